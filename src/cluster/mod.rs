@@ -1,0 +1,1 @@
+//! The Ward hierarchy and its structural change.

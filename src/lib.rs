@@ -1,0 +1,20 @@
+//! Coppice labels folders of images a group at a time.
+//!
+//! Each module uses only those listed before it. All but the last two are plain Rust with no web
+//! type and no I/O, so the page, the evaluator and the benchmarks run the same code.
+
+pub mod math;
+
+pub mod vision;
+
+pub mod cluster;
+
+pub mod project;
+
+pub mod learn;
+
+pub mod guide;
+
+pub mod formats;
+
+pub mod simulate;

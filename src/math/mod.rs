@@ -1,0 +1,1 @@
+//! Matrix product, PCA, leading eigenvector and neighbours.

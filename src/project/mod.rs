@@ -1,0 +1,1 @@
+//! Items, the label tree and the log of answers.

@@ -1,0 +1,1 @@
+//! The simulated annotator and its measures.
