@@ -1,1 +1,5 @@
 //! Classifiers.
+
+mod predictions;
+
+pub use predictions::{Prediction, Predictions};

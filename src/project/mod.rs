@@ -1,1 +1,29 @@
 //! Items, the label tree and the log of answers.
+//!
+//! A project is a [`Catalog`] of the images that came in and a [`Ledger`] of what the person said
+//! about them. Both only ever grow, and everything else is derived from them.
+
+mod answer;
+mod catalog;
+mod edit;
+mod items;
+mod label_name;
+mod label_tree;
+mod labeling;
+mod ledger;
+mod log;
+pub mod stored;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+
+pub use answer::{Answer, Verdict};
+pub use catalog::{Arrival, ArrivedFile, Catalog, ContentHash, DropId, Image, ImagePath, Outcome};
+pub use edit::{Edit, PATH_SEPARATOR};
+pub use items::{ItemId, ItemSet, MAX_ITEMS};
+pub use label_name::{LabelName, MAX_NAME_CHARS, name_key};
+pub use label_tree::{Label, LabelError, LabelId, LabelTree};
+pub use labeling::{Assignment, Labeling, Source};
+pub use ledger::Ledger;
+pub use log::{Action, Change, Entry, Step};

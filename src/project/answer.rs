@@ -1,0 +1,51 @@
+//! What a person said about one group.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ItemId, ItemSet, LabelId, LabelTree};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    /// The tiles, in the order in which they stood on screen.
+    pub shown: Vec<ItemId>,
+    /// The members that the tiles stood for.
+    pub unseen: ItemSet,
+    /// Tiles that got a label of their own, whatever the verdict on the rest.
+    pub own_labels: Vec<(ItemId, LabelId)>,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    /// The tiles are `label`, except those that were left out or have a label of their own.
+    Named {
+        label: LabelId,
+        left_out: ItemSet,
+    },
+    /// No label fits most of the tiles.
+    Mixed,
+    Skipped,
+}
+
+impl Answer {
+    pub fn size(&self) -> usize {
+        self.shown.len() + self.unseen.len()
+    }
+
+    /// The whole group, shown or not.
+    pub fn members(&self) -> ItemSet {
+        let mut members = self.unseen.clone();
+        members.extend(self.shown.iter().copied());
+        members
+    }
+
+    /// The label that the unseen members inherit. A corrected group passes nothing on.
+    pub fn bequest(&self, labels: &LabelTree) -> Option<LabelId> {
+        let Verdict::Named { label, left_out } = &self.verdict else { return None };
+        let label = labels.current(*label)?;
+        let agrees = |own| labels.current(own).is_some_and(|own| labels.is_within(own, label));
+        let corrected =
+            !left_out.is_empty() || self.own_labels.iter().any(|&(_, own)| !agrees(own));
+        (!corrected).then_some(label)
+    }
+}

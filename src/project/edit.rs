@@ -1,0 +1,75 @@
+//! Builds one step, refusing the changes that would not fit the label tree.
+
+use super::{Change, LabelError, LabelId, LabelName, LabelTree, Step};
+
+/// Stands between the names of a path. The spaces let `<b>` and `>5 mm` be plain names.
+pub const PATH_SEPARATOR: &str = " > ";
+
+#[derive(Debug, Clone)]
+pub struct Edit {
+    labels: LabelTree,
+    next_label: LabelId,
+    step: Step,
+}
+
+impl Edit {
+    pub(super) fn new(labels: LabelTree, next_label: LabelId) -> Self {
+        Self { labels, next_label, step: Step::default() }
+    }
+
+    /// The labels as they will be after the changes so far.
+    pub fn labels(&self) -> &LabelTree {
+        &self.labels
+    }
+
+    pub fn push(&mut self, change: Change) -> Result<(), LabelError> {
+        change.reshape(&mut self.labels)?;
+        if let Change::CreateLabel { id, .. } = change {
+            self.next_label = self.next_label.max(LabelId(id.0.saturating_add(1)));
+        }
+        self.step.changes.push(change);
+        Ok(())
+    }
+
+    /// The label of that name wherever it is, or else a new one inside `parent`.
+    pub fn label(&mut self, name: &str, parent: Option<LabelId>) -> Result<LabelId, LabelError> {
+        if let Some(id) = self.labels.find(name) {
+            return Ok(id);
+        }
+        let id = self.next_label;
+        self.push(Change::CreateLabel { id, name: LabelName::new(name)?, parent })?;
+        Ok(id)
+    }
+
+    /// The last label of a path such as `car > sedan`, making whatever is missing. A label that
+    /// stood at the top moves into the path.
+    pub fn label_path(&mut self, typed: &str) -> Result<LabelId, LabelError> {
+        if let Some(id) = self.labels.find(typed) {
+            return Ok(id);
+        }
+        let mut last = None;
+        for name in typed.split(PATH_SEPARATOR) {
+            let id = self.label(name, last)?;
+            if let Some(parent) = last {
+                self.place_inside(id, parent)?;
+            }
+            last = Some(id);
+        }
+        last.ok_or(LabelError::EmptyName)
+    }
+
+    pub fn finish(self) -> Step {
+        self.step
+    }
+
+    fn place_inside(&mut self, id: LabelId, parent: LabelId) -> Result<(), LabelError> {
+        match self.labels.parent(id) {
+            Some(old) if self.labels.is_within(old, parent) => Ok(()),
+            Some(old) if !self.labels.is_within(parent, old) => Err(LabelError::PlacedElsewhere {
+                name: LabelName::new(self.labels.name(id))?,
+                parent: LabelName::new(self.labels.name(old))?,
+            }),
+            _ => self.push(Change::MoveLabel { id, parent: Some(parent) }),
+        }
+    }
+}

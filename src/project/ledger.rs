@@ -1,0 +1,111 @@
+//! The log together with its fold, kept in step.
+
+use super::{Action, Answer, Change, Edit, Entry, LabelId, LabelTree, Labeling, Step};
+
+#[derive(Debug, Clone, Default)]
+pub struct Ledger {
+    entries: Vec<Entry>,
+    /// The entries whose steps are in force, oldest first.
+    done: Vec<usize>,
+    /// The entries that redo would bring back, next last.
+    undone: Vec<usize>,
+    labeling: Labeling,
+    next_label: u32,
+}
+
+impl Ledger {
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn labeling(&self) -> &Labeling {
+        &self.labeling
+    }
+
+    pub fn labels(&self) -> &LabelTree {
+        self.labeling.labels()
+    }
+
+    /// The steps in force, oldest first.
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
+        self.done.iter().map(|&index| self.step(index))
+    }
+
+    /// The answers in force, oldest first. Their labels may have been merged or deleted since:
+    /// see [`LabelTree::current`].
+    pub fn answers(&self) -> impl Iterator<Item = &Answer> {
+        self.steps().flat_map(Step::answers)
+    }
+
+    pub fn next_to_undo(&self) -> Option<&Step> {
+        self.steps().next_back()
+    }
+
+    pub fn next_to_redo(&self) -> Option<&Step> {
+        self.undone.last().map(|&index| self.step(index))
+    }
+
+    /// Starts a step that is checked against the labels as they are now.
+    pub fn edit(&self) -> Edit {
+        Edit::new(self.labels().clone(), LabelId(self.next_label))
+    }
+
+    pub fn record(&mut self, time_ms: u64, action: Action) {
+        self.extend([Entry { time_ms, action }]);
+    }
+
+    fn step(&self, index: usize) -> &Step {
+        step_of(&self.entries[index])
+    }
+
+    fn push(&mut self, entry: Entry) {
+        match &entry.action {
+            Action::Do(step) => {
+                self.done.push(self.entries.len());
+                self.undone.clear();
+                for change in &step.changes {
+                    if let Change::CreateLabel { id, .. } = change {
+                        self.next_label = self.next_label.max(id.0.saturating_add(1));
+                    }
+                }
+            }
+            Action::Undo => self.undone.extend(self.done.pop()),
+            Action::Redo => self.done.extend(self.undone.pop()),
+        }
+        self.entries.push(entry);
+    }
+}
+
+impl Extend<Entry> for Ledger {
+    /// Folds only the new steps, unless one that was folded before has been undone.
+    fn extend<I: IntoIterator<Item = Entry>>(&mut self, entries: I) {
+        let mut folded = self.done.len();
+        for entry in entries {
+            self.push(entry);
+            if self.done.len() < folded {
+                self.labeling = Labeling::default();
+                folded = 0;
+            }
+        }
+        for &index in &self.done[folded..] {
+            for change in &step_of(&self.entries[index]).changes {
+                self.labeling.apply(change);
+            }
+        }
+    }
+}
+
+impl FromIterator<Entry> for Ledger {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut ledger = Self::default();
+        ledger.extend(entries);
+        ledger
+    }
+}
+
+fn step_of(entry: &Entry) -> &Step {
+    match &entry.action {
+        Action::Do(step) => step,
+        Action::Undo | Action::Redo => unreachable!("only steps are done and undone"),
+    }
+}
