@@ -14,6 +14,8 @@ pub use neighbours::Neighbours;
 pub use product::{Packed, product};
 pub use reduction::Reduction;
 pub use search::{LocalSearcher, SearchRequest, Searcher, nearest_neighbours};
+pub(crate) use search::{ward_cost, ward_share};
+pub(crate) use vector::row_slices;
 pub use vector::{add_scaled, dot, normalise, squared_distance};
 
 /// Seeded values, uniform between -1 and 1.
