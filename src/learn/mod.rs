@@ -1,5 +1,7 @@
 //! Classifiers.
 
+mod classifier;
 mod predictions;
 
+pub use classifier::predict;
 pub use predictions::{Prediction, Predictions};

@@ -33,7 +33,27 @@ impl Predictions {
         self.likeliest(item, labeling).filter(|_| labeling.get(item).is_none())
     }
 
+    pub fn label_or_prediction(&self, item: ItemId, labeling: &Labeling) -> Option<LabelId> {
+        labeling.label(item).or_else(|| Some(self.likeliest(item, labeling)?.label))
+    }
+
     pub fn doubt(&self, item: ItemId) -> f32 {
         self.doubt.get(item.index()).copied().unwrap_or(1.0)
+    }
+
+    /// The labelled items whose label is more likely wrong than right, most doubtful first.
+    pub fn likely_mistakes(&self, labeling: &Labeling) -> Vec<ItemId> {
+        let labels = labeling.labels();
+        let disputed = |item, held| {
+            self.likeliest(item, labeling).is_some_and(|Prediction { label, .. }| {
+                !labels.is_within(label, held) && !labels.is_within(held, label)
+            })
+        };
+        let mut mistakes: Vec<ItemId> = (labeling.labelled())
+            .filter(|&(item, held)| self.doubt(item) > 0.5 && disputed(item, held.label))
+            .map(|(item, _)| item)
+            .collect();
+        mistakes.sort_by(|&a, &b| self.doubt(b).total_cmp(&self.doubt(a)));
+        mistakes
     }
 }

@@ -1,1 +1,7 @@
-//! The simulated annotator and its measures.
+//! A simulated annotator, which answers from the ground truth and drives the page's own code.
+
+mod annotator;
+mod session;
+
+pub use annotator::{Annotator, Manner};
+pub use session::Session;

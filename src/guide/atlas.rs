@@ -1,0 +1,92 @@
+//! Everything that is computed once for a set of features.
+
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use super::{Question, Reason};
+use crate::cluster::{Dendrogram, structural_change, ward};
+use crate::math::{Neighbours, Searcher, add_scaled, dot, nearest_neighbours};
+use crate::project::ItemId;
+
+const NEIGHBOURS: usize = 10;
+
+/// Covers the items from the first up to [`Self::len`]. The log may name later ones.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Atlas {
+    embedding: Array2<f32>,
+    neighbours: Neighbours,
+    tree: Dendrogram,
+    /// The structural change of each node of the tree.
+    change: Vec<f32>,
+}
+
+impl Atlas {
+    /// Goes up whenever the same features would give another atlas.
+    pub const RECIPE: u32 = 1;
+
+    /// `embedding` has at least one row, as [`crate::math::Reduction`] makes them.
+    pub async fn build(
+        embedding: Array2<f32>,
+        searcher: &impl Searcher,
+        mut progress: impl FnMut(f32),
+    ) -> Self {
+        let embedding = embedding.as_standard_layout().into_owned();
+        let tree = ward(embedding.view(), searcher, |done| progress(0.8 * done)).await;
+        let neighbours = nearest_neighbours(embedding.view(), NEIGHBOURS, searcher).await;
+        let change = structural_change(embedding.view(), &tree);
+        progress(1.0);
+        Self { embedding, neighbours, tree, change }
+    }
+
+    pub fn len(&self) -> usize {
+        self.embedding.nrows()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.embedding.is_empty()
+    }
+
+    pub fn embedding(&self) -> ArrayView2<'_, f32> {
+        self.embedding.view()
+    }
+
+    /// Point `i` of the tree is item `i`.
+    pub fn tree(&self) -> &Dendrogram {
+        &self.tree
+    }
+
+    pub(super) fn neighbours(&self) -> &Neighbours {
+        &self.neighbours
+    }
+
+    pub(super) fn change(&self) -> &[f32] {
+        &self.change
+    }
+
+    pub(super) fn items(&self) -> impl Iterator<Item = ItemId> + use<> {
+        (0..self.len()).map(ItemId::from_index)
+    }
+
+    pub(super) fn covers(&self, item: ItemId) -> bool {
+        item.index() < self.len()
+    }
+
+    pub(super) fn row(&self, item: ItemId) -> &[f32] {
+        self.embedding.row(item.index()).to_slice().expect("standard layout")
+    }
+
+    /// A fair sample of the members, from typical ones to outliers. All strategies use this.
+    pub fn question(&self, members: impl IntoIterator<Item = ItemId>, reason: Reason) -> Question {
+        let mut members: Vec<(f32, ItemId)> =
+            members.into_iter().map(|item| (f32::MIN, item)).collect();
+        let mut centre = vec![0.0; self.embedding.ncols()];
+        for (_, item) in members.iter().filter(|(_, item)| self.covers(*item)) {
+            add_scaled(&mut centre, 1.0, self.row(*item));
+        }
+        for (likeness, item) in members.iter_mut().filter(|(_, item)| self.covers(*item)) {
+            *likeness = dot(&centre, self.row(*item));
+        }
+        members.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        Question::sampling(&members.iter().map(|member| member.1).collect::<Vec<_>>(), reason)
+    }
+}

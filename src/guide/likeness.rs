@@ -1,0 +1,48 @@
+//! Questions about the pictures that need no labels.
+
+use super::Atlas;
+use crate::math::squared_distance;
+use crate::project::ItemId;
+
+const MOST_SIMILAR: usize = 500;
+/// The greatest squared distance in the embedding between two copies of one picture.
+const COPY_DISTANCE: f32 = 0.06;
+
+pub(super) fn similar_to(atlas: &Atlas, item: ItemId) -> Vec<ItemId> {
+    if !atlas.covers(item) {
+        return Vec::new();
+    }
+    let distance = |other| (squared_distance(atlas.row(item), atlas.row(other)), other);
+    let mut others: Vec<_> = atlas.items().filter(|&other| other != item).map(distance).collect();
+    others.sort_by(|a, b| a.0.total_cmp(&b.0));
+    others.into_iter().take(MOST_SIMILAR).map(|other| other.1).collect()
+}
+
+pub(super) fn unusualness(atlas: &Atlas) -> Vec<f32> {
+    let neighbours = atlas.neighbours();
+    let mean =
+        |index| neighbours.distances(index).iter().sum::<f32>() / neighbours.k().max(1) as f32;
+    (0..atlas.len()).map(mean).collect()
+}
+
+/// The largest branches of the tree in which every member is close to the first, so that a slow
+/// drift, as through a video, never chains into one group.
+pub(super) fn near_duplicates(atlas: &Atlas) -> Vec<Vec<ItemId>> {
+    let tree = atlas.tree();
+    let mut groups = Vec::new();
+    let mut nodes = vec![tree.root()];
+    while let Some(node) = nodes.pop() {
+        let Some(children) = tree.children(node) else { continue };
+        let members = || tree.members(node).iter().map(|&point| ItemId(point));
+        let first = atlas.row(ItemId(tree.members(node)[0]));
+        if members().all(|item| squared_distance(first, atlas.row(item)) <= COPY_DISTANCE) {
+            let mut group: Vec<ItemId> = members().collect();
+            group.sort_unstable();
+            groups.push(group);
+        } else {
+            nodes.extend(children);
+        }
+    }
+    groups.sort_unstable();
+    groups
+}

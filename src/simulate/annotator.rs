@@ -1,0 +1,120 @@
+//! How a simulated person answers one page.
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::guide::{Question, most_common};
+use crate::project::{
+    Action, Answer, Change, ItemId, ItemSet, LabelId, LabelTree, Ledger, Verdict,
+};
+
+/// The share of a sloppy annotator's answers that are wrong.
+const SLIP_RATE: f64 = 0.05;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    /// Names the label of more than half the tiles, or else says "mixed".
+    Quick,
+    /// As quick, but by the whole group, shown or not, as in the HCGL paper.
+    WholeGroup,
+    /// Names a group only if all its tiles have one label.
+    PureOnly,
+    /// Names the most common label and leaves every other tile out.
+    LargestSubset,
+    /// Names the most common label, or agrees to the tiles' own, and corrects every other tile.
+    Careful,
+    /// As careful, but each label that it gives is, one time in twenty, another at random.
+    Sloppy,
+}
+
+/// Knows the class of every item, and calls each class by its number.
+#[derive(Debug, Clone)]
+pub struct Annotator {
+    manner: Manner,
+    truth: Vec<usize>,
+    class_count: usize,
+    random: Pcg32,
+}
+
+impl Annotator {
+    pub fn new(manner: Manner, truth: Vec<usize>, seed: u64) -> Self {
+        let class_count = truth.iter().max().map_or(0, |last| last + 1);
+        Self { manner, truth, class_count, random: Pcg32::seed_from_u64(seed) }
+    }
+
+    pub fn truth(&self) -> &[usize] {
+        &self.truth
+    }
+
+    /// The class that one of the annotator's labels stands for.
+    pub fn class_of(label: LabelId, labels: &LabelTree) -> usize {
+        labels.name(label).parse().expect("the annotator names labels by number")
+    }
+
+    /// Records an answer to the question, and returns how many interactions it took.
+    pub fn answer(&mut self, question: &Question, ledger: &mut Ledger) -> usize {
+        let mut edit = ledger.edit();
+        let mut label = |class: usize| edit.label(&class.to_string(), None).expect("a valid name");
+        let mut answer = Answer {
+            shown: question.shown().collect(),
+            unseen: question.unseen.clone(),
+            own_labels: Vec::new(),
+            verdict: Verdict::Mixed,
+        };
+        let mut interactions = 1;
+        if let Some(class) = self.class_to_name(question, ledger.labels()) {
+            let mut left_out = ItemSet::new();
+            for tile in &question.tiles {
+                let truth = self.truth[tile.item.index()];
+                let proposed = tile.proposal.map(|own| Self::class_of(own, ledger.labels()));
+                let is_right = truth == proposed.unwrap_or(class);
+                match self.manner {
+                    Manner::Careful | Manner::Sloppy if !is_right => {
+                        answer.own_labels.push((tile.item, label(self.say(truth))));
+                        interactions += 1;
+                    }
+                    Manner::Careful | Manner::Sloppy => {
+                        answer.own_labels.extend(tile.proposal.map(|own| (tile.item, own)));
+                    }
+                    Manner::LargestSubset if truth != class => {
+                        left_out.insert(tile.item);
+                        interactions += 1;
+                    }
+                    _ => {}
+                }
+            }
+            answer.verdict = Verdict::Named { label: label(self.say(class)), left_out };
+        }
+        edit.push(Change::Answer(answer)).expect("an answer fits any labels");
+        ledger.record(0, Action::Do(edit.finish()));
+        interactions
+    }
+
+    fn class_to_name(&self, question: &Question, labels: &LabelTree) -> Option<usize> {
+        let judged: Vec<ItemId> = match self.manner {
+            Manner::WholeGroup => question.members().iter().collect(),
+            _ => question.shown().collect(),
+        };
+        let (class, count) = most_common(judged.iter().map(|item| self.truth[item.index()]))?;
+        let tiles_differ = question.tiles.iter().any(|tile| tile.proposal.is_some());
+        match self.manner {
+            Manner::Quick | Manner::WholeGroup => (2 * count > judged.len()).then_some(class),
+            Manner::PureOnly => (count == judged.len()).then_some(class),
+            Manner::Careful | Manner::Sloppy if tiles_differ => {
+                Some(question.proposal.map_or(class, |label| Self::class_of(label, labels)))
+            }
+            Manner::Careful | Manner::Sloppy | Manner::LargestSubset => Some(class),
+        }
+    }
+
+    fn say(&mut self, class: usize) -> usize {
+        if self.manner == Manner::Sloppy
+            && self.class_count > 1
+            && self.random.random_bool(SLIP_RATE)
+        {
+            (class + self.random.random_range(1..self.class_count)) % self.class_count
+        } else {
+            class
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! An annotator at work on a collection, with the page's own queue and ledger.
+
+use super::Annotator;
+use crate::guide::{Plan, Question, Queue};
+use crate::learn::Predictions;
+use crate::project::{ItemId, Ledger};
+
+/// Makes a plan from the log and the question on screen.
+type Planner<'a> = dyn FnMut(&Ledger, Option<&Question>) -> Plan + 'a;
+
+/// As in the page, a plan is made while a question is on screen. So the next question, and the
+/// predictions at hand when it appears, know nothing of the answer just given.
+pub struct Session<'a> {
+    planner: Box<Planner<'a>>,
+    annotator: Annotator,
+    ledger: Ledger,
+    queue: Queue,
+    predictions: Predictions,
+    interactions: usize,
+    tiles_shown: usize,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        annotator: Annotator,
+        planner: impl FnMut(&Ledger, Option<&Question>) -> Plan + 'a,
+    ) -> Self {
+        let mut session = Self {
+            planner: Box::new(planner),
+            annotator,
+            ledger: Ledger::default(),
+            queue: Queue::default(),
+            predictions: Predictions::default(),
+            interactions: 0,
+            tiles_shown: 0,
+        };
+        session.plan();
+        session
+    }
+
+    /// The question on screen, unless all is done.
+    pub fn current(&self) -> Option<&Question> {
+        self.queue.current()
+    }
+
+    /// Answers the question on screen and plans behind the next. False if there was none.
+    pub fn step(&mut self) -> bool {
+        let Some(question) = self.queue.current() else { return false };
+        self.interactions += self.annotator.answer(question, &mut self.ledger);
+        self.tiles_shown += question.tiles.len();
+        self.queue.advance(&self.ledger);
+        self.plan();
+        true
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    pub fn predictions(&self) -> &Predictions {
+        &self.predictions
+    }
+
+    pub fn interactions(&self) -> usize {
+        self.interactions
+    }
+
+    pub fn tiles_shown(&self) -> usize {
+        self.tiles_shown
+    }
+
+    /// The share of all items whose label, or else prediction, is right.
+    pub fn share_right(&self) -> f64 {
+        let labeling = self.ledger.labeling();
+        let truth = self.annotator.truth();
+        let right = truth.iter().enumerate().filter(|&(index, &class)| {
+            (self.predictions.label_or_prediction(ItemId::from_index(index), labeling))
+                .is_some_and(|label| Annotator::class_of(label, labeling.labels()) == class)
+        });
+        right.count() as f64 / truth.len() as f64
+    }
+
+    fn plan(&mut self) {
+        let plan = (self.planner)(&self.ledger, self.queue.current());
+        self.predictions = plan.predictions;
+        self.queue.refill(plan.questions, &self.ledger);
+    }
+}
