@@ -1,0 +1,153 @@
+//! Turns Trunk's output into the site: adds the weights, names files by their content, and fills
+//! in the blanks of `index.html` and `sw.js`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use data_encoding::{BASE64, HEXLOWER};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use xshell::Shell;
+
+use crate::{host, weights};
+
+const PAGE: &str = "index.html";
+const SERVICE_WORKER: &str = "sw.js";
+const WORKERS: [&str; 3] = ["worker", "worker_relaxed", "decoder"];
+
+/// A site's files, by relative URL.
+type Files = BTreeMap<String, Vec<u8>>;
+
+pub fn finish(sh: &Shell, folder: &Path) -> Result<()> {
+    let packed = match weights::provide(sh) {
+        Ok(path) => Some(weights::pack(sh, &path)?),
+        Err(error) => {
+            host::shout(&format!("This site will have only GIST, since {error:#}"));
+            None
+        }
+    };
+    let mut files = Files::new();
+    for path in host::files(folder, |_| true)? {
+        let url = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
+        files.insert(url, fs::read(&path)?);
+        fs::remove_file(path)?;
+    }
+    for (url, content) in assemble(files, packed)? {
+        fs::write(folder.join(url), content)?;
+    }
+    Ok(())
+}
+
+fn assemble(mut files: Files, weights: Option<Vec<u8>>) -> Result<Files> {
+    let page = String::from_utf8(take(&mut files, PAGE)?)?;
+    let service_worker = String::from_utf8(take(&mut files, SERVICE_WORKER)?)?;
+
+    let weights = weights.map(|packed| add_hashed(&mut files, "mobilenet", "bin", packed));
+    let mut assets = json!({ "mobilenet": weights });
+    for name in WORKERS {
+        let script = take(&mut files, &format!("{name}.js"))?;
+        let wasm = take(&mut files, &format!("{name}_bg.wasm"))?;
+        assets[name] = json!({
+            "script": add_hashed(&mut files, name, "js", script),
+            "wasm": add_hashed(&mut files, name, "wasm", wasm),
+        });
+    }
+    let page = fill(&page, "{{assets}}", &assets.to_string())?;
+    let page = fill(&page, "{{script hashes}}", &inline_script_hashes(&page))?;
+
+    let hashes: Value = files.iter().map(|(url, content)| (url, base64_hash(content))).collect();
+    let id = short_hash(format!("{page}{service_worker}{hashes}").as_bytes());
+    let urls = |name: &str| json!([assets[name]["script"], assets[name]["wasm"]]);
+    let build = json!({
+        "id": id, "hashes": hashes, "plain": urls("worker"), "relaxed": urls("worker_relaxed"),
+    });
+    let build = Value::from(build.to_string()).to_string();
+    files.insert(SERVICE_WORKER.into(), fill(&service_worker, r#""{{build}}""#, &build)?.into());
+    files.insert(PAGE.into(), fill(&page, "{{build id}}", &id)?.into());
+    Ok(files)
+}
+
+fn take(files: &mut Files, url: &str) -> Result<Vec<u8>> {
+    files.remove(url).with_context(|| format!("Trunk wrote no {url}"))
+}
+
+fn add_hashed(files: &mut Files, stem: &str, ending: &str, content: Vec<u8>) -> String {
+    let url = format!("{stem}-{}.{ending}", short_hash(&content));
+    files.insert(url.clone(), content);
+    url
+}
+
+fn fill(template: &str, blank: &str, value: &str) -> Result<String> {
+    ensure!(template.matches(blank).count() == 1, "the site must have {blank} exactly once");
+    Ok(template.replace(blank, value))
+}
+
+/// The policy's sources for the module scripts that Trunk writes into the page.
+fn inline_script_hashes(page: &str) -> String {
+    let openings = page.split(r#"<script type="module">"#).skip(1);
+    let scripts = openings.filter_map(|rest| rest.split("</script>").next());
+    let sources = scripts.map(|script| format!("'sha256-{}'", base64_hash(script.as_bytes())));
+    sources.collect::<Vec<_>>().join(" ")
+}
+
+fn base64_hash(content: &[u8]) -> String {
+    BASE64.encode(&Sha256::digest(content))
+}
+
+fn short_hash(content: &[u8]) -> String {
+    HEXLOWER.encode(&Sha256::digest(content)[..8])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn trunk_output() -> Files {
+        let mut files = Files::from([
+            (PAGE.into(), include_bytes!("../../index.html").into()),
+            (SERVICE_WORKER.into(), include_bytes!("../../public/sw.js").into()),
+            ("icon.svg".into(), "<svg/>".into()),
+        ]);
+        for url in WORKERS.iter().flat_map(|name| [format!("{name}.js"), format!("{name}_bg.wasm")])
+        {
+            files.insert(url.clone(), url.into());
+        }
+        files
+    }
+
+    fn assets(site: &Files) -> Value {
+        let page = str::from_utf8(&site[PAGE]).unwrap();
+        let (_, rest) = page.split_once(r#"id="assets">"#).unwrap();
+        serde_json::from_str(rest.split("</script>").next().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn the_page_names_files_that_the_site_has() {
+        let site = assemble(trunk_output(), Some("weights".into())).unwrap();
+        let assets = assets(&site);
+        assert_eq!(site[assets["mobilenet"].as_str().unwrap()], b"weights");
+        assert_eq!(site[assets["decoder"]["wasm"].as_str().unwrap()], b"decoder_bg.wasm");
+        assert!(!site.contains_key("decoder_bg.wasm"));
+    }
+
+    #[test]
+    fn a_site_without_weights_says_so() {
+        let site = assemble(trunk_output(), None).unwrap();
+        assert_eq!(assets(&site).get("mobilenet"), Some(&Value::Null));
+    }
+
+    #[test]
+    fn a_change_to_any_file_makes_a_new_build() {
+        let before = assemble(trunk_output(), None).unwrap();
+        assert_eq!(before, assemble(trunk_output(), None).unwrap());
+        for url in trunk_output().keys() {
+            let mut files = trunk_output();
+            files.get_mut(url).unwrap().push(b'\n');
+            let after = assemble(files, None).unwrap();
+            assert_ne!(before[SERVICE_WORKER], after[SERVICE_WORKER], "{url}");
+            assert_ne!(before[PAGE], after[PAGE], "{url}");
+        }
+    }
+}
