@@ -7,6 +7,8 @@ pub mod math;
 
 pub mod vision;
 
+pub mod decode;
+
 pub mod cluster;
 
 pub mod project;

@@ -1,0 +1,171 @@
+//! Lists a ZIP archive once, then reads its members one at a time from wherever they lie.
+
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
+use flate2::bufread::DeflateDecoder;
+use oem_cp::code_table::DECODING_TABLE_CP437;
+use rawzip::extra_fields::ExtraFieldId;
+use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord};
+use serde::{Deserialize, Serialize};
+
+use super::{DecodeError, check_size, is_clutter};
+
+/// The most entries in one archive, which may hold several other files for every image.
+pub const MAX_MEMBERS: u64 = 1_000_000;
+/// The most that the files of one archive may unpack to.
+pub const MAX_CONTENT_BYTES: u64 = 500_000_000_000;
+
+/// Every read of a browser's file is costly, so reads are this long where they can be.
+const READ_BYTES: usize = 4 << 20;
+const LOCAL_HEADER_BYTES: usize = 30;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ArchiveError {
+    #[error("The ZIP archive is damaged, incomplete, or one part of several.")]
+    Damaged,
+    #[error("The ZIP archive could not be read. It may have been moved or changed.")]
+    Unreadable,
+    #[error("The ZIP archive is protected by a password. Unpack it first.")]
+    Encrypted,
+    #[error("The ZIP archive uses {0} compression, which Coppice cannot read. Unpack it first.")]
+    Compression(&'static str),
+    #[error("The ZIP archive holds more than the limit of {} million files.", MAX_MEMBERS / 1_000_000)]
+    TooManyMembers,
+    #[error("The ZIP archive unpacks to more than the limit of {} GB.", MAX_CONTENT_BYTES / 1_000_000_000)]
+    TooMuchContent,
+    #[error(transparent)]
+    Member(#[from] DecodeError),
+}
+
+/// One file of an archive.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    /// Inside the archive, with forward slashes.
+    pub path: String,
+    /// Unpacked, as the directory declares it.
+    pub size: u64,
+    packed_size: u64,
+    header_offset: u64,
+    method: u16,
+    encrypted: bool,
+    crc: u32,
+}
+
+/// The archive's files in the directory's order, without folders and [clutter](is_clutter).
+pub fn list(mut reader: impl Read + Seek) -> Result<Vec<Member>, ArchiveError> {
+    let length = reader.seek(SeekFrom::End(0))?;
+    let mut buffer = vec![0; READ_BYTES];
+    let archive = ZipArchive::from_seekable(reader, &mut buffer)?;
+    if archive.entries_hint() > MAX_MEMBERS {
+        return Err(ArchiveError::TooManyMembers);
+    }
+    let mut entries = archive.entries(&mut buffer);
+    let (mut members, mut count) = (Vec::new(), 0);
+    while let Some(entry) = entries.next_entry()? {
+        count += 1;
+        if count > MAX_MEMBERS {
+            return Err(ArchiveError::TooManyMembers);
+        }
+        members.extend(Member::of(&entry));
+    }
+
+    let total = |size: fn(&Member) -> u64| members.iter().map(size).fold(0, u64::saturating_add);
+    if total(|member| member.size) > MAX_CONTENT_BYTES {
+        return Err(ArchiveError::TooMuchContent);
+    }
+    // Members that share their bytes would make a small archive endless to read.
+    if total(|member| member.packed_size) > length || count < archive.entries_hint() {
+        return Err(ArchiveError::Damaged);
+    }
+    // One reason for the archive says more than the same reason for each of its files.
+    if let Some(first) = members.first()
+        && members.iter().all(|member| member.is_deflated().is_err())
+    {
+        first.is_deflated()?;
+    }
+    Ok(members)
+}
+
+impl Member {
+    /// The file's bytes, checked against the directory's size and checksum.
+    pub fn read(&self, mut reader: impl Read + Seek) -> Result<Vec<u8>, ArchiveError> {
+        let is_deflated = self.is_deflated()?;
+        check_size(self.size)?;
+        reader.seek(SeekFrom::Start(self.header_offset))?;
+        // With some room for the header, a small member takes a single read.
+        let capacity = self.packed_size.saturating_add(1_024).min(READ_BYTES as u64);
+        let mut reader = BufReader::with_capacity(capacity as usize, reader);
+
+        let mut header = [0; LOCAL_HEADER_BYTES];
+        reader.read_exact(&mut header)?;
+        let [b'P', b'K', 3, 4, .., name_low, name_high, extra_low, extra_high] = header else {
+            return Err(ArchiveError::Damaged);
+        };
+        let length = |low, high| i64::from(u16::from_le_bytes([low, high]));
+        reader.seek_relative(length(name_low, name_high) + length(extra_low, extra_high))?;
+
+        let mut packed = reader.take(self.packed_size);
+        let unpacked: &mut dyn Read =
+            if is_deflated { &mut DeflateDecoder::new(packed) } else { &mut packed };
+        let mut bytes = Vec::with_capacity(self.size.min(self.packed_size) as usize);
+        unpacked.take(self.size + 1).read_to_end(&mut bytes)?;
+        let is_whole = bytes.len() as u64 == self.size && rawzip::crc32(&bytes) == self.crc;
+        is_whole.then_some(bytes).ok_or(ArchiveError::Damaged)
+    }
+
+    fn of(entry: &ZipFileHeaderRecord) -> Option<Self> {
+        let name = name(entry).replace('\\', "/");
+        let parts: Vec<&str> =
+            name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+        (!name.ends_with('/') && !parts.is_empty() && !is_clutter(&name)).then(|| Self {
+            path: parts.join("/"),
+            size: entry.uncompressed_size_hint(),
+            packed_size: entry.compressed_size_hint(),
+            header_offset: entry.local_header_offset(),
+            method: entry.compression_method().as_u16(),
+            encrypted: entry.flags().is_encrypted(),
+            crc: entry.crc32(),
+        })
+    }
+
+    /// Whether the member is deflated or stored, or why it is neither.
+    fn is_deflated(&self) -> Result<bool, ArchiveError> {
+        match CompressionMethod::new(self.method) {
+            _ if self.encrypted => Err(ArchiveError::Encrypted),
+            CompressionMethod::STORE => Ok(false),
+            CompressionMethod::DEFLATE => Ok(true),
+            other => Err(ArchiveError::Compression(other.name().unwrap_or("an unknown"))),
+        }
+    }
+}
+
+/// macOS writes UTF-8 without setting the flag for it. Windows writes its DOS code page, and some
+/// tools there add the UTF-8 name in an extra field, after a version and a checksum.
+fn name(entry: &ZipFileHeaderRecord) -> String {
+    let unicode = entry.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
+    let unicode = unicode.and_then(|(_, field)| field.get(5..)).filter(|name| !name.is_empty());
+    let bytes = unicode.unwrap_or(entry.file_path().as_bytes());
+    match str::from_utf8(bytes) {
+        Ok(name) => name.to_owned(),
+        Err(_) => oem_cp::decode_string_complete_table(bytes, &DECODING_TABLE_CP437),
+    }
+}
+
+impl From<io::Error> for ArchiveError {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+        match error.kind() {
+            InvalidData | InvalidInput | UnexpectedEof => Self::Damaged,
+            _ => Self::Unreadable,
+        }
+    }
+}
+
+impl From<rawzip::Error> for ArchiveError {
+    fn from(error: rawzip::Error) -> Self {
+        match error.into_kind() {
+            rawzip::ErrorKind::IO(error) => error.into(),
+            _ => Self::Damaged,
+        }
+    }
+}

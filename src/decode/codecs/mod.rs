@@ -1,0 +1,91 @@
+//! Decodes TIFF, HEIC and PNG, for the files that browsers do not show as a photo viewer would.
+
+mod raster;
+mod tiff;
+
+use std::io::Cursor;
+
+use self::raster::{Alpha, Colour, Encoding, Raster};
+use super::{DecodeError, Format, MAX_FILE_BYTES, MAX_PIXELS, Orientation, inspect};
+use crate::vision::Picture;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Decoded {
+    /// Upright, and shrunk to the size that was asked for.
+    pub picture: Picture,
+    /// Of the whole image, as displayed.
+    pub width: u32,
+    pub height: u32,
+}
+
+/// Decodes a file whose header [needs a codec](super::Header::needs_codec).
+pub fn decode(bytes: &[u8], longest_side: u32) -> Result<Decoded, DecodeError> {
+    let header = inspect(bytes)?;
+    let stored = match header.format {
+        Format::Tiff => tiff::read(bytes)?.render(),
+        Format::Png => read_png(bytes)?.render(),
+        Format::Heic => read_heic(bytes)?,
+        _ => return Err(DecodeError::Unsupported("this format without a browser")),
+    };
+    let (width, height) = header.orientation.displayed_size(stored.width(), stored.height());
+    let picture = upright(stored.fit_within(longest_side), header.orientation);
+    Ok(Decoded { picture, width, height })
+}
+
+/// Room for an image's samples, which are held to the same limit as an uncompressed file.
+fn sample_buffer(length: usize) -> Result<Vec<u8>, DecodeError> {
+    super::check_size(length as u64).map(|()| vec![0; length])
+}
+
+fn read_png(bytes: &[u8]) -> Result<Raster, DecodeError> {
+    let damaged = |_| DecodeError::Damaged(Format::Png);
+    let limits = png::Limits { bytes: MAX_FILE_BYTES as usize };
+    let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), limits);
+    decoder.set_transformations(png::Transformations::EXPAND);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let mut data = sample_buffer(reader.output_buffer_size().unwrap_or(usize::MAX))?;
+    let frame = reader.next_frame(&mut data).map_err(damaged)?;
+    let channels = frame.color_type.samples();
+    Ok(Raster {
+        data,
+        width: frame.width,
+        height: frame.height,
+        channels,
+        planar: false,
+        encoding: Encoding::Packed { bits: frame.bit_depth as usize },
+        colour: if channels < 3 { Colour::Grey } else { Colour::Rgb },
+        alpha: channels.is_multiple_of(2).then_some(Alpha::Straight),
+        no_data: None,
+    })
+}
+
+fn read_heic(bytes: &[u8]) -> Result<Picture, DecodeError> {
+    let options = heifer::Options { max_threads: 1, max_pixels: MAX_PIXELS };
+    // An HDR transfer curve has no conversion to sRGB, and looks flat but clear without one.
+    let image = match heifer::decode_srgb_rgba8(bytes, &options) {
+        Err(heifer::Error::Unsupported(_)) => heifer::decode_rgba8(bytes, &options),
+        outcome => outcome,
+    };
+    match image {
+        Ok(image) if !image.data.is_empty() => {
+            Ok(Picture::from_rgba(image.width, image.height, &image.data))
+        }
+        Err(heifer::Error::Unsupported(_)) => Err(DecodeError::Unsupported("this kind of HEIF")),
+        _ => Err(DecodeError::Damaged(Format::Heic)),
+    }
+}
+
+fn upright(stored: Picture, orientation: Orientation) -> Picture {
+    if orientation == Orientation::UPRIGHT {
+        return stored;
+    }
+    let (width, height) = orientation.displayed_size(stored.width(), stored.height());
+    let pixels = stored.rgb().as_chunks::<3>().0;
+    let rgb = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).flat_map(|(x, y)| {
+        let (x, y) = orientation.stored_position(x, y, stored.width(), stored.height());
+        pixels[(y * stored.width() + x) as usize]
+    });
+    Picture::new(width, height, rgb.collect())
+}
