@@ -102,7 +102,8 @@ impl<'a> Directory<'a> {
         let exif = self.number(tag::EXIF_DIRECTORY).and_then(|start| self.at(start as usize));
         let captured = exif.and_then(|exif| exif.text(tag::CAPTURED)).and_then(seconds);
         // Simple cameras write only this tag. Without a maker it is the time of some conversion.
-        captured.or_else(|| self.text(tag::MODIFIED).filter(|_| self.has(tag::MAKE)).and_then(seconds))
+        captured
+            .or_else(|| self.text(tag::MODIFIED).filter(|_| self.has(tag::MAKE)).and_then(seconds))
     }
 
     /// Where the tag's values lie in the file, and the size of one.
@@ -145,6 +146,7 @@ fn seconds(text: &str) -> Option<i64> {
     let mut fields = text.split(|c: char| !c.is_ascii_digit());
     let year: u16 = fields.next()?.parse().ok()?;
     let mut next = || fields.next()?.parse::<u8>().ok();
-    let date = Date::from_calendar_date(year.into(), Month::try_from(next()?).ok()?, next()?).ok()?;
+    let date =
+        Date::from_calendar_date(year.into(), Month::try_from(next()?).ok()?, next()?).ok()?;
     Some(date.with_hms(next()?, next()?, next()?).ok()?.assume_utc().unix_timestamp())
 }

@@ -116,7 +116,8 @@ impl fmt::Display for Format {
 
 /// AVIF, HEIC, Canon's RAW and most videos share one container and differ by its brands.
 fn of_brands(brands: &[u8]) -> Result<Format, DecodeError> {
-    let has = |wanted: &[&[u8; 4]]| brands.as_chunks().0.iter().any(|brand| wanted.contains(&brand));
+    let has =
+        |wanted: &[&[u8; 4]]| brands.as_chunks().0.iter().any(|brand| wanted.contains(&brand));
     if has(&[b"avif", b"avis"]) {
         Ok(Format::Avif)
     } else if has(&[b"heic", b"heix", b"mif1"]) {

@@ -94,7 +94,8 @@ impl Header {
 fn jpeg(file: File, header: &mut Header) -> Result<Size, DecodeError> {
     let (mut size, mut exif, mut at) = ((0, 0), None, 2);
     loop {
-        at += 1 + memchr::memchr(0xff, &file.bytes[at..]).ok_or(DecodeError::CutOff(file.format))?;
+        at +=
+            1 + memchr::memchr(0xff, &file.bytes[at..]).ok_or(DecodeError::CutOff(file.format))?;
         let marker = match file.big_endian(at, 1)? {
             0xd9 => break,
             // Stuffing, padding and restarts have no length.
@@ -131,7 +132,8 @@ fn png(file: File, header: &mut Header) -> Result<Size, DecodeError> {
         }
         at += 12 + content.len();
     }
-    header.needs_codec = file.big_endian(24, 1)? == 16 || header.orientation != Orientation::UPRIGHT;
+    header.needs_codec =
+        file.big_endian(24, 1)? == 16 || header.orientation != Orientation::UPRIGHT;
     Ok((file.big_endian(16, 4)?, file.big_endian(20, 4)?))
 }
 

@@ -55,8 +55,7 @@ pub fn is_clutter(path: &str) -> bool {
     ];
     path.split(['/', '\\']).any(|name| {
         let name = name.to_ascii_lowercase();
-        let is_trash =
-            matches!(name.split('-').next(), Some(".trash" | ".trashes" | ".trashed"));
+        let is_trash = matches!(name.split('-').next(), Some(".trash" | ".trashes" | ".trashed"));
         is_trash || name.starts_with("._") || NAMES.contains(&name.as_str())
     })
 }

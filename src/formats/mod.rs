@@ -1,1 +1,23 @@
 //! Imports and exports.
+//!
+//! Every export reads a [`Snapshot`]. Every source of labels becomes an [`Import`], which can be
+//! previewed and then applied as one step.
+
+pub mod csv;
+mod error;
+mod import;
+pub mod json;
+pub mod label_studio;
+mod matcher;
+pub mod npy;
+mod snapshot;
+mod table;
+mod training;
+mod zip_stream;
+
+pub use error::{ImportError, MAX_LABEL_FILE_BYTES};
+pub use import::{Contradiction, Disagreement, Import, Preview};
+pub use matcher::Ambiguity;
+pub use snapshot::{Selection, Snapshot};
+pub use training::{ExportFile, Layout, Original, Placement};
+pub use zip_stream::ZipStream;

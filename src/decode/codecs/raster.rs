@@ -17,7 +17,9 @@ const LARGEST_MEASUREMENT: f32 = 1e30;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     /// Unsigned, 1 to 16 bits, most significant first. Each row starts on a new byte.
-    Packed { bits: usize },
+    Packed {
+        bits: usize,
+    },
     U8,
     U16,
     U32,
@@ -156,7 +158,8 @@ impl Raster {
                     return [0; 4];
                 }
                 let opacity = self.alpha.map_or(1.0, |_| sample(colours) / opaque);
-                let gain = if self.alpha == Some(Alpha::Premultiplied) { gain / opacity } else { gain };
+                let gain =
+                    if self.alpha == Some(Alpha::Premultiplied) { gain / opacity } else { gain };
                 let mut levels = [0.0; 4];
                 for (channel, level) in levels.iter_mut().enumerate().take(colours) {
                     *level = (sample(channel) - black) * gain;

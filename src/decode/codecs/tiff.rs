@@ -136,7 +136,8 @@ impl<'a> AsGrey<'a> {
     fn new(bytes: &'a [u8], directory: &Directory) -> Result<Self, DecodeError> {
         let (colour_space, _) = directory.locate(tag::PHOTOMETRIC).ok_or(DAMAGED)?;
         let Range { start, end } = colour_space;
-        let least_significant = if directory.is_big_endian() { end.saturating_sub(1) } else { start };
+        let least_significant =
+            if directory.is_big_endian() { end.saturating_sub(1) } else { start };
         Ok(Self { file: Cursor::new(bytes), colour_space, least_significant, reverse_bits: false })
     }
 }

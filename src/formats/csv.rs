@@ -1,0 +1,58 @@
+//! CSV with one row a path, safe to open in a spreadsheet.
+
+use std::borrow::Cow;
+
+use super::{Selection, Snapshot};
+
+/// Every image is listed. Labels and predictions that the selection leaves out are empty cells.
+pub fn export(snapshot: &Snapshot, selection: Selection) -> Vec<u8> {
+    let mut sheet =
+        Sheet::new(&["path", "hash", "label", "ancestors", "source", "prediction", "confidence"]);
+    for row in snapshot.rows(selection) {
+        sheet.push(&[
+            &row.place.path,
+            &snapshot.hash(row.item),
+            row.label.map_or("", |(label, _)| snapshot.name(label)),
+            &row.label.map(|(label, _)| snapshot.ancestors(label)).unwrap_or_default(),
+            row.label.map_or("", |(_, source)| source.name()),
+            row.prediction.map_or("", |prediction| snapshot.name(prediction.label)),
+            &row.prediction.map(|prediction| prediction.confidence.to_string()).unwrap_or_default(),
+        ]);
+    }
+    sheet.finish()
+}
+
+/// A CSV file in the making, in which no cell can run as a formula.
+#[derive(Debug)]
+pub(super) struct Sheet(csv::Writer<Vec<u8>>);
+
+impl Sheet {
+    pub fn new(headings: &[&str]) -> Self {
+        let mut sheet = Self(csv::Writer::from_writer(Vec::new()));
+        sheet.push(headings);
+        sheet
+    }
+
+    pub fn push(&mut self, cells: &[&str]) {
+        let cells = cells.iter().map(|&cell| match needs_guard(cell) {
+            true => Cow::Owned(format!("'{cell}").into_bytes()),
+            false => Cow::Borrowed(cell.as_bytes()),
+        });
+        self.0.write_record(cells).expect("rows are as long as the heading");
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.0.into_inner().expect("writing to memory cannot fail")
+    }
+}
+
+/// The text that a [`Sheet`] was given for this cell.
+pub(super) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+}
+
+/// Text that only looks guarded is guarded too, so that the guard can always be taken off again.
+fn needs_guard(cell: &str) -> bool {
+    let is_number = cell.strip_prefix('-').is_some_and(|digits| digits.parse::<u64>().is_ok());
+    cell.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number
+}

@@ -1,0 +1,59 @@
+//! Why a file of labels or paths was refused, in the words that the person reads.
+
+use std::borrow::Cow;
+
+use crate::project::LabelError;
+
+/// The largest file of labels or paths. The JSON of a full project takes about 50 MB.
+pub const MAX_LABEL_FILE_BYTES: usize = 250_000_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ImportError {
+    #[error("There is nothing to import: the text is empty.")]
+    Empty,
+    #[error("The file is larger than the limit of {} MB.", MAX_LABEL_FILE_BYTES / 1_000_000)]
+    TooLarge,
+    #[error("This is a workbook or an archive. Save the sheet as “CSV UTF-8” first.")]
+    Workbook,
+    #[error("Line {line} is not UTF-8 text. Save the file as “CSV UTF-8” or as UTF-8 text.")]
+    NotUtf8 { line: usize },
+    #[error("This JSON file is not a Coppice export. Other tools' labels can come in as CSV.")]
+    ForeignJson,
+    #[error("The JSON file is damaged: {0}.")]
+    DamagedJson(String),
+    #[error(
+        "The file is from a newer version of Coppice. Reload the page to update, then try again."
+    )]
+    Newer,
+    #[error("No column holds the images' paths. Give that column the heading “path”.")]
+    NoPathColumn,
+    #[error("The file lists images but no labels. Add a column with the heading “label”.")]
+    NoLabelColumn,
+    #[error("Several columns could hold the labels ({0}). Give one of them the heading “label”.")]
+    UnclearLabelColumn(String),
+    #[error(
+        "Line {line} has more cells than the others. Put quotes around a name that holds “{delimiter}”."
+    )]
+    ExtraCells { line: usize, delimiter: char },
+    #[error("A quote that opens on line {line} is never closed.")]
+    OpenQuote { line: usize },
+    #[error("Line {line}: {error}")]
+    LabelOnLine { line: usize, error: LabelError },
+    #[error(transparent)]
+    Label(#[from] LabelError),
+}
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
+pub(super) fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
+    if bytes.len() > MAX_LABEL_FILE_BYTES {
+        return Err(ImportError::TooLarge);
+    }
+    if crate::decode::is_zip(bytes) || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(ImportError::Workbook);
+    }
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
+        Some(at) => Err(ImportError::NotUtf8 { line: 1 + text[..at].matches('\n').count() }),
+        None => Ok(text),
+    }
+}

@@ -1,0 +1,79 @@
+//! Gathers what a source says, row by row, into an [`Import`].
+
+use std::collections::BTreeMap;
+
+use super::{Claim, Contradiction, Import};
+use crate::formats::matcher::Match;
+use crate::project::{Change, Edit, ItemId, LabelError, LabelId, LabelName, Ledger, Source};
+
+/// Far more than a project ever uses, and far from where numbers run out.
+const MAX_KEPT_NUMBER: u32 = 1 << 20;
+
+pub struct Draft {
+    /// Their labels are built as an empty project's would be, under the same rules.
+    tree: Edit,
+    import: Import,
+    contradictions: BTreeMap<ItemId, [LabelId; 2]>,
+}
+
+impl Draft {
+    pub fn new() -> Self {
+        let tree = Ledger::default().edit();
+        Self { tree, import: Import::default(), contradictions: BTreeMap::new() }
+    }
+
+    /// The label at the end of a path of names, making whatever is missing.
+    pub fn label(&mut self, path: &[&str]) -> Result<LabelId, LabelError> {
+        let mut last = None;
+        for name in path {
+            let id = self.tree.label(name, last)?;
+            let labels = self.tree.labels();
+            if let Some(parent) = last.filter(|&parent| !labels.is_within(id, parent)) {
+                if let Some(old) = labels.parent(id) {
+                    let (name, parent) = (LabelName::new(name)?, LabelName::new(labels.name(old))?);
+                    return Err(LabelError::PlacedElsewhere { name, parent });
+                }
+                self.tree.push(Change::MoveLabel { id, parent: Some(parent) })?;
+            }
+            last = Some(id);
+        }
+        last.ok_or(LabelError::EmptyName)
+    }
+
+    pub fn numbered_label(&mut self, number: u32, name: &str) -> Result<(), LabelError> {
+        let (id, labels) = (LabelId(number), self.tree.labels());
+        if number > MAX_KEPT_NUMBER || labels.get(id).is_some() || labels.find(name).is_some() {
+            return self.label(&[name]).map(drop);
+        }
+        self.tree.push(Change::CreateLabel { id, name: LabelName::new(name)?, parent: None })
+    }
+
+    /// Notes that the image which the source calls `name` has this label.
+    pub fn claim(&mut self, name: &str, found: Match, label: LabelId, source: Source) {
+        let item = match found {
+            Match::One(item) => item,
+            Match::Several(ambiguity) => return self.import.ambiguous.push(ambiguity),
+            Match::None => return self.import.unmatched.push(name.to_owned()),
+        };
+        let new = Claim { label, source: source.min(Source::Imported) };
+        let held = self.import.claims.entry(item).or_insert(new);
+        let labels = self.tree.labels();
+        if held.label == label {
+            held.source = held.source.max(new.source);
+        } else if labels.is_within(label, held.label) {
+            *held = new;
+        } else if !labels.is_within(held.label, label) {
+            self.contradictions.entry(item).or_insert([held.label, label]);
+        }
+    }
+
+    pub fn finish(self) -> Import {
+        let mut import = Import { labels: self.tree.labels().clone(), ..self.import };
+        for (item, labels) in self.contradictions {
+            import.claims.remove(&item);
+            let labels = labels.map(|label| import.labels.name(label).to_owned());
+            import.contradictions.push(Contradiction { item, labels });
+        }
+        import
+    }
+}

@@ -1,0 +1,194 @@
+//! What an import does to a project: one plan, behind both the preview and the step.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Claim, Contradiction, Import};
+use crate::formats::Ambiguity;
+use crate::project::{
+    Action, Change, Edit, ItemId, ItemSet, LabelError, LabelId, LabelTree, Labeling, Ledger,
+    Source, Step,
+};
+
+/// How many unmatched and ambiguous rows a preview quotes.
+const EXAMPLES: usize = 5;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Preview {
+    pub new_labels: usize,
+    /// Labels that stood at the top and move inside the parent that the source gives them.
+    pub moved_labels: usize,
+    pub newly_labelled: usize,
+    /// Images whose label already fits theirs.
+    pub agreeing: usize,
+    /// Images whose inherited or accepted label gives way to a stronger one.
+    pub replaced: usize,
+    /// Images that stay as they are, because the person said that they are not this label.
+    pub ruled_out: usize,
+    /// Images that keep their label unless the person takes theirs.
+    pub disagreements: Vec<Disagreement>,
+    /// Labelled rows that name no image of the project.
+    pub unmatched: usize,
+    pub unmatched_examples: Vec<String>,
+    /// Labelled rows that name several.
+    pub ambiguous: usize,
+    pub ambiguous_examples: Vec<Ambiguity>,
+    pub contradictions: Vec<Contradiction>,
+    /// Why [`Import::step`] will fail: the labels do not all fit in the project.
+    pub refusal: Option<LabelError>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Disagreement {
+    pub item: ItemId,
+    pub mine: LabelId,
+    pub theirs: String,
+}
+
+/// What one claim means for its image.
+enum Effect {
+    Labels,
+    Agrees,
+    /// The same label, from a stronger source.
+    Confirms,
+    Replaces,
+    RuledOut,
+    Disagrees {
+        mine: LabelId,
+    },
+}
+
+impl Import {
+    pub fn preview(&self, ledger: &Ledger) -> Preview {
+        let mut preview = Preview {
+            unmatched: self.unmatched.len(),
+            unmatched_examples: self.unmatched.iter().take(EXAMPLES).cloned().collect(),
+            ambiguous: self.ambiguous.len(),
+            ambiguous_examples: self.ambiguous.iter().take(EXAMPLES).cloned().collect(),
+            contradictions: self.contradictions.clone(),
+            ..Preview::default()
+        };
+        let edit = match self.merge_labels(ledger) {
+            Ok(edit) => edit,
+            Err(error) => return Preview { refusal: Some(error), ..preview },
+        };
+        let (before, after) = (ledger.labels(), edit.labels());
+        preview.new_labels = after.len() - before.len();
+        preview.moved_labels =
+            before.iter().filter(|&(id, old)| after.parent(id) != old.parent).count();
+        for (item, claim, effect) in self.effects(ledger.labeling(), after) {
+            match effect {
+                Effect::Labels => preview.newly_labelled += 1,
+                Effect::Agrees | Effect::Confirms => preview.agreeing += 1,
+                Effect::Replaces => preview.replaced += 1,
+                Effect::RuledOut => preview.ruled_out += 1,
+                Effect::Disagrees { mine } => {
+                    let theirs = after.name(claim.label).to_owned();
+                    preview.disagreements.push(Disagreement { item, mine, theirs });
+                }
+            }
+        }
+        preview
+    }
+
+    /// The whole import as one step, which is empty if nothing would change. Of the
+    /// disagreements, those in `take_theirs` go their way.
+    pub fn step(&self, ledger: &Ledger, take_theirs: &ItemSet) -> Result<Step, LabelError> {
+        let mut edit = self.merge_labels(ledger)?;
+        let mut overruled = ItemSet::new();
+        let mut assigned: BTreeMap<(LabelId, Source), ItemSet> = BTreeMap::new();
+        for (item, claim, effect) in self.effects(ledger.labeling(), edit.labels()) {
+            match effect {
+                Effect::Labels | Effect::Confirms | Effect::Replaces => {}
+                Effect::Disagrees { .. } if take_theirs.contains(item) => {
+                    overruled.insert(item);
+                }
+                Effect::Agrees | Effect::RuledOut | Effect::Disagrees { .. } => continue,
+            }
+            assigned.entry((claim.label, claim.source)).or_default().insert(item);
+        }
+        if !overruled.is_empty() {
+            edit.push(Change::Unlabel { items: overruled })?;
+        }
+        for ((label, source), items) in assigned {
+            edit.push(Change::Assign { items, label, source })?;
+        }
+        Ok(edit.finish())
+    }
+
+    /// Adds their labels to the project's, matching by name. A label that has a parent keeps it.
+    fn merge_labels(&self, ledger: &Ledger) -> Result<Edit, LabelError> {
+        let mut edit = ledger.edit();
+        let used = numbers_ever_used(ledger);
+        let is_new = |id: &LabelId| ledger.labels().find(self.labels.name(*id)).is_none();
+        let new = self.labels.iter().map(|(id, _)| id).filter(is_new);
+        let (kept, renumbered): (Vec<_>, Vec<_>) =
+            new.partition(|id| self.has_numbers && !used.contains(id));
+        for id in kept {
+            let name = self.labels.get(id).ok_or(LabelError::Missing)?.name.clone();
+            edit.push(Change::CreateLabel { id, name, parent: None })?;
+        }
+        for id in renumbered {
+            edit.label(self.labels.name(id), None)?;
+        }
+        for (theirs, _) in self.labels.outline() {
+            let labels = edit.labels();
+            let ours = |theirs| labels.find(self.labels.name(theirs));
+            if let (Some(id), Some(parent)) =
+                (ours(theirs), self.labels.parent(theirs).and_then(ours))
+                && labels.parent(id).is_none()
+                && !labels.is_within(parent, id)
+            {
+                edit.push(Change::MoveLabel { id, parent: Some(parent) })?;
+            }
+        }
+        Ok(edit)
+    }
+
+    /// Every claim on an image that is still in the project, under the merged tree's numbers.
+    fn effects(&self, labeling: &Labeling, merged: &LabelTree) -> Vec<(ItemId, Claim, Effect)> {
+        let ours: BTreeMap<LabelId, LabelId> = (self.labels.iter())
+            .filter_map(|(theirs, label)| Some((theirs, merged.find(label.name.as_str())?)))
+            .collect();
+        (self.claims.iter())
+            .filter(|&(&item, _)| !labeling.removed().contains(item))
+            .map(|(&item, claim)| (item, Claim { label: ours[&claim.label], ..*claim }))
+            .map(|(item, claim)| (item, claim, effect(item, claim, labeling, merged)))
+            .collect()
+    }
+}
+
+fn effect(item: ItemId, theirs: Claim, labeling: &Labeling, labels: &LabelTree) -> Effect {
+    let is_ruled_out = labeling.rejected(item).any(|label| labels.is_within(theirs.label, label));
+    let Some(mine) = labeling.get(item) else {
+        return if is_ruled_out { Effect::RuledOut } else { Effect::Labels };
+    };
+    let is_stronger = theirs.source > mine.source;
+    let is_weak = theirs.source < Source::Imported;
+    if mine.label == theirs.label && is_stronger {
+        Effect::Confirms
+    } else if labels.is_within(mine.label, theirs.label) {
+        Effect::Agrees
+    } else if is_ruled_out && is_weak {
+        Effect::RuledOut
+    } else if is_stronger && !is_ruled_out {
+        Effect::Replaces
+    } else if is_weak && labels.is_within(theirs.label, mine.label) {
+        // An unchecked "sedan" is no reason to question "car".
+        Effect::Agrees
+    } else {
+        Effect::Disagrees { mine: mine.label }
+    }
+}
+
+/// Those of deleted and undone labels too: a number never passes to another label.
+fn numbers_ever_used(ledger: &Ledger) -> BTreeSet<LabelId> {
+    let changes = ledger.entries().iter().flat_map(|entry| match &entry.action {
+        Action::Do(step) => step.changes.as_slice(),
+        Action::Undo | Action::Redo => &[],
+    });
+    let created = |change: &Change| match change {
+        Change::CreateLabel { id, .. } => Some(*id),
+        _ => None,
+    };
+    changes.filter_map(created).collect()
+}

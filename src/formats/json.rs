@@ -1,0 +1,124 @@
+//! Coppice's own JSON: every image with its label, where that came from, and the label tree.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use time::OffsetDateTime;
+
+use super::snapshot::Row;
+use super::{ImportError, Selection, Snapshot};
+use crate::project::Source;
+
+const FORMAT: &str = "coppice-labels";
+const VERSION: u64 = 1;
+
+/// Read first and alone, since a newer version may have changed all the rest.
+#[derive(Deserialize)]
+struct Stamp {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Document<'a> {
+    format: Cow<'a, str>,
+    version: u64,
+    pub labels: Vec<LabelRecord<'a>>,
+    pub images: Vec<ImageRecord<'a>>,
+    #[serde(skip_deserializing)]
+    skipped: Vec<SkippedRecord<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct LabelRecord<'a> {
+    pub id: u32,
+    pub name: Cow<'a, str>,
+    pub parent: Option<Cow<'a, str>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ImageRecord<'a> {
+    pub path: Cow<'a, str>,
+    #[serde(with = "hex")]
+    pub hash: [u8; 32],
+    #[serde(skip_deserializing)]
+    width: u32,
+    #[serde(skip_deserializing)]
+    height: u32,
+    pub label: Option<Cow<'a, str>>,
+    pub source: Option<Source>,
+    #[serde(skip_deserializing)]
+    prediction: Option<PredictionRecord<'a>>,
+    #[serde(skip_deserializing)]
+    drop: u32,
+    #[serde(skip_deserializing)]
+    captured: Option<String>,
+}
+
+#[derive(Serialize)]
+struct PredictionRecord<'a> {
+    label: &'a str,
+    confidence: f32,
+}
+
+#[derive(Serialize)]
+struct SkippedRecord<'a> {
+    path: &'a str,
+    reason: &'a str,
+}
+
+pub fn export(snapshot: &Snapshot) -> Vec<u8> {
+    let name = |label| Cow::Borrowed(snapshot.name(label));
+    let labels = snapshot.labeling.labels().iter();
+    let rows = snapshot.rows(Selection::EVERYTHING);
+    let skipped = snapshot.catalog.skipped();
+    let document = Document {
+        format: FORMAT.into(),
+        version: VERSION,
+        labels: labels
+            .map(|(id, label)| LabelRecord {
+                id: id.0,
+                name: name(id),
+                parent: label.parent.map(name),
+            })
+            .collect(),
+        images: rows.iter().map(|row| image_record(snapshot, row)).collect(),
+        skipped: skipped.map(|(path, reason)| SkippedRecord { path, reason }).collect(),
+    };
+    serde_json::to_vec_pretty(&document).expect("records are plain data")
+}
+
+pub(super) fn parse(text: &str) -> Result<Document<'static>, ImportError> {
+    let damaged = |error: serde_json::Error| ImportError::DamagedJson(error.to_string());
+    match serde_json::from_str::<Stamp>(text) {
+        Err(error) if !error.is_data() => Err(damaged(error)),
+        Ok(stamp) if stamp.format == FORMAT && stamp.version > VERSION => Err(ImportError::Newer),
+        Ok(stamp) if stamp.format == FORMAT => serde_json::from_str(text).map_err(damaged),
+        _ => Err(ImportError::ForeignJson),
+    }
+}
+
+fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
+    let image = snapshot.catalog.image(row.item);
+    ImageRecord {
+        path: row.place.path.as_str().into(),
+        hash: image.hash.0,
+        width: image.width,
+        height: image.height,
+        label: row.label.map(|(label, _)| snapshot.name(label).into()),
+        source: row.label.map(|(_, source)| source),
+        prediction: row.prediction.map(|prediction| PredictionRecord {
+            label: snapshot.name(prediction.label),
+            confidence: prediction.confidence,
+        }),
+        drop: row.place.drop.0,
+        captured: image.captured_s.and_then(iso_8601),
+    }
+}
+
+/// Without a time zone, since a camera's clock has none.
+fn iso_8601(seconds: i64) -> Option<String> {
+    let time = OffsetDateTime::from_unix_timestamp(seconds).ok()?;
+    let ((year, month, day), (hour, minute, second)) = (time.to_calendar_date(), time.to_hms());
+    Some(format!("{year:04}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}", u8::from(month)))
+}
