@@ -1,6 +1,6 @@
 //! Coppice labels folders of images a group at a time.
 //!
-//! Each module uses only those listed before it. All but the last two are plain Rust with no web
+//! Each module uses only those listed before it. All but the last three are plain Rust with no web
 //! type and no I/O, so the page, the evaluator and the benchmarks run the same code.
 
 pub mod math;
@@ -20,3 +20,14 @@ pub mod guide;
 pub mod formats;
 
 pub mod simulate;
+
+pub mod present;
+
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
+
+#[cfg(target_arch = "wasm32")]
+pub mod worker;
+
+#[cfg(all(target_arch = "wasm32", feature = "page"))]
+pub mod ui;

@@ -7,13 +7,15 @@ use std::iter;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
+use serde::{Deserialize, Serialize};
+
 use crate::project::{Catalog, ContentHash, ItemId};
 
 /// The most images that are remembered for one name, of the thousands that can share it.
 const MAX_CANDIDATES: usize = 8;
 
 /// A name that fits several images.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ambiguity {
     pub name: String,
     /// The paths of two or more of them. These can be equal: two cards may use one path.

@@ -8,6 +8,7 @@ mod error;
 mod import;
 pub mod json;
 pub mod label_studio;
+pub mod log_copy;
 mod matcher;
 pub mod npy;
 mod snapshot;

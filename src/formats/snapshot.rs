@@ -1,5 +1,7 @@
 //! What exports read, and which labels they take from it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::learn::{Prediction, Predictions};
 use crate::project::{Catalog, ImagePath, ItemId, LabelId, Labeling, PATH_SEPARATOR, Source};
 
@@ -11,7 +13,7 @@ pub struct Snapshot<'a> {
 }
 
 /// What an export holds beyond the labels that a person saw, imported or accepted.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Selection {
     pub inherited: bool,
     pub predictions: bool,

@@ -22,7 +22,7 @@ pub struct Label {
     pub key_slot: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum LabelError {
     #[error("A label needs a name.")]
     EmptyName,

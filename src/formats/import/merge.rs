@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Claim, Contradiction, Import};
 use crate::formats::Ambiguity;
 use crate::project::{
@@ -12,7 +14,7 @@ use crate::project::{
 /// How many unmatched and ambiguous rows a preview quotes.
 const EXAMPLES: usize = 5;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Preview {
     pub new_labels: usize,
     /// Labels that stood at the top and move inside the parent that the source gives them.
@@ -37,7 +39,7 @@ pub struct Preview {
     pub refusal: Option<LabelError>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Disagreement {
     pub item: ItemId,
     pub mine: LabelId,

@@ -8,6 +8,8 @@ mod sheet;
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use self::draft::Draft;
 pub use self::merge::{Disagreement, Preview};
 use super::error::text_of;
@@ -37,7 +39,7 @@ struct Claim {
 }
 
 /// An image to which the source itself gives two labels. It gets neither.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contradiction {
     pub item: ItemId,
     pub labels: [String; 2],

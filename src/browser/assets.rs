@@ -1,0 +1,94 @@
+//! The workers and weights of this build, fetched when first needed.
+
+use std::cell::OnceCell;
+
+use js_sys::{Array, JSON, Uint8Array, WebAssembly};
+use serde::Deserialize;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Response, Url};
+
+use super::link::Program;
+use super::{Fault, Result, blob, tab};
+
+/// Follows wasm-bindgen's script in a worker. The first message is the compiled module, whose
+/// `main` then takes over the messages. A trap inside a promise must surface as an `error` event.
+const WORKER_SHIM: &str = "
+onunhandledrejection = (event) => { throw event.reason; };
+onmessage = (event) => { onmessage = null; wasm_bindgen.initSync({ module: event.data }); };";
+
+/// The smallest module that holds `f32x4.relaxed_madd`.
+const RELAXED_SIMD_PROBE: &[u8] = b"\0asm\x01\0\0\0\x01\x06\x01\x60\x01\x7b\x01\x7b\x03\x02\x01\0\
+    \x0a\x0d\x01\x0b\0\x20\0\x20\0\x20\0\xfd\x85\x02\x0b";
+
+/// The build writes this into the page, so that both always come from one build.
+#[derive(Deserialize)]
+struct Manifest {
+    worker: Binary,
+    worker_relaxed: Binary,
+    decoder: Binary,
+    mobilenet: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Binary {
+    script: String,
+    wasm: String,
+}
+
+pub struct Assets {
+    manifest: Manifest,
+    worker: OnceCell<Program>,
+    decoder: OnceCell<Program>,
+}
+
+impl Assets {
+    pub fn of_this_page() -> Result<Self> {
+        let element = tab::document().get_element_by_id("assets");
+        let text = element.and_then(|element| element.text_content()).unwrap_or_default();
+        let manifest = serde_wasm_bindgen::from_value(JSON::parse(&text)?)?;
+        Ok(Self { manifest, worker: OnceCell::new(), decoder: OnceCell::new() })
+    }
+
+    pub fn has_mobilenet(&self) -> bool {
+        self.manifest.mobilenet.is_some()
+    }
+
+    pub async fn mobilenet(&self) -> Result<Uint8Array> {
+        let missing =
+            || Fault::new("This copy of Coppice was built without the MobileNet weights.");
+        fetch(self.manifest.mobilenet.as_ref().ok_or_else(missing)?).await
+    }
+
+    /// The fastest build of the worker that this browser can run.
+    pub async fn worker(&self) -> Result<Program> {
+        let relaxed = WebAssembly::validate(&Uint8Array::from(RELAXED_SIMD_PROBE))?;
+        let binary = if relaxed { &self.manifest.worker_relaxed } else { &self.manifest.worker };
+        compile_once(&self.worker, binary).await
+    }
+
+    /// The worker that holds the codecs which browsers lack.
+    pub async fn decoder(&self) -> Result<Program> {
+        compile_once(&self.decoder, &self.manifest.decoder).await
+    }
+}
+
+async fn compile_once(compiled: &OnceCell<Program>, binary: &Binary) -> Result<Program> {
+    if let Some(program) = compiled.get() {
+        return Ok(program.clone());
+    }
+    let (script, wasm) = futures::try_join!(fetch(&binary.script), fetch(&binary.wasm))?;
+    let module = JsFuture::from(WebAssembly::compile(&wasm)).await?.unchecked_into();
+    let script = blob::join(&Array::of2(&script, &WORKER_SHIM.into()), "text/javascript")?;
+    let script_url = Url::create_object_url_with_blob(&script)?;
+    Ok(compiled.get_or_init(|| Program { script_url, module }).clone())
+}
+
+async fn fetch(url: &str) -> Result<Uint8Array> {
+    let response = JsFuture::from(tab::window().fetch_with_str(url)).await.ok();
+    let response =
+        (response.map(Response::unchecked_from_js).filter(Response::ok)).ok_or_else(|| {
+            Fault::new("Part of Coppice could not be loaded. Go online and reload the page.")
+        })?;
+    Ok(Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?))
+}

@@ -1,0 +1,63 @@
+//! The list of saved projects.
+
+use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
+
+use super::Result;
+use super::database::{Database, Shelf, Write};
+use super::store::{ProjectId, Store};
+use crate::guide::Strategy;
+use crate::project::stored;
+use crate::vision::FeatureKind;
+
+/// A project's name and settings, and enough of its state for the start screen.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub id: ProjectId,
+    pub name: String,
+    pub opened_ms: u64,
+    pub images: u32,
+    pub labelled: u32,
+    /// How the features of each new image are made.
+    pub features: FeatureKind,
+    /// Whether groups are made from imported features instead.
+    pub uses_imported_features: bool,
+    pub strategy: Strategy,
+    /// Set while a drop is being read, so that a later visit can tell that it was cut short.
+    pub reading: bool,
+    /// How many entries of the log have been saved outside the browser.
+    pub backed_up_entries: u32,
+}
+
+pub struct Library(Database);
+
+fn shelf() -> Shelf {
+    Shelf::new("projects", "summary")
+}
+
+impl Library {
+    pub async fn open() -> Result<Self> {
+        Ok(Self(Database::open("coppice".to_owned(), &["projects"]).await?))
+    }
+
+    /// Every project, the most recently opened first.
+    pub async fn list(&self) -> Result<Vec<Summary>> {
+        let records = self.0.list(&shelf(), 0..=u32::MAX, u32::MAX).await?;
+        let mut projects = (records.iter())
+            .map(|record| stored::decode(&Uint8Array::new(record).to_vec()))
+            .collect::<Result<Vec<Summary>, _>>()?;
+        projects.sort_by_key(|project| std::cmp::Reverse(project.opened_ms));
+        Ok(projects)
+    }
+
+    pub async fn save(&self, summary: &Summary) -> Result<()> {
+        let record = Uint8Array::from(stored::encode(summary).as_slice());
+        self.0.write(&[Write::Put(shelf(), summary.id.0, record.into())]).await
+    }
+
+    /// The data goes first, so that an interrupted deletion leaves an entry to delete again.
+    pub async fn delete(&self, id: ProjectId) -> Result<()> {
+        Store::delete(id).await?;
+        self.0.write(&[Write::Delete(shelf(), id.0..=id.0)]).await
+    }
+}

@@ -1,0 +1,16 @@
+//! The browser's services, as plain async Rust: files, pixels, storage and workers.
+
+pub mod assets;
+mod bindings;
+pub mod blob;
+mod database;
+mod fault;
+pub mod folder;
+pub mod incoming;
+pub mod library;
+pub mod link;
+pub mod pixels;
+pub mod store;
+pub mod tab;
+
+pub use fault::{Fault, Result};

@@ -1,0 +1,122 @@
+//! The browser's own image codecs.
+
+use js_sys::Uint8Array;
+use wasm_bindgen::{Clamped, JsCast};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Blob, ImageData, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d,
+};
+
+use super::bindings::{DecodeResult, Frame, ImageDecoder, has_global, options, scope};
+use super::{Fault, Result, blob};
+use crate::decode::{Decoded, Format, Header};
+use crate::vision::Picture;
+
+/// A JPEG decodes several times faster at an eighth or a quarter of its size, so a picture may
+/// come out as small as this share of the side that was asked for.
+const LEAST_SHARE_OF_SIDE: f64 = 0.75;
+
+/// Below this many pixels, JPEG's blocks would show when a tile is enlarged.
+const LOSSLESS_PIXELS: u32 = 128 * 128;
+const JPEG_QUALITY: f64 = 0.85;
+
+/// The upright first frame of a file, no larger than `longest_side`.
+pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> Result<Decoded> {
+    let damaged = |_| Fault::new("The image is damaged, or this browser cannot decode it.");
+    let least_side = f64::from(longest_side) * LEAST_SHARE_OF_SIDE;
+    let eighths = (8.0 * least_side / f64::from(header.width.max(header.height))).ceil();
+    if header.format == Format::Jpeg && eighths < 8.0 && has_global("ImageDecoder") {
+        let frame = decode_reduced(bytes, header, eighths / 8.0).await.map_err(damaged)?;
+        let picture = frame.picture(longest_side)?;
+        return Ok(Decoded { picture, width: header.width, height: header.height });
+    }
+    let bitmap = scope().create_image_bitmap(&blob::of(bytes, header.format.mime())?);
+    let frame = OpenFrame(
+        JsFuture::from(bitmap).await.map_err(Fault::from).map_err(damaged)?.unchecked_into(),
+    );
+    let (width, height) = frame.size();
+    Ok(Decoded { picture: frame.picture(longest_side)?, width, height })
+}
+
+async fn decode_reduced(bytes: &Uint8Array, header: &Header, scale: f64) -> Result<OpenFrame> {
+    let reduced = |side: u32| (f64::from(side) * scale).ceil().into();
+    let decoder = ImageDecoder::new(&options([
+        ("data", bytes.into()),
+        ("type", header.format.mime().into()),
+        ("desiredWidth", reduced(header.width)),
+        ("desiredHeight", reduced(header.height)),
+    ]))?;
+    let decoded = JsFuture::from(decoder.decode()).await;
+    decoder.close();
+    Ok(OpenFrame(decoded?.unchecked_into::<DecodeResult>().image()))
+}
+
+/// Decoded pixels, which the garbage collector is too slow to free.
+struct OpenFrame(Frame);
+
+impl Drop for OpenFrame {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl OpenFrame {
+    fn size(&self) -> (u32, u32) {
+        let video_size = self.0.display_width().zip(self.0.display_height());
+        video_size.unwrap_or_else(|| (self.0.width(), self.0.height()))
+    }
+
+    /// The canvas shrinks to twice the size, which spares copying a whole photo into wasm. The
+    /// last step is ours, since it decides the features and canvases differ between browsers.
+    fn picture(&self, longest_side: u32) -> Result<Picture> {
+        let (width, height) = self.size();
+        let scale = (2.0 * f64::from(longest_side) / f64::from(width.max(height))).min(1.0);
+        let [width, height] =
+            [width, height].map(|side| (f64::from(side) * scale).round().max(1.0));
+        let context = canvas(width as u32, height as u32)?;
+        if scale < 1.0 {
+            js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
+        }
+        context.draw_image_with_image_bitmap_and_dw_and_dh(
+            self.0.unchecked_ref(),
+            0.0,
+            0.0,
+            width,
+            height,
+        )?;
+        let rgba = context.get_image_data(0.0, 0.0, width, height)?.data();
+        Ok(Picture::from_rgba(width as u32, height as u32, &rgba).fit_within(longest_side))
+    }
+}
+
+/// A JPEG, or a PNG for a tiny picture.
+pub async fn encode(picture: &Picture) -> Result<Blob> {
+    let (width, height) = (picture.width(), picture.height());
+    let context = canvas(width, height)?;
+    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&picture.to_rgba()), width)?;
+    context.put_image_data(&pixels, 0.0, 0.0)?;
+    encode_canvas(
+        &context,
+        if width * height <= LOSSLESS_PIXELS { "image/png" } else { "image/jpeg" },
+    )
+    .await
+}
+
+pub async fn encode_canvas(
+    context: &OffscreenCanvasRenderingContext2d,
+    mime: &str,
+) -> Result<Blob> {
+    let options = ImageEncodeOptions::new();
+    options.set_type(mime);
+    options.set_quality(JPEG_QUALITY);
+    let encoding = context.canvas().convert_to_blob_with_options(&options)?;
+    Ok(JsFuture::from(encoding).await?.unchecked_into())
+}
+
+/// A canvas in main memory, since everything drawn on it is read back.
+pub fn canvas(width: u32, height: u32) -> Result<OffscreenCanvasRenderingContext2d> {
+    let in_memory = options([("willReadFrequently", true.into())]);
+    let context =
+        OffscreenCanvas::new(width, height)?.get_context_with_context_options("2d", &in_memory)?;
+    context.map(JsCast::unchecked_into).ok_or_else(|| Fault::new("The browser refused a canvas."))
+}

@@ -1,0 +1,86 @@
+//! The tab that the page runs in.
+
+use std::future::pending;
+
+use futures::channel::oneshot;
+use gloo_timers::callback::Timeout;
+use js_sys::{Date, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, Document, HtmlAnchorElement, Url, Window};
+
+use super::bindings::{options, request_lock};
+use super::{Fault, Result};
+
+/// More workers than this gain little, and each holds its own copy of the network.
+const MAX_WORKERS: usize = 8;
+
+pub fn window() -> Window {
+    web_sys::window().expect("only the page uses the tab")
+}
+
+pub fn document() -> Document {
+    window().document().expect("a window has a document")
+}
+
+pub fn now_ms() -> u64 {
+    Date::now() as u64
+}
+
+/// How many workers keep this machine busy, leaving a core for the person where it has many.
+pub fn worker_count() -> usize {
+    let cores = window().navigator().hardware_concurrency() as usize;
+    (cores - usize::from(cores > 4)).clamp(1, MAX_WORKERS)
+}
+
+/// Hashing, locks and offline use all need a secure context.
+pub fn require_secure_context() -> Result<()> {
+    let fault = || Fault::new("Coppice needs an address that starts with https://, or localhost.");
+    window().is_secure_context().then_some(()).ok_or_else(fault)
+}
+
+/// Lets the page open with no network from now on, unless the browser forbids service workers.
+pub async fn work_offline() {
+    let workers = window().navigator().service_worker();
+    if !workers.is_undefined() {
+        let _ = JsFuture::from(workers.register("./sw.js")).await;
+    }
+}
+
+/// Asks the browser not to evict the projects. It is free to decline.
+pub async fn request_persistence() {
+    if let Ok(asked) = window().navigator().storage().persist() {
+        let _ = JsFuture::from(asked).await;
+    }
+}
+
+/// Waits for the lock of that name, then holds it until the tab closes or reloads.
+pub async fn hold_lock(name: &str) {
+    let (granted, wait) = oneshot::channel();
+    let hold = Closure::once_into_js(move || {
+        let _ = granted.send(());
+        Promise::new(&mut |_, _| {})
+    });
+    drop(request_lock(name, &options([]), hold.unchecked_ref()));
+    if wait.await.is_err() {
+        pending::<()>().await;
+    }
+}
+
+/// Whether another tab holds the lock of that name.
+pub async fn is_locked(name: &str) -> Result<bool> {
+    let check = Closure::once_into_js(|lock: JsValue| lock.is_null());
+    let asked = request_lock(name, &options([("ifAvailable", true.into())]), check.unchecked_ref());
+    Ok(JsFuture::from(asked).await?.is_truthy())
+}
+
+pub fn download(name: &str, content: &Blob) -> Result<()> {
+    const TIME_TO_START_MS: u32 = 60_000;
+    let url = Url::create_object_url_with_blob(content)?;
+    let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(name);
+    anchor.click();
+    Timeout::new(TIME_TO_START_MS, move || drop(Url::revoke_object_url(&url))).forget();
+    Ok(())
+}

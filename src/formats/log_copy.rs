@@ -1,0 +1,119 @@
+//! The log alone, small enough to be saved after every answer. It names images by their hashes, so
+//! it replays into any project that has been given the same files.
+
+use serde::{Deserialize, Serialize};
+
+use crate::project::stored::{self, StoredError};
+use crate::project::{
+    Action, Answer, Catalog, Change, ContentHash, Entry, ItemId, ItemSet, Ledger, Verdict,
+};
+
+pub const ENDING: &str = ".coppice-log";
+
+/// Stored: see [`stored`] before changing it.
+#[derive(Serialize, Deserialize)]
+struct LogCopy {
+    hashes: Vec<ContentHash>,
+    entries: Vec<Entry>,
+}
+
+pub struct Replay {
+    pub entries: Vec<Entry>,
+    /// Images of the saved project that this one lacks. What was said of them is left out.
+    pub missing: usize,
+}
+
+pub fn export(catalog: &Catalog, ledger: &Ledger) -> Vec<u8> {
+    let hashes = catalog.items().map(|item| catalog.image(item).hash).collect();
+    stored::encode(&LogCopy { hashes, entries: ledger.entries().to_vec() })
+}
+
+/// The saved entries, about the items of `catalog`.
+pub fn replay(bytes: &[u8], catalog: &Catalog) -> Result<Replay, StoredError> {
+    let LogCopy { hashes, mut entries } = stored::decode(bytes)?;
+    let numbers = Renumbering(hashes.iter().map(|hash| catalog.find(hash)).collect());
+    for entry in &mut entries {
+        if let Action::Do(step) = &mut entry.action {
+            step.changes.iter_mut().for_each(|change| numbers.change(change));
+            step.changes
+                .retain(|change| !matches!(change, Change::Answer(answer) if answer.size() == 0));
+        }
+    }
+    Ok(Replay { entries, missing: numbers.0.iter().filter(|item| item.is_none()).count() })
+}
+
+struct Renumbering(Vec<Option<ItemId>>);
+
+impl Renumbering {
+    fn item(&self, old: ItemId) -> Option<ItemId> {
+        *self.0.get(old.index())?
+    }
+
+    fn set(&self, items: &mut ItemSet) {
+        *items = items.iter().filter_map(|item| self.item(item)).collect();
+    }
+
+    fn change(&self, change: &mut Change) {
+        match change {
+            Change::Answer(Answer { shown, unseen, own_labels, verdict }) => {
+                *shown = shown.iter().filter_map(|&item| self.item(item)).collect();
+                *own_labels = own_labels
+                    .iter()
+                    .filter_map(|&(item, label)| Some((self.item(item)?, label)))
+                    .collect();
+                self.set(unseen);
+                if let Verdict::Named { left_out, .. } = verdict {
+                    let corrections = left_out.len();
+                    self.set(left_out);
+                    // The group was corrected, even if the tile that showed it is gone.
+                    if left_out.len() < corrections {
+                        *unseen = ItemSet::new();
+                    }
+                }
+            }
+            Change::Assign { items, .. }
+            | Change::Unlabel { items }
+            | Change::Remove { items }
+            | Change::Restore { items } => self.set(items),
+            Change::CreateLabel { .. }
+            | Change::RenameLabel { .. }
+            | Change::MoveLabel { .. }
+            | Change::MergeLabels { .. }
+            | Change::DeleteLabel { .. } => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::project::testing::{any_ledger, arrival};
+
+    fn catalog(contents: impl Iterator<Item = u32>) -> Catalog {
+        [arrival(0, contents.map(|content| ("a.jpg", content)))].into_iter().collect()
+    }
+
+    proptest! {
+        #[test]
+        fn a_replay_gives_each_image_its_label_in_any_order(ledger in any_ledger(12)) {
+            let copy = export(&catalog(0..12), &ledger);
+            let replayed: Ledger = replay(&copy, &catalog((0..12).rev())).unwrap().entries.into_iter().collect();
+            prop_assert_eq!(replayed.labels(), ledger.labels());
+            for item in 0..12 {
+                prop_assert_eq!(replayed.labeling().get(ItemId(11 - item)), ledger.labeling().get(ItemId(item)));
+            }
+        }
+
+        #[test]
+        fn a_damaged_copy_never_panics(ledger in any_ledger(12), at: prop::sample::Index, byte: u8) {
+            let mut copy = export(&catalog(0..12), &ledger);
+            *at.get_mut(&mut copy) = byte;
+            if let Ok(replay) = replay(&copy, &catalog(0..12)) {
+                let replayed: Ledger = replay.entries.into_iter().collect();
+                prop_assert!(replayed.labeling().labelled().all(|(item, _)| item.0 < 12));
+            }
+        }
+    }
+}

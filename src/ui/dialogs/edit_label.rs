@@ -1,0 +1,83 @@
+//! Rename, move, merge or delete one label. Each is one step of undo.
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+
+use super::Frame;
+use crate::present::text::count;
+use crate::project::{Change, Edit, LabelError, LabelId, LabelName};
+use crate::ui::session::Session;
+use crate::ui::shell::Navigation;
+use crate::ui::widgets::Select;
+
+#[component]
+pub fn EditLabel(label: LabelId) -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let labels = session.labels.get_untracked();
+    let (old_name, old_parent) = (labels.name(label).to_owned(), labels.parent(label));
+    let (name, parent, into) =
+        (RwSignal::new(old_name.clone()), RwSignal::new(old_parent), RwSignal::new(None));
+    let error = RwSignal::new(None::<LabelError>);
+    let apply = move |build: &dyn Fn(&mut Edit) -> Result<(), LabelError>| match session.edit(build)
+    {
+        Ok(()) => navigation.close(),
+        Err(refusal) => error.set(Some(refusal)),
+    };
+    let save = move |event: SubmitEvent| {
+        event.prevent_default();
+        apply(&|edit| {
+            let (name, parent) = (LabelName::new(&name.read_untracked())?, parent.get_untracked());
+            if name.as_str() != edit.labels().name(label) {
+                edit.push(Change::RenameLabel { id: label, name })?;
+            }
+            if parent != old_parent {
+                edit.push(Change::MoveLabel { id: label, parent })?;
+            }
+            Ok(())
+        });
+    };
+    let merge = move |_| {
+        if let Some(into) = into.get_untracked() {
+            apply(&|edit| edit.push(Change::MergeLabels { from: label, into }));
+        }
+    };
+    let others = |none: &str| -> Vec<(Option<LabelId>, String)> {
+        let others = labels.outline().into_iter().filter(|&(id, _)| id != label);
+        let named =
+            others.map(|(id, depth)| (Some(id), "\u{2003}".repeat(depth) + labels.name(id)));
+        std::iter::once((None, none.to_owned())).chain(named).collect()
+    };
+    let (parents, targets) = (others("Nothing"), others("Choose a label"));
+    let images =
+        count(session.tally.read_untracked().by_label.get(&label).copied().unwrap_or(0), "image");
+    let consequence = match old_parent {
+        Some(parent) => format!("Its images become “{}”.", labels.name(parent)),
+        None => "Images with just this label lose it.".to_owned(),
+    };
+    view! {
+        <Frame title=format!("“{old_name}”, {images}")>
+            <form class="fields" on:submit=save>
+                <label for="label-name">"Name"</label>
+                <input id="label-name" type="text" autofocus autocomplete="off" prop:value=name on:input=move |event| name.set(event_target_value(&event)) />
+                <span>"A kind of"</span>
+                <Select name="A kind of" options=parents value=parent on_change=move |choice| parent.set(choice) />
+                <div class="row end"><button class="primary">"Save"</button></div>
+            </form>
+            <p class="error" role="alert">{move || error.get().map(|error| error.to_string())}</p>
+            <section>
+                <h3>"Merge into another label"</h3>
+                <div class="row">
+                    <Select name="Merge into" options=targets value=into on_change=move |choice| into.set(choice) />
+                    <button disabled=move || into.get().is_none() on:click=merge>"Merge"</button>
+                </div>
+            </section>
+            <section>
+                <h3>"Delete"</h3>
+                <div class="row spread">
+                    <p class="small">{consequence} " You can undo this."</p>
+                    <button class="danger" on:click=move |_| apply(&|edit| edit.push(Change::DeleteLabel { id: label }))>"Delete label"</button>
+                </div>
+            </section>
+        </Frame>
+    }
+}

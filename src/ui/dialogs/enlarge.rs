@@ -1,0 +1,80 @@
+//! One image, as large as the window and the browser's access to the original allow.
+
+use leptos::ev;
+use leptos::prelude::*;
+
+use super::{Dialog, Frame};
+use crate::present::review::Standing;
+use crate::present::text::number;
+use crate::project::ItemId;
+use crate::ui::labels::Chip;
+use crate::ui::review::Order;
+use crate::ui::session::Session;
+use crate::ui::shell::Navigation;
+use crate::ui::widgets::{Icon, IconButton, Thumbnail};
+use crate::worker::reading::PREVIEW_SIDE;
+
+#[component]
+pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let (total, index) = (items.len(), RwSignal::new(index));
+    let item = Memo::new(move |_| items.get(index.get()).copied());
+    let step = move |by: isize| {
+        index.update(|index| *index = index.saturating_add_signed(by).min(total.saturating_sub(1)))
+    };
+    let keys = window_event_listener(ev::keydown, move |event| match event.key().as_str() {
+        "ArrowLeft" => step(-1),
+        "ArrowRight" => step(1),
+        "-" => navigation.close(),
+        _ => {}
+    });
+    on_cleanup(move || keys.remove());
+    let title = Signal::derive(move || {
+        item.get().map(|item| session.catalog.read().path(item).to_owned()).unwrap_or_default()
+    });
+    view! {
+        <Frame title class="lightbox">
+            {move || item.get().map(|item| view! { <Picture item /> })}
+            <div class="row pager">
+                <IconButton icon=Icon::Left name="Previous" on:click=move |_| step(-1) />
+                <span>{move || format!("{} of {}", number(index.get() + 1), number(total))}</span>
+                <IconButton icon=Icon::Right name="Next" on:click=move |_| step(1) />
+            </div>
+        </Frame>
+    }
+}
+
+#[component]
+fn Picture(item: ItemId) -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let catalog = session.catalog.read_untracked();
+    let (width, height) = (catalog.image(item).width, catalog.image(item).height);
+    let also_at: Vec<&str> = catalog.paths(item)[1..].iter().map(|at| at.path.as_str()).collect();
+    let also_at = (!also_at.is_empty()).then(|| format!("Also at {}", also_at.join(", ")));
+    let (standing, label) = Standing::of(
+        item,
+        session.ledger.read_untracked().labeling(),
+        &session.predictions.read_untracked(),
+    );
+    let is_reduced = width.max(height) > PREVIEW_SIDE;
+    let original = LocalResource::new(move || async move {
+        if is_reduced { session.original_url(item).await } else { None }
+    });
+    let is_missing = move || is_reduced && matches!(*original.read(), Some(None));
+    let actual_size = RwSignal::new(false);
+    view! {
+        <figure class:actual-size=actual_size>
+            <Thumbnail item />
+            {move || original.get().flatten().map(|url| view! {
+                <img class="original" alt="Original" src=url on:click=move |_| actual_size.update(|actual| *actual = !*actual) />
+            })}
+        </figure>
+        <div class="row facts">
+            {label.map(|label| view! { <Chip label /> })}
+            <span>{format!("{} · {width} × {height}", standing.name())}</span>
+            <span class="paths" title=also_at.clone()>{also_at.clone()}</span>
+            <button hidden=move || !is_missing() on:click=move |_| navigation.open(Dialog::Originals)>"Show the original…"</button>
+            <button on:click=move |_| navigation.review(Order::Similar(item), Default::default())>{Icon::Similar.view()} "More like this"</button>
+        </div>
+    }
+}

@@ -1,0 +1,63 @@
+//! The dialogs of an open project. One shows at a time.
+
+mod accept;
+mod add;
+mod edit_label;
+mod enlarge;
+mod import;
+mod keys;
+mod originals;
+mod settings;
+mod skipped;
+mod spot_report;
+
+use leptos::prelude::*;
+
+pub use self::import::LabelSource;
+use super::shell::Navigation;
+use super::widgets::Modal;
+use crate::guide::SpotReport;
+use crate::project::{ItemId, LabelId};
+
+#[derive(Clone)]
+pub enum Dialog {
+    Accept,
+    Add,
+    EditLabel(LabelId),
+    Enlarge { items: Vec<ItemId>, index: usize },
+    Import(LabelSource),
+    Keys,
+    Originals,
+    Settings,
+    Skipped,
+    SpotReport(SpotReport),
+}
+
+#[component]
+pub fn Dialogs() -> impl IntoView {
+    let navigation = Navigation::current();
+    let show = |dialog| match dialog {
+        Dialog::Accept => view! { <accept::Accept /> }.into_any(),
+        Dialog::Add => view! { <add::Add /> }.into_any(),
+        Dialog::EditLabel(label) => view! { <edit_label::EditLabel label /> }.into_any(),
+        Dialog::Enlarge { items, index } => view! { <enlarge::Enlarge items index /> }.into_any(),
+        Dialog::Import(source) => view! { <import::ImportLabels source /> }.into_any(),
+        Dialog::Keys => view! { <keys::Keys /> }.into_any(),
+        Dialog::Originals => view! { <originals::Originals /> }.into_any(),
+        Dialog::Settings => view! { <settings::Settings /> }.into_any(),
+        Dialog::Skipped => view! { <skipped::Skipped /> }.into_any(),
+        Dialog::SpotReport(report) => view! { <spot_report::Report report /> }.into_any(),
+    };
+    move || navigation.dialog.get().map(show)
+}
+
+/// A modal that closes the project's dialog.
+#[component]
+fn Frame(
+    #[prop(into)] title: Signal<String>,
+    #[prop(optional)] class: &'static str,
+    children: Children,
+) -> impl IntoView {
+    let navigation = Navigation::current();
+    view! { <Modal title class on_close=move || navigation.close()>{children()}</Modal> }
+}

@@ -1,0 +1,105 @@
+//! The chosen branch of the map, and the bar that acts on it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::cluster::NodeId;
+use crate::present::map::Map;
+use crate::present::review::Standing;
+use crate::present::text::{count, percent};
+use crate::project::LabelId;
+use crate::ui::labels::Chip;
+use crate::ui::session::Session;
+use crate::ui::shell::{Navigation, View};
+
+const LABELS_SHOWN: usize = 3;
+
+/// A click on a single image takes in at least this many, since a branch is what it is for.
+const LEAST_BRANCH: usize = 12;
+
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub map: StoredValue<Arc<Map>>,
+    /// The branches from the root down to the image that was clicked, and which of them is chosen.
+    chosen: RwSignal<Option<(Vec<NodeId>, usize)>>,
+    pub span: Memo<Option<Range<usize>>>,
+}
+
+impl Branch {
+    pub fn new(map: Arc<Map>) -> Self {
+        let (map, chosen) = (StoredValue::new(map), RwSignal::new(None::<(Vec<NodeId>, usize)>));
+        let span = Memo::new(move |_| {
+            chosen.read().as_ref().map(|(path, depth)| map.read_value().span(path[*depth]))
+        });
+        Self { map, chosen, span }
+    }
+
+    /// Chooses the smallest branch around `place` that holds `images` or more.
+    pub fn choose(self, place: usize, images: usize) {
+        let map = self.map.read_value();
+        let path = map.branches_at(place);
+        let depth = path.iter().rposition(|&node| map.span(node).len() >= images.max(LEAST_BRANCH));
+        self.chosen.set(Some((path, depth.unwrap_or(0))));
+    }
+
+    pub fn clear(self) {
+        self.chosen.set(None);
+    }
+
+    pub fn deepen(self, levels: isize) {
+        if let Some((path, depth)) = self.chosen.write().as_mut() {
+            *depth = depth.saturating_add_signed(levels).min(path.len() - 1);
+        }
+    }
+
+    /// Puts the branch before the person as a question.
+    pub fn open(self, session: Session, navigation: Navigation) {
+        let Some((path, depth)) = self.chosen.get_untracked() else { return };
+        let mut members = self.map.read_value().members(path[depth]);
+        members.remove_all(session.ledger.read_untracked().labeling().removed());
+        if !members.is_empty() {
+            spawn_local(async move {
+                if session.notices.check(session.ask_about(members).await).is_some() {
+                    navigation.view.set(View::Label);
+                }
+            });
+        }
+    }
+}
+
+#[component]
+pub fn BranchBar(branch: Branch) -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let about = move |span: Range<usize>| {
+        let (map, ledger, predictions) =
+            (branch.map.read_value(), session.ledger.read(), session.predictions.read());
+        let mut counts: BTreeMap<LabelId, usize> = BTreeMap::new();
+        for label in span
+            .clone()
+            .filter_map(|place| Standing::of(map.item(place), ledger.labeling(), &predictions).1)
+        {
+            *counts.entry(label).or_default() += 1;
+        }
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+        let share = |(label, count)| view! { <span class="share"><Chip label /> {percent(count as f64 / span.len() as f64)}</span> };
+        view! { <h2>{count(span.len(), "image")}</h2> {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()} }
+    };
+    let hint = || view! { <span>"Click a picture to choose its branch. Scroll to zoom, drag to move."</span> };
+    let is_unchosen = move || branch.span.read().is_none();
+    view! {
+        <div class="action-bar">
+            <div class="heading" aria-live="polite">{move || branch.span.get().map_or_else(|| hint().into_any(), |span| about(span).into_any())}</div>
+            <button disabled=is_unchosen on:click=move |_| branch.deepen(-1)>"Wider" <kbd aria-hidden="true">","</kbd></button>
+            <button disabled=is_unchosen on:click=move |_| branch.deepen(1)>"Narrower" <kbd aria-hidden="true">"."</kbd></button>
+            <button class="primary" disabled=is_unchosen on:click=move |_| branch.open(session, navigation)>
+                "Open branch" <kbd aria-hidden="true">"↵"</kbd>
+            </button>
+        </div>
+    }
+}

@@ -1,0 +1,49 @@
+//! The Explore view: the hierarchy as a map of thumbnails, where any branch can be labelled.
+
+mod branch;
+mod mosaic;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use self::branch::{Branch, BranchBar};
+use self::mosaic::Mosaic;
+use super::labels::LabelPanel;
+use super::session::Session;
+use super::widgets::{Empty, Icon};
+use crate::browser::Result;
+use crate::present::map::Map;
+use crate::project::LabelId;
+use crate::worker::guidance::FetchTree;
+
+#[component]
+pub fn Explore() -> impl IntoView {
+    let session = Session::current();
+    let map = LocalResource::new(move || {
+        session.grouped.track();
+        async move { Result::<_>::Ok(Arc::new(Map::new(session.consult(|| FetchTree).await?.open()?))) }
+    });
+    let highlighted = RwSignal::new(None::<LabelId>);
+    let highlight = move |label| {
+        highlighted.update(|shown| *shown = Some(label).filter(|_| *shown != Some(label)))
+    };
+    let content = move || match map.get() {
+        None => view! { <Empty busy=true title="Drawing the map" /> }.into_any(),
+        Some(Err(fault)) => {
+            view! { <Empty icon=Icon::Similar title=fault.to_string() /> }.into_any()
+        }
+        Some(Ok(map)) => {
+            let branch = Branch::new(map);
+            view! { <Mosaic branch highlighted /> <BranchBar branch /> }.into_any()
+        }
+    };
+    view! {
+        <div class="workspace">
+            <LabelPanel on_pick=Callback::new(highlight) current=highlighted>
+                <p class="small">"Click a label to see where it lies. A solid frame is a label, a dashed one a prediction."</p>
+            </LabelPanel>
+            <main class="stage">{content}</main>
+        </div>
+    }
+}

@@ -1,0 +1,72 @@
+//! Which labels an export holds, how many they are and how far they can be trusted.
+
+use leptos::prelude::*;
+
+use crate::formats::Selection;
+use crate::present::review::Standing;
+use crate::present::text::{count, number, percent};
+use crate::project::Source;
+use crate::ui::session::Session;
+
+const INHERITED: Standing = Standing::Labelled(Source::Inherited);
+
+#[component]
+pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> impl IntoView {
+    let session = Session::current();
+    let size = move |standing| session.tally.read().of_standing(standing);
+    let is_included = move |standing| match standing {
+        Standing::Unknown => false,
+        _ if everything.get() => true,
+        INHERITED => selection.get().inherited,
+        Standing::Predicted => selection.get().predictions,
+        _ => true,
+    };
+    let likely_right = move |standing| {
+        let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
+        let items = session
+            .catalog
+            .read()
+            .items()
+            .filter(|&item| Standing::of(item, ledger.labeling(), &predictions).0 == standing);
+        let doubt: f64 = items.map(|item| f64::from(predictions.doubt(item))).sum();
+        let is_known = size(standing) > 0 && !predictions.doubt.is_empty();
+        is_known.then(|| {
+            format!("likely {} right", percent((1.0 - doubt / size(standing) as f64).min(0.999)))
+        })
+    };
+    let row = move |standing: Standing| {
+        let is_optional = matches!(standing, INHERITED | Standing::Predicted);
+        let is_guess = is_optional || standing == Standing::Labelled(Source::Accepted);
+        let toggle = move |event| match standing {
+            INHERITED => selection.write().inherited = event_target_checked(&event),
+            _ => selection.write().predictions = event_target_checked(&event),
+        };
+        view! {
+            <label hidden=move || size(standing) == 0 && standing != Standing::Labelled(Source::Seen)>
+                <input type="checkbox" disabled=move || !is_optional || everything.get() prop:checked=move || is_included(standing) on:change=toggle />
+                <b>{standing.name()}</b>
+                <span class="small">{standing.meaning()}</span>
+                <span class="small">{move || is_guess.then(|| likely_right(standing))}</span>
+                <b>{move || number(size(standing))}</b>
+            </label>
+        }
+    };
+    let summary = move || {
+        let written: usize =
+            Standing::PRESENT.into_iter().filter(|&standing| is_included(standing)).map(size).sum();
+        let seen = session.tally.read().of(Source::Seen) as f64 / written.max(1) as f64;
+        match written {
+            0 => "No image has a label of these kinds yet.".to_owned(),
+            _ => format!(
+                "{} of {} will be labelled, and you have seen {} of those.",
+                number(written),
+                count(session.tally.read().total(), "image"),
+                percent(seen)
+            ),
+        }
+    };
+    view! {
+        <div class="contents">{Standing::PRESENT.map(row).collect_view()}</div>
+        <p aria-live="polite">{summary}</p>
+    }
+}

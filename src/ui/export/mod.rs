@@ -1,0 +1,115 @@
+//! The Export view: says what will be written, and how much of it a person has seen.
+
+mod actions;
+mod backup_note;
+mod contents;
+
+use leptos::prelude::*;
+
+use self::actions::Actions;
+pub use self::actions::Exporting;
+pub use self::backup_note::BackupNote;
+use self::contents::Contents;
+use super::widgets::{Radio, Select};
+use crate::formats::Selection;
+use crate::worker::training_set::Convention;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Images(Convention),
+    Json,
+    Csv,
+    LabelStudio,
+    Features,
+    Backup,
+}
+
+const TARGETS: [(Target, &str, &str); 7] = [
+    (
+        Target::Images(Convention::ClassFolders),
+        "Class folders",
+        "For torchvision, Keras and Ultralytics",
+    ),
+    (
+        Target::Images(Convention::HuggingFace),
+        "Hugging Face imagefolder",
+        "Images with a metadata.jsonl",
+    ),
+    (Target::Csv, "CSV", "One row for each file"),
+    (Target::Json, "Coppice JSON", "Every label, for scripts or a colleague"),
+    (Target::LabelStudio, "Label Studio", "Tasks to go on with there"),
+    (Target::Features, "Features", "A NumPy matrix with its paths"),
+    (Target::Backup, "Backup", "The whole project, for another browser"),
+];
+
+const VALIDATION_PERCENTS: [u8; 4] = [0, 10, 20, 30];
+
+impl Target {
+    fn explanation(self) -> &'static str {
+        match self {
+            Self::Images(Convention::ClassFolders) => {
+                "Your original files in train/CLASS/, with a manifest of where each label came from."
+            }
+            Self::Images(Convention::HuggingFace) => {
+                "Your original files in train/, labelled in metadata.jsonl, with a manifest of where each label came from."
+            }
+            Self::Csv => {
+                "Every file's path, hash, label and source. A label that you leave out is an empty cell."
+            }
+            Self::Json => {
+                "Every image, labelled or not, with the source of its label or else its prediction. Coppice imports it again."
+            }
+            Self::LabelStudio => {
+                "A task for every file. Paste the configuration into the project's labeling interface."
+            }
+            Self::Features => {
+                "One row of float32 for each image, in the order of the list of paths."
+            }
+            Self::Backup => {
+                "Labels, undo history, previews and features in one file. Drop it on the start screen to restore it."
+            }
+        }
+    }
+
+    fn takes_a_selection(self) -> bool {
+        matches!(self, Self::Images(_) | Self::Csv | Self::LabelStudio)
+    }
+}
+
+#[component]
+pub fn Export() -> impl IntoView {
+    let (target, selection) = (RwSignal::new(TARGETS[0].0), RwSignal::new(Selection::default()));
+    let choice = move |(choice, title, about): (Target, &'static str, &'static str)| {
+        view! { <Radio group="target" title about checked=Signal::derive(move || target.get() == choice) on_choose=move || target.set(choice) /> }
+    };
+    let title = move || {
+        TARGETS.iter().find(|(choice, ..)| *choice == target.get()).map(|(_, title, _)| *title)
+    };
+    let splits = VALIDATION_PERCENTS.map(|percent| {
+        (
+            f32::from(percent) / 100.0,
+            if percent == 0 { "None".to_owned() } else { format!("{percent}% of each class") },
+        )
+    });
+    view! {
+        <main class="export">
+            <div class="options" role="radiogroup" aria-label="Format">{TARGETS.map(choice).collect_view()}</div>
+            <section class="panel" aria-labelledby="export-title">
+                <div>
+                    <h2 id="export-title">{title}</h2>
+                    <p class="small">{move || target.get().explanation()}</p>
+                </div>
+                <Show when=move || target.get().takes_a_selection() || target.get() == Target::Json>
+                    <Contents selection everything=Signal::derive(move || target.get() == Target::Json) />
+                </Show>
+                <div class="row" hidden=move || !matches!(target.get(), Target::Images(_))>
+                    <b>"Validation split"</b>
+                    <Select name="Validation split" options=splits.to_vec() value=Signal::derive(move || selection.get().validation_share)
+                        on_change=move |share| selection.write().validation_share = share />
+                    <span class="small">"Duplicates and bursts stay on one side."</span>
+                </div>
+                <Actions target selection />
+            </section>
+        </main>
+    }
+}

@@ -1,0 +1,87 @@
+//! What stands in the sheet's place when there is no question.
+
+use leptos::prelude::*;
+
+use crate::guide::Strategy;
+use crate::present::review::Filter;
+use crate::ui::dialogs::Dialog;
+use crate::ui::review::Order;
+use crate::ui::session::{Guidance, Session};
+use crate::ui::shell::{Navigation, View};
+use crate::ui::widgets::{Empty, Icon};
+
+#[derive(Clone, PartialEq)]
+enum Why {
+    Reading,
+    NoImages { skipped: bool },
+    Guidance(Guidance),
+}
+
+#[component]
+pub fn Waiting() -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let why = Memo::new(move |_| match session.guidance.get() {
+        Guidance::Asking if session.grouped.get() > 0 => Why::Guidance(Guidance::Asking),
+        _ if session.work.read().is_some() => Why::Reading,
+        _ if session.tally.read().total() == 0 => {
+            Why::NoImages { skipped: session.catalog.read().skipped().len() > 0 }
+        }
+        guidance => Why::Guidance(guidance),
+    });
+    let regroup = move || view! { <button class="primary" on:click=move |_| session.regroup()>"Group the images"</button> };
+    move || {
+        match why.get() {
+        Why::Reading => view! {
+            <Empty busy=true title="Looking at your images">
+                <p>"The first group comes after a few hundred, and the rest are read while you work."</p>
+            </Empty>
+        }
+        .into_any(),
+        Why::NoImages { skipped } => view! {
+            <Empty icon=Icon::Folder title="No images here yet">
+                <p>"Drop a folder of JPEG, PNG, TIFF, HEIC, WebP, AVIF, GIF or BMP files anywhere on this page."</p>
+                <div class="row">
+                    <button class="primary" on:click=move |_| navigation.open(Dialog::Add)>"Add images"</button>
+                    <button hidden=!skipped on:click=move |_| navigation.open(Dialog::Skipped)>"See why files were not read"</button>
+                </div>
+            </Empty>
+        }
+        .into_any(),
+        Why::Guidance(Guidance::Asking) => view! { <Empty busy=true title="Finding the next group" /> }.into_any(),
+        Why::Guidance(Guidance::Ungrouped) => {
+            view! { <Empty icon=Icon::Similar title="The images are not grouped yet">{regroup}</Empty> }.into_any()
+        }
+        Why::Guidance(Guidance::Failed(fault)) => view! {
+            <Empty icon=Icon::Warning title="Coppice could not find the next group">
+                <p role="alert">{format!("{fault} Your labels are safe.")}</p>
+                {regroup}
+            </Empty>
+        }
+        .into_any(),
+        Why::Guidance(Guidance::Finished) => view! { <Finished /> }.into_any(),
+    }
+    }
+}
+
+#[component]
+fn Finished() -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let is_guided = session.summary.read_untracked().strategy == Strategy::Guided;
+    let remark = move || match session.tally.with(|tally| tally.total() - tally.labelled()) {
+        _ if !is_guided => {
+            "HCGL has no group left. The guided strategy goes on until you have seen everything."
+        }
+        0 => "Every image has a label. A look at the likely mistakes is worth a minute.",
+        _ => "You passed over the images that still have no label. Review has them all.",
+    };
+    view! {
+        <Empty icon=Icon::Check title="Nothing left to ask">
+            <p>{remark}</p>
+            <div class="row">
+                <button class="primary" on:click=move |_| navigation.view.set(View::Export)>"Go to export"</button>
+                <button on:click=move |_| navigation.review(Order::Mistakes, Filter::default())>"Review likely mistakes"</button>
+                <button hidden=is_guided on:click=move |_| session.set_strategy(Strategy::Guided)>"Go on with guided"</button>
+            </div>
+        </Empty>
+    }
+}

@@ -1,0 +1,72 @@
+//! The page: Leptos views over one [`session::Session`].
+
+mod dialogs;
+mod explore;
+mod export;
+mod keyboard;
+mod label_view;
+mod labels;
+mod notices;
+mod opening;
+mod review;
+mod session;
+mod shell;
+mod start;
+mod widgets;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use self::notices::{NoticeBoard, Notices};
+use self::opening::{Opener, Screen};
+use self::session::Work;
+use self::widgets::{Empty, Icon, WorkBar};
+use crate::browser::tab;
+
+pub fn mount() {
+    if let Some(placeholder) = tab::document().get_element_by_id("loading") {
+        placeholder.remove();
+    }
+    mount_to_body(App);
+    spawn_local(tab::work_offline());
+}
+
+#[component]
+fn App() -> impl IntoView {
+    let notices = Notices::new();
+    let opener = Opener::new(notices);
+    provide_context(notices);
+    provide_context(opener);
+    let to_projects =
+        || view! { <button on:click=|_| opening::leave_project()>"All projects"</button> };
+    let screen = move || {
+        match opener.screen.get() {
+        Screen::Opening => view! { <main class="splash"><Empty busy=true title="Opening…" /></main> }.into_any(),
+        Screen::Receiving => view! {
+            <main class="splash"><WorkBar work=Signal::stored(Work::Listing { found: 0 }) /></main>
+        }
+        .into_any(),
+        Screen::Start => view! { <start::Start /> }.into_any(),
+        Screen::Locked => view! {
+            <main class="splash">
+                <Empty icon=Icon::Lock title="This project is open in another tab">
+                    <p>"Only one tab may change a project. Close the other, and this one takes over."</p>
+                    {to_projects}
+                </Empty>
+            </main>
+        }
+        .into_any(),
+        Screen::Failed(fault) => view! {
+            <main class="splash">
+                <Empty icon=Icon::Warning title="Coppice cannot open this">
+                    <p role="alert">{fault.to_string()}</p>
+                    {to_projects}
+                </Empty>
+            </main>
+        }
+        .into_any(),
+        Screen::Project(session) => view! { <shell::Shell session /> }.into_any(),
+    }
+    };
+    view! { {screen} <NoticeBoard /> }
+}

@@ -1,0 +1,63 @@
+//! Short messages that come and go at the foot of the page.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+use super::widgets::{Icon, IconButton};
+
+const READING_TIME: Duration = Duration::from_secs(5);
+
+#[derive(Clone, PartialEq)]
+struct Notice {
+    text: String,
+    is_warning: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Notices {
+    current: RwSignal<Option<Notice>>,
+    fading: StoredValue<Option<TimeoutHandle>>,
+}
+
+impl Notices {
+    pub fn new() -> Self {
+        Self { current: RwSignal::new(None), fading: StoredValue::new(None) }
+    }
+
+    pub fn tell(self, text: impl Display) {
+        self.show(Notice { text: text.to_string(), is_warning: false }, READING_TIME);
+    }
+
+    pub fn warn(self, text: impl Display) {
+        self.show(Notice { text: text.to_string(), is_warning: true }, 3 * READING_TIME);
+    }
+
+    /// Warns of an error, and hands on a success.
+    pub fn check<T>(self, outcome: Result<T, impl Display>) -> Option<T> {
+        outcome.map_err(|error| self.warn(error)).ok()
+    }
+
+    fn show(self, notice: Notice, time: Duration) {
+        self.current.set(Some(notice));
+        let fading = set_timeout_with_handle(move || self.current.set(None), time).ok();
+        if let Some(earlier) = std::mem::replace(&mut *self.fading.write_value(), fading) {
+            earlier.clear();
+        }
+    }
+}
+
+#[component]
+pub fn NoticeBoard() -> impl IntoView {
+    let Notices { current, .. } = expect_context();
+    let notice = move |Notice { text, is_warning }| {
+        view! {
+            <div class="notice" class:warning=is_warning>
+                <span>{text}</span>
+                <IconButton icon=Icon::Close name="Dismiss" on:click=move |_| current.set(None) />
+            </div>
+        }
+    };
+    view! { <aside class="notices" aria-label="Messages" aria-live="polite">{move || current.get().map(notice)}</aside> }
+}

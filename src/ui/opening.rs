@@ -1,0 +1,174 @@
+//! Which screen the page shows, and the ways into a project.
+//!
+//! The address names the project, so that each tab reloads into its own. With no name the page
+//! returns to the last one.
+
+use std::pin::pin;
+
+use futures::future::select;
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsValue;
+
+use super::notices::Notices;
+use super::session::{Loaded, Session};
+use crate::browser::assets::Assets;
+use crate::browser::incoming::{Found, Incoming};
+use crate::browser::library::{Library, Summary};
+use crate::browser::link::Link;
+use crate::browser::store::{ProjectId, Store};
+use crate::browser::{Fault, Result, tab};
+use crate::guide::Strategy;
+use crate::vision::FeatureKind;
+use crate::worker::backup::{BACKUP_ENDING, Restore};
+
+const START_ADDRESS: &str = "#projects";
+
+/// A page that has just been reloaded can hold its lock a moment longer.
+const LOCK_PATIENCE_MS: u32 = 700;
+
+#[derive(Clone)]
+pub enum Screen {
+    Opening,
+    /// Between a drop and its project.
+    Receiving,
+    Start,
+    Locked,
+    Failed(Fault),
+    Project(Session),
+}
+
+#[derive(Clone, Copy)]
+pub struct Opener {
+    pub screen: RwSignal<Screen>,
+    notices: Notices,
+    /// The session must outlive the view that opens it.
+    root: StoredValue<Owner>,
+}
+
+pub fn leave_project() {
+    let _ = tab::window().location().set_hash(START_ADDRESS);
+    let _ = tab::window().location().reload();
+}
+
+impl Opener {
+    pub fn new(notices: Notices) -> Self {
+        let root = StoredValue::new(Owner::current().expect("the app has an owner"));
+        let opener = Self { screen: RwSignal::new(Screen::Opening), notices, root };
+        window_event_listener_untyped("hashchange", |_| drop(tab::window().location().reload()));
+        opener.attempt(Screen::Opening, opener.follow_address());
+        opener
+    }
+
+    pub fn open(self, summary: Summary) {
+        self.attempt(Screen::Opening, self.resume(summary));
+    }
+
+    /// A backup comes back as a project of its own, and anything else is read into a new one.
+    pub fn receive(self, incoming: Incoming) {
+        match incoming.loose_files().as_deref() {
+            Some([]) => {}
+            Some([file]) if file.path.ends_with(BACKUP_ENDING) => {
+                self.attempt(Screen::Opening, self.restore((*file).clone()));
+            }
+            _ => self.create(async { Ok(incoming) }),
+        }
+    }
+
+    pub fn create(self, incoming: impl Future<Output = Result<Incoming>> + 'static) {
+        self.attempt(Screen::Receiving, async move {
+            let incoming = incoming.await?;
+            let has_weights = Assets::of_this_page()?.has_mobilenet();
+            let summary = Summary {
+                id: ProjectId::random(),
+                name: incoming.title().unwrap_or("Images").to_owned(),
+                opened_ms: tab::now_ms(),
+                images: 0,
+                labelled: 0,
+                features: if has_weights { FeatureKind::MobileNet } else { FeatureKind::Gist },
+                uses_imported_features: false,
+                strategy: Strategy::default(),
+                reading: true,
+                backed_up_entries: 0,
+            };
+            Store::create(summary.id).await?;
+            Library::open().await?.save(&summary).await?;
+            self.enter(summary).await?.add(incoming);
+            Ok(())
+        });
+    }
+
+    fn attempt(self, meanwhile: Screen, work: impl Future<Output = Result<()>> + 'static) {
+        self.screen.set(meanwhile);
+        spawn_local(async move {
+            if let Err(fault) = work.await {
+                self.screen.set(Screen::Failed(fault));
+            }
+        });
+    }
+
+    async fn follow_address(self) -> Result<()> {
+        tab::require_secure_context()?;
+        let address = tab::window().location().hash()?;
+        let projects = match address.as_str() {
+            START_ADDRESS => Vec::new(),
+            _ => Library::open().await?.list().await?,
+        };
+        match projects
+            .into_iter()
+            .find(|project| address.is_empty() || address == address_of(project.id))
+        {
+            Some(project) => self.resume(project).await?,
+            None => self.screen.set(Screen::Start),
+        }
+        Ok(())
+    }
+
+    async fn resume(self, summary: Summary) -> Result<()> {
+        self.enter(summary).await?.resume().await;
+        Ok(())
+    }
+
+    async fn restore(self, backup: Found) -> Result<()> {
+        let (project, content) = (ProjectId::random(), backup.location.open().await?);
+        let mut clerk = Link::start(&Assets::of_this_page()?.worker().await?)?;
+        let summary = clerk.call(Restore { content, project }).await;
+        drop(clerk);
+        if summary.is_err() {
+            Store::delete(project).await?;
+        }
+        let summary = summary?;
+        Library::open().await?.save(&summary).await?;
+        self.resume(summary).await
+    }
+
+    async fn enter(self, mut summary: Summary) -> Result<Session> {
+        let history = tab::window().history()?;
+        history.replace_state_with_url(&JsValue::NULL, "", Some(&address_of(summary.id)))?;
+        let library = Library::open().await?;
+        let name = summary.id.to_string();
+        let complain = async {
+            TimeoutFuture::new(LOCK_PATIENCE_MS).await;
+            self.screen.set(Screen::Locked);
+            std::future::pending::<()>().await;
+        };
+        select(pin!(tab::hold_lock(&name)), pin!(complain)).await;
+        // The tab that held the lock may have changed the settings.
+        summary = library
+            .list()
+            .await?
+            .into_iter()
+            .find(|fresh| fresh.id == summary.id)
+            .unwrap_or(summary);
+
+        let (loaded, assets) = (Loaded::read(library, summary).await?, Assets::of_this_page()?);
+        let session = self.root.get_value().with(|| Session::new(loaded, assets, self.notices));
+        self.screen.set(Screen::Project(session));
+        Ok(session)
+    }
+}
+
+fn address_of(project: ProjectId) -> String {
+    format!("#{project}")
+}

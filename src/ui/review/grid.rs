@@ -1,0 +1,181 @@
+//! A grid of any length that draws only the rows on screen.
+
+use leptos::ev::{self, MouseEvent};
+use leptos::html::Div;
+use leptos::prelude::*;
+
+use super::query::{Listing, Order};
+use super::selection::Selection;
+use crate::present::review::Standing;
+use crate::present::text::percent;
+use crate::project::ItemId;
+use crate::ui::labels::Chip;
+use crate::ui::session::Session;
+use crate::ui::shell::Navigation;
+use crate::ui::widgets::{Empty, Icon, Thumbnail, measure};
+
+const LEAST_CELL_PX: f64 = 140.0;
+/// The two lines under each picture, as in the style sheet.
+const CAPTION_PX: f64 = 30.0;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Cells {
+    columns: usize,
+    width_px: f64,
+    height_px: f64,
+}
+
+#[component]
+pub fn Grid(listing: Listing, selection: Selection, grid: NodeRef<Div>) -> impl IntoView {
+    let query = Navigation::current().query;
+    let (room, scroll_px) = (measure(grid), RwSignal::new(0.0));
+    let total = Memo::new(move |_| listing.items.read().len());
+    let cells = Memo::new(move |_| {
+        let columns = ((room.get()[0] / LEAST_CELL_PX) as usize).max(1);
+        selection.columns.set_value(columns);
+        let width_px = (room.get()[0] / columns as f64).floor().max(1.0);
+        Cells { columns, width_px, height_px: (width_px * 0.85).floor() + CAPTION_PX }
+    });
+    let visible = Memo::new(move |_| {
+        let Cells { columns, height_px, .. } = cells.get();
+        let [top, bottom] = [0.0, room.get()[1]].map(|edge| (scroll_px.get() + edge) / height_px);
+        top as usize * columns..bottom.ceil() as usize * columns
+    });
+    let tiles = move || {
+        let (items, visible) = (listing.items.read(), visible.get());
+        selection.note_visible(visible.clone());
+        visible
+            .filter_map(|index| Some((index, *items.get(index)?)))
+            .collect::<Vec<(usize, ItemId)>>()
+    };
+    let scroll_to = move |top_px: f64| {
+        if let Some(grid) = grid.get_untracked() {
+            grid.set_scroll_top(top_px as i32);
+        }
+    };
+    Effect::new(move || {
+        query.track();
+        scroll_to(0.0);
+    });
+    Effect::new(move || {
+        let Some(index) = selection.cursor.get() else { return };
+        let Cells { columns, height_px, .. } = cells.get_untracked();
+        let top_px = (index / columns) as f64 * height_px;
+        scroll_to(
+            scroll_px.get_untracked().max(top_px + height_px - room.get_untracked()[1]).min(top_px),
+        );
+    });
+    let released = window_event_listener(ev::mouseup, move |_| selection.end_drag());
+    on_cleanup(move || released.remove());
+
+    let empty = move || match &*listing.ordered.read() {
+        None => Some(view! { <Empty busy=true title="Sorting" /> }.into_any()),
+        Some(Err(fault)) => {
+            Some(view! { <Empty icon=Icon::Warning title=fault.to_string() /> }.into_any())
+        }
+        Some(Ok(_)) => (total.get() == 0).then(|| {
+            let title = match query.order.get() {
+                Order::Mistakes => "No label looks like a mistake",
+                Order::Duplicates => "No duplicates",
+                _ => "No image matches",
+            };
+            view! { <Empty icon=Icon::Check title /> }.into_any()
+        }),
+    };
+    let length = move || {
+        cells.with(|cells| {
+            format!("{}px", (total.get().div_ceil(cells.columns) as f64 * cells.height_px) as u32)
+        })
+    };
+    view! {
+        <div class="grid-frame">
+            <div class="grid" node_ref=grid role="listbox" aria-label="Images" aria-multiselectable="true" tabindex="0"
+                aria-busy=move || (total.get() == 0).to_string()
+                aria-activedescendant=move || selection.cursor.get().filter(|index| visible.read().contains(index)).map(|index| format!("cell-{index}"))
+                style=("--length", length)
+                style=("--width", move || format!("{}px", cells.get().width_px as u32))
+                style=("--height", move || format!("{}px", cells.get().height_px as u32))
+                on:scroll=move |event| scroll_px.set(event_target::<web_sys::Element>(&event).scroll_top().into())>
+                <For each=tiles key=|tile| *tile let:((index, item))>
+                    <GridTile index item listing selection columns=Signal::derive(move || cells.get().columns) total />
+                </For>
+            </div>
+            {empty}
+        </div>
+    }
+}
+
+#[component]
+fn GridTile(
+    index: usize,
+    item: ItemId,
+    listing: Listing,
+    selection: Selection,
+    columns: Signal<usize>,
+    total: Memo<usize>,
+) -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let (path, copies) = session
+        .catalog
+        .with_untracked(|catalog| (catalog.path(item).to_owned(), catalog.paths(item).len()));
+    let state = Memo::new(move |_| {
+        let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
+        (
+            Standing::of(item, ledger.labeling(), &predictions),
+            predictions.likeliest(item, ledger.labeling()),
+        )
+    });
+    let remark = move || {
+        let ((standing, label), likeliest) = state.get();
+        let labels = session.labels.read();
+        match likeliest {
+            Some(likeliest) if standing == Standing::Predicted => {
+                format!("predicted, {}", percent(likeliest.confidence.into()))
+            }
+            Some(likeliest)
+                if label.is_some_and(|label| !labels.is_within(label, likeliest.label)) =>
+            {
+                format!("{} · {}?", standing.name(), labels.name(likeliest.label))
+            }
+            _ => standing.name().to_owned(),
+        }
+    };
+    let badge = move || {
+        let set = listing.ordered.read().as_ref()?.as_ref().ok()?.sets.get(&item).copied()?;
+        let paths = if copies > 1 { format!(" · {copies} files") } else { String::new() };
+        Some(view! { <span class="badge">{format!("Set {set}{paths}")}</span> })
+    };
+    let press = move |event: MouseEvent| {
+        if event.button() == 0 {
+            selection.start_drag(index);
+        }
+    };
+    let tool = move |act: fn(Selection, Navigation, usize, ItemId)| {
+        move |event: MouseEvent| {
+            event.stop_propagation();
+            act(selection, navigation, index, item);
+        }
+    };
+    view! {
+        <div class="cell" id=format!("cell-{index}") role="option" aria-label=path.clone() title=path aria-posinset=index + 1 aria-setsize=total
+            aria-selected=move || selection.items.read().contains(item).to_string()
+            class:cursor=move || selection.cursor.get() == Some(index)
+            style=("--column", move || (index % columns.get()).to_string()) style=("--row", move || (index / columns.get()).to_string())
+            on:mousedown=press on:mouseenter=move |_| selection.drag_to(index) on:click=move |event| selection.click(index, event.shift_key())>
+            <div class="tile">
+                <Thumbnail item />
+                {badge}
+                <span class="tools" aria-hidden="true">
+                    <span title="More like this" on:click=tool(|_, navigation, _, item| navigation.review(Order::Similar(item), Default::default()))>
+                        {Icon::Similar.view()}
+                    </span>
+                    <span title="Enlarge (+)" on:click=tool(|selection, navigation, index, _| selection.enlarge(navigation, index))>
+                        {Icon::Enlarge.view()}
+                    </span>
+                </span>
+            </div>
+            {move || state.get().0.1.map(|label| view! { <Chip label /> })}
+            <span class="remark">{remark}</span>
+        </div>
+    }
+}

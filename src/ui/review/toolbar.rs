@@ -1,0 +1,78 @@
+//! The order and filters of the Review view.
+
+use std::collections::BTreeSet;
+
+use leptos::prelude::*;
+
+use super::query::{Listing, Order, Query};
+use super::selection::Selection;
+use crate::present::review::{Filter, Standing, folders};
+use crate::present::text::count;
+use crate::ui::session::Session;
+use crate::ui::widgets::Select;
+
+/// With more folders than this a menu is no help, and the path box finds any of them.
+const MAX_FOLDERS: usize = 500;
+
+const ORDERS: [(Order, &str); 5] = [
+    (Order::Doubtful, "Most doubtful first"),
+    (Order::Mistakes, "Likely mistakes"),
+    (Order::Unusual, "Most unusual first"),
+    (Order::Path, "By path"),
+    (Order::Duplicates, "Duplicates"),
+];
+
+#[component]
+pub fn Toolbar(query: Query, listing: Listing, selection: Selection) -> impl IntoView {
+    let (session, filter) = (Session::current(), query.filter);
+    let orders = Signal::derive(move || {
+        let similar = Some((query.order.get(), "More like this"))
+            .filter(|(order, _)| matches!(order, Order::Similar(_)));
+        ORDERS.into_iter().chain(similar).map(|(order, name)| (order, name.to_owned())).collect()
+    });
+    let labels = Signal::derive(move || {
+        let labels = session.labels.read();
+        with_any(
+            "Any label",
+            labels.outline().into_iter().map(|(id, _)| (id, labels.name(id).to_owned())),
+        )
+    });
+    let standings = Standing::PRESENT.into_iter().chain([Standing::Removed]);
+    let standings =
+        with_any("Any source", standings.map(|standing| (standing, standing.name().to_owned())));
+    let folders = Signal::derive(move || {
+        session.grouped.track();
+        let mut folders = folders(&session.catalog.read_untracked());
+        folders.sort_by_key(|folder| folder.matches('/').count());
+        folders.truncate(MAX_FOLDERS);
+        folders.sort();
+        with_any("Any folder", folders.into_iter().map(|folder| (folder.clone(), folder)))
+    });
+    let select_copies = move |_| {
+        let (ordered, mut kept) = (listing.ordered.read_untracked(), BTreeSet::new());
+        let Some(Ok(ordered)) = &*ordered else { return };
+        let listed = listing.items.read_untracked();
+        selection.items.set(
+            listed.iter().copied().filter(|item| !kept.insert(ordered.sets.get(item))).collect(),
+        );
+    };
+    view! {
+        <div class="toolbar">
+            <Select name="Order" options=orders value=query.order on_change=move |order| query.order.set(order) />
+            <Select name="Filter by class" options=labels value=Signal::derive(move || filter.read().label) on_change=move |label| filter.write().label = label />
+            <Select name="Filter by source" options=standings value=Signal::derive(move || filter.read().standing) on_change=move |standing| filter.write().standing = standing />
+            <Select name="Filter by folder" options=folders value=Signal::derive(move || filter.read().folder.clone()) on_change=move |folder| filter.write().folder = folder />
+            <input type="search" aria-label="Filter by file name" placeholder="File name" prop:value=move || filter.read().name.clone()
+                on:input=move |event| filter.write().name = event_target_value(&event) />
+            <button class="link" hidden=move || *filter.read() == Filter::default() on:click=move |_| filter.set(Filter::default())>"Clear filters"</button>
+            <button hidden=move || query.order.get() != Order::Duplicates on:click=select_copies>"Select all but one of each"</button>
+            <h2>{move || count(listing.items.read().len(), "image")}</h2>
+        </div>
+    }
+}
+
+fn with_any<T>(any: &str, options: impl Iterator<Item = (T, String)>) -> Vec<(Option<T>, String)> {
+    std::iter::once((None, any.to_owned()))
+        .chain(options.map(|(value, name)| (Some(value), name)))
+        .collect()
+}

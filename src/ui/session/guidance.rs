@@ -1,0 +1,185 @@
+//! Keeps a guide at work: builds its atlas, tells it of each answer and queues what it plans.
+
+use futures::future::{Either, select};
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+
+use super::{Session, Work};
+use crate::browser::link::{Job, Link, Parcel};
+use crate::browser::{Fault, Result, tab};
+use crate::guide::Strategy;
+use crate::worker::analysis::Analyse;
+use crate::worker::guidance::{Learn, OpenGuide, PlanAhead};
+
+const PLAN_POLL_MS: u32 = 10;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Guidance {
+    /// A question is on screen or on its way.
+    #[default]
+    Asking,
+    /// The strategy has nothing more to ask.
+    Finished,
+    /// The person stopped the grouping before there was any.
+    Ungrouped,
+    Failed(Fault),
+}
+
+/// What a new plan does to the question on screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OnScreen {
+    Keep,
+    /// A better one takes its place, unless the person has begun to work.
+    ReplaceIfUntouched,
+    Replace,
+}
+
+pub struct GuideLink {
+    link: Link,
+    entries_told: usize,
+}
+
+impl Session {
+    pub fn set_strategy(self, strategy: Strategy) {
+        self.change_summary(|summary| summary.strategy = strategy);
+        self.start_afresh();
+    }
+
+    /// Groups the images again, after that failed or was stopped.
+    pub fn regroup(self) {
+        self.guidance.set(Guidance::Asking);
+        self.queue_work(Work::Grouping { share: 0.0 }, self.group_all(OnScreen::Keep));
+    }
+
+    /// Runs a job on the guide, once it has heard the whole log.
+    pub async fn consult<J: Job>(self, job: impl FnOnce() -> J) -> Result<J::Output> {
+        let mut guide = self.services().guide.lock().await;
+        if guide.as_ref().is_some_and(|guide| guide.link.has_crashed()) {
+            *guide = Some(self.open_guide(self.stored_atlas()).await?.0);
+        }
+        let guide = guide.as_mut().ok_or_else(|| Fault::new("The images are not grouped yet."))?;
+        let news = self.ledger.read_untracked().entries()[guide.entries_told..].to_vec();
+        guide.entries_told += news.len();
+        // Made now, so that the job and the log tell of the same moment.
+        let job = job();
+        guide.link.call(Learn(Parcel::new(&news))).await?;
+        guide.link.call(job).await
+    }
+
+    pub(super) fn replan(self) {
+        if self.grouped.get_untracked() > 0 {
+            self.guidance.set(Guidance::Asking);
+            self.services().planning.request(async move || self.plan(OnScreen::Keep).await);
+        }
+    }
+
+    /// Waits until the predictions have caught up with the log, if there can be any.
+    pub(super) async fn await_predictions(self) {
+        while self.services().resuming.get() || self.services().planning.is_running() {
+            TimeoutFuture::new(PLAN_POLL_MS).await;
+        }
+    }
+
+    /// Takes up the stored atlas, and tells whether it covers every item.
+    pub(super) async fn resume_guide(self) -> bool {
+        self.services().resuming.set(true);
+        let adopted = self.adopt(self.stored_atlas(), OnScreen::Keep).await;
+        self.services().resuming.set(false);
+        adopted.is_ok() && self.grouped.get_untracked() == self.item_count()
+    }
+
+    /// Groups every item on all cores, as a stage of work that the person can stop.
+    pub(super) async fn group_all(self, on_screen: OnScreen) -> Result<()> {
+        if self.item_count() == 0 {
+            return Ok(());
+        }
+        let grouping = async {
+            self.complete_features().await?;
+            let progress = |share| self.work.set(Some(Work::Grouping { share }));
+            progress(0.0);
+            self.group(tab::worker_count(), on_screen, progress).await
+        };
+        let outcome = match select(Box::pin(grouping), self.stop_signal()).await {
+            Either::Left((outcome, _)) => outcome,
+            Either::Right(_) => Ok(()),
+        };
+        if self.grouped.get_untracked() == 0 {
+            self.guidance.set(Guidance::Ungrouped);
+        }
+        outcome
+    }
+
+    /// Groups the items that have been read so far, and hands them to a new guide.
+    pub(super) async fn group(
+        self,
+        workers: usize,
+        on_screen: OnScreen,
+        progress: impl FnMut(f32),
+    ) -> Result<()> {
+        let program = self.services().assets.worker().await?;
+        let mut analyst = Link::start(&program)?;
+        let project = self.services().store.id();
+        let job = Analyse {
+            project,
+            features: self.feature_set(),
+            count: self.item_count(),
+            program,
+            workers,
+        };
+        let atlas = analyst.call_with_progress(job, progress).await?;
+        // Ending a worker is the only way to give its memory back.
+        drop(analyst);
+        self.adopt(OpenGuide::Fresh(atlas), on_screen).await
+    }
+
+    fn stored_atlas(self) -> OpenGuide {
+        OpenGuide::Stored(self.services().store.id(), self.feature_set())
+    }
+
+    async fn open_guide(self, atlas: OpenGuide) -> Result<(GuideLink, usize)> {
+        let mut link = Link::start(&self.services().assets.worker().await?)?;
+        let covered = link.call(atlas).await?;
+        Ok((GuideLink { link, entries_told: 0 }, covered))
+    }
+
+    async fn adopt(self, atlas: OpenGuide, on_screen: OnScreen) -> Result<()> {
+        let (guide, covered) = self.open_guide(atlas).await?;
+        *self.services().guide.lock().await = Some(guide);
+        self.grouped.set(covered);
+        self.plan(on_screen).await;
+        Ok(())
+    }
+
+    async fn plan(self, on_screen: OnScreen) {
+        let replaces = || match on_screen {
+            OnScreen::Keep => false,
+            OnScreen::ReplaceIfUntouched => !self.services().touched.get(),
+            OnScreen::Replace => true,
+        };
+        let basis = || {
+            (self.summary.read_untracked().strategy, self.ledger.read_untracked().entries().len())
+        };
+        let mut asked = basis();
+        let planned = self.consult(|| {
+            asked = basis();
+            let current = self.queue.read_untracked().current().filter(|_| !replaces()).cloned();
+            PlanAhead { strategy: asked.0, on_screen: Parcel::new(&current) }
+        });
+        let plan = match planned.await.and_then(|plan| plan.open()) {
+            Ok(plan) => plan,
+            Err(fault) => return self.guidance.set(Guidance::Failed(fault)),
+        };
+        self.predictions.set(plan.predictions);
+        let (strategy, entries) = basis();
+        if strategy != asked.0 {
+            return;
+        }
+        let mut queue = self.queue.write();
+        if replaces() {
+            queue.clear();
+        }
+        queue.refill(plan.questions, &self.ledger.read_untracked());
+        let finished = queue.current().is_none() && entries == asked.1;
+        self.guidance.set(if finished { Guidance::Finished } else { Guidance::Asking });
+    }
+}

@@ -1,0 +1,156 @@
+//! The pool of workers that read files, which survives any file.
+
+use std::rc::Rc;
+
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::future::join_all;
+use futures::lock::Mutex;
+use futures::{FutureExt, Stream, StreamExt, stream};
+use js_sys::Uint8Array;
+use leptos::task::spawn_local;
+
+use crate::browser::assets::Assets;
+use crate::browser::incoming::{Content, Found};
+use crate::browser::link::{Bytes, Link, Parcel};
+use crate::browser::{Result, tab};
+use crate::project::{ContentHash, Image};
+use crate::vision::FeatureKind;
+use crate::worker::codec::Convert;
+use crate::worker::features::Row;
+use crate::worker::reading::{DescribePreviews, PREVIEW_SIDE, Prepare, ReadFiles, Reading};
+
+const MAX_BATCH: usize = 16;
+
+/// What became of each file. The outer error is one that would meet every other file too.
+pub type Readings = Result<Vec<(Found, Result<Reading>)>>;
+
+pub struct Readers {
+    assets: &'static Assets,
+    kind: FeatureKind,
+    weights: Bytes,
+    known: Vec<ContentHash>,
+    idle: Mutex<UnboundedReceiver<Desk>>,
+    returns: UnboundedSender<Desk>,
+}
+
+/// One place in the pool. Its workers start when needed, and again after a crash.
+#[derive(Default)]
+struct Desk {
+    reader: Option<Link>,
+    decoder: Option<Link>,
+}
+
+impl Readers {
+    pub async fn new(
+        assets: &'static Assets,
+        kind: FeatureKind,
+        known: Vec<ContentHash>,
+    ) -> Result<Rc<Self>> {
+        let weights = async {
+            match kind {
+                FeatureKind::MobileNet => assets.mobilenet().await,
+                FeatureKind::Gist => Ok(Uint8Array::new_with_length(0)),
+            }
+        };
+        let (weights, _) = futures::try_join!(weights, assets.worker())?;
+        let (returns, idle) = unbounded();
+        (0..tab::worker_count()).for_each(|_| drop(returns.unbounded_send(Desk::default())));
+        Ok(Rc::new(Self {
+            assets,
+            kind,
+            weights: Bytes(weights),
+            known,
+            idle: Mutex::new(idle),
+            returns,
+        }))
+    }
+
+    /// Batches small enough that a small drop still keeps every worker busy.
+    pub fn batch_size(total: usize) -> usize {
+        (total / (4 * tab::worker_count())).clamp(1, MAX_BATCH)
+    }
+
+    /// Runs jobs a little ahead of the caller and gives their results in order, so that item
+    /// numbers do not depend on which worker is quicker. Dropping the stream cancels them.
+    pub fn in_order<F: Future + 'static>(
+        jobs: impl Iterator<Item = F>,
+    ) -> impl Stream<Item = F::Output> {
+        let start = |job: F| {
+            let (running, result) = job.remote_handle();
+            spawn_local(running);
+            result
+        };
+        stream::iter(jobs).map(start).buffered(4 * tab::worker_count())
+    }
+
+    pub async fn read(self: Rc<Self>, files: Vec<Found>) -> Readings {
+        let opened = join_all(files.iter().map(|found| found.location.open())).await;
+        let contents: Vec<Content> = opened.iter().flatten().cloned().collect();
+        let mut readings =
+            self.at_desk(async |desk| self.read_at(desk, &contents).await).await?.into_iter();
+        let reading = |opened: Result<Content>| {
+            opened.and_then(|_| readings.next().expect("one for each file"))
+        };
+        Ok(files.into_iter().zip(opened.into_iter().map(reading)).collect())
+    }
+
+    pub async fn describe(&self, previews: Vec<Bytes>) -> Result<Vec<Row>> {
+        self.at_desk(async |desk| self.reader(desk).await?.call(DescribePreviews(previews)).await)
+            .await
+    }
+
+    async fn at_desk<T>(&self, work: impl AsyncFnOnce(&mut Desk) -> T) -> T {
+        let mut desk = self.idle.lock().await.next().await.expect("the pool holds a sender");
+        let done = work(&mut desk).await;
+        let _ = self.returns.unbounded_send(desk);
+        done
+    }
+
+    async fn read_at(&self, desk: &mut Desk, contents: &[Content]) -> Result<Vec<Result<Reading>>> {
+        let mut readings = match self.reader(desk).await?.call(ReadFiles(contents.to_vec())).await {
+            Ok(readings) => readings,
+            // One of the files crashed the worker. Alone, only that one will again.
+            Err(_) => {
+                let mut readings = Vec::new();
+                for content in contents {
+                    let alone =
+                        self.reader(desk).await?.call(ReadFiles(vec![content.clone()])).await;
+                    readings.push(alone.and_then(|mut alone| alone.remove(0)));
+                }
+                readings
+            }
+        };
+        for (reading, content) in readings.iter_mut().zip(contents) {
+            if let Ok(Reading::NeedsCodec(image)) = reading {
+                *reading = self.read_with_codec(desk, content, image.clone()).await?;
+            }
+        }
+        Ok(readings)
+    }
+
+    async fn read_with_codec(
+        &self,
+        desk: &mut Desk,
+        content: &Content,
+        image: Image,
+    ) -> Result<Result<Reading>> {
+        let decoder = Link::keep_alive(&mut desk.decoder, &self.assets.decoder().await?)?;
+        let convert = Convert { content: content.clone(), longest_side: PREVIEW_SIDE };
+        let preview = match decoder.call(convert).await {
+            Ok(preview) => preview,
+            Err(fault) => return Ok(Err(fault)),
+        };
+        let rows = self.reader(desk).await?.call(DescribePreviews(vec![preview.clone()])).await;
+        Ok(rows.map(|mut rows| Reading::Described { image, preview, features: rows.remove(0) }))
+    }
+
+    async fn reader<'a>(&self, desk: &'a mut Desk) -> Result<&'a mut Link> {
+        if let Some(link) = desk.reader.take().filter(|link| !link.has_crashed()) {
+            return Ok(desk.reader.insert(link));
+        }
+        let mut link = Link::start(&self.assets.worker().await?)?;
+        let known = Parcel::new(&self.known);
+        link.call(Prepare { kind: self.kind, weights: self.weights.clone(), known }).await?;
+        Ok(desk.reader.insert(link))
+    }
+}

@@ -1,0 +1,89 @@
+//! Gets every entry of the log onto the disk, and knows when it is there.
+
+use std::cell::Cell;
+
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::Session;
+use crate::browser::library::Summary;
+use crate::browser::link::Parcel;
+use crate::browser::store::{Batch, Series};
+use crate::browser::{Result, tab};
+use crate::project::Action;
+
+const RETRY_MS: u32 = 2_000;
+
+/// Background work that runs once at a time, and once more if it is asked for meanwhile.
+#[derive(Default)]
+pub struct Chore {
+    running: Cell<bool>,
+    wanted: Cell<bool>,
+}
+
+impl Chore {
+    pub fn is_running(&self) -> bool {
+        self.running.get()
+    }
+
+    pub fn request(&'static self, work: impl AsyncFn() + 'static) {
+        self.wanted.set(true);
+        if !self.running.replace(true) {
+            spawn_local(async move {
+                while self.wanted.replace(false) {
+                    work().await;
+                }
+                self.running.set(false);
+            });
+        }
+    }
+}
+
+impl Session {
+    pub fn has_unsaved_answers(self) -> bool {
+        self.saved.get() < self.ledger.read().entries().len()
+    }
+
+    pub fn change_summary(self, change: impl FnOnce(&mut Summary)) {
+        self.summary.update(change);
+        self.save();
+    }
+
+    pub(super) fn record(self, action: Action) {
+        self.ledger.write().record(tab::now_ms(), action);
+        self.save();
+        self.copy_log_soon();
+    }
+
+    pub(super) fn save(self) {
+        self.services().saving.request(async move || {
+            while let Err(fault) = self.write_news().await {
+                self.storage_fault.set(Some(fault));
+                TimeoutFuture::new(RETRY_MS).await;
+            }
+            self.storage_fault.maybe_update(|fault| fault.take().is_some());
+        });
+    }
+
+    async fn write_news(self) -> Result<()> {
+        let mut batch = Batch::default();
+        let mut count = self.saved.get_untracked();
+        for entry in &self.ledger.read_untracked().entries()[count..] {
+            batch.put(Series::Log, count as u32, Parcel::new(entry).bytes());
+            count += 1;
+        }
+        self.services().store.write(batch).await?;
+        self.saved.set(count);
+        self.write_summary().await
+    }
+
+    pub(super) async fn write_summary(self) -> Result<()> {
+        let (images, labelled) =
+            self.tally.with_untracked(|tally| (tally.total() as u32, tally.labelled() as u32));
+        self.services()
+            .library
+            .save(&Summary { images, labelled, ..self.summary.get_untracked() })
+            .await
+    }
+}

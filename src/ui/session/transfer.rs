@@ -1,0 +1,114 @@
+//! Labels and features in and out, each through a clerk that ends with the job.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::{OnScreen, Session, Work};
+use crate::browser::incoming::Found;
+use crate::browser::link::{Bytes, Job, Link, Parcel, SharedBlob};
+use crate::browser::store::{FeatureSet, Series};
+use crate::browser::{Fault, Result, tab};
+use crate::worker::clerk::{Brief, ExportText, PreviewImport};
+use crate::worker::own_features::{ExportFeatures, ImportFeatures};
+
+impl Session {
+    /// A worker with a copy of the project as it is now.
+    pub async fn clerk(self) -> Result<Link> {
+        let mut clerk = Link::start(&self.services().assets.worker().await?)?;
+        let brief = Brief {
+            arrivals: self.services().arrivals.borrow().iter().cloned().map(Bytes).collect(),
+            entries: Parcel::new(&self.ledger.read_untracked().entries().to_vec()),
+            predictions: Parcel::new(&*self.predictions.read_untracked()),
+        };
+        clerk.call(brief).await?;
+        Ok(clerk)
+    }
+
+    pub fn export_json(self) {
+        spawn_local(async move {
+            self.notices.check(self.export_text(ExportText::Json).await);
+        });
+    }
+
+    pub async fn export_text(self, text: ExportText) -> Result<()> {
+        let ending = match text {
+            ExportText::Json => ".labels.json",
+            ExportText::Csv(_) => ".labels.csv",
+            ExportText::LabelStudio(_) => ".label-studio.json",
+            ExportText::LabelStudioConfig => ".label-studio.xml",
+            ExportText::FeaturePaths => ".paths.txt",
+        };
+        self.await_predictions().await;
+        let entries = self.download(text, ending, |_| {}).await?;
+        if matches!(text, ExportText::Json) {
+            self.note_backup(entries);
+        }
+        Ok(())
+    }
+
+    pub async fn export_features(self, progress: impl FnMut(f32)) -> Result<()> {
+        let job = ExportFeatures(self.services().store.id(), self.feature_set());
+        self.download(job, ".features.npy", progress).await.map(drop)
+    }
+
+    /// Takes a `.npy` file and its list of paths.
+    pub fn import_features(self, files: Vec<Found>) {
+        self.queue_work(Work::Grouping { share: 0.0 }, async move {
+            let (matrices, lists): (Vec<Found>, Vec<Found>) =
+                files.into_iter().partition(is_feature_file);
+            let ([matrix], [list]) = (matrices.as_slice(), lists.as_slice()) else {
+                return Err(Fault::new(
+                    "Give one .npy file together with one text file that lists its rows' paths.",
+                ));
+            };
+            let job = ImportFeatures {
+                project: self.services().store.id(),
+                matrix: matrix.location.open().await?,
+                paths_name: list.path.clone(),
+                paths: list.location.open().await?,
+            };
+            self.clerk().await?.call(job).await?;
+            self.change_summary(|summary| summary.uses_imported_features = true);
+            self.group_all(OnScreen::Replace).await?;
+            self.notices.tell("The groups now come from your features.");
+            Ok(())
+        });
+    }
+
+    pub async fn has_imported_features(self) -> bool {
+        let covered = self.services().store.coverage(Series::Features(FeatureSet::Imported)).await;
+        covered.is_ok_and(|covered| covered >= self.item_count().max(1))
+    }
+
+    pub async fn folders_look_like_classes(self) -> bool {
+        async { self.clerk().await?.call(PreviewImport::Folders).await }.await.is_ok()
+    }
+
+    /// Tells how many entries of the log the file reflects.
+    pub(super) async fn download(
+        self,
+        job: impl Job<Output = SharedBlob>,
+        ending: &str,
+        progress: impl FnMut(f32),
+    ) -> Result<usize> {
+        let entries = self.ledger.read_untracked().entries().len();
+        let file = self.clerk().await?.call_with_progress(job, progress).await?;
+        tab::download(&self.file_name(ending), &file.0)?;
+        Ok(entries)
+    }
+
+    /// The project's name, cut down to what every file system takes.
+    pub(super) fn file_name(self, ending: &str) -> String {
+        let summary = self.summary.read_untracked();
+        let safe = |letter: char| if letter.is_alphanumeric() { letter } else { '-' };
+        let stem: String = summary.name.chars().take(60).map(safe).collect();
+        format!(
+            "{}{ending}",
+            Some(stem.trim_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("coppice")
+        )
+    }
+}
+
+pub fn is_feature_file(file: &Found) -> bool {
+    [".npy", ".npz"].iter().any(|ending| file.path.ends_with(ending))
+}

@@ -1,0 +1,145 @@
+//! The frame around an open project: its bars, its banners and the view that is chosen.
+
+mod banners;
+mod coverage;
+mod top_bar;
+
+use leptos::ev;
+use leptos::prelude::*;
+
+use super::dialogs::{Dialog, Dialogs, LabelSource};
+use super::explore::Explore;
+use super::export::{Export, Exporting};
+use super::keyboard::{Command, on_command};
+use super::label_view::{Desk, LabelView};
+use super::review::{Order, Query, Review};
+use super::session::{Session, Work, is_feature_file};
+use super::widgets::{WorkBar, on_drop};
+use crate::browser::incoming::Incoming;
+use crate::formats::log_copy;
+use crate::present::review::Filter;
+use crate::worker::backup::BACKUP_ENDING;
+use crate::worker::clerk::is_label_file;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    Label,
+    Explore,
+    Review,
+    Export,
+}
+
+/// Where in the project the person is. Any view can send them elsewhere.
+#[derive(Clone, Copy)]
+pub struct Navigation {
+    pub view: RwSignal<View>,
+    pub dialog: RwSignal<Option<Dialog>, LocalStorage>,
+    pub query: Query,
+    pub exporting: Exporting,
+}
+
+impl Navigation {
+    pub fn current() -> Self {
+        expect_context()
+    }
+
+    pub fn open(self, dialog: Dialog) {
+        self.dialog.set(Some(dialog));
+    }
+
+    pub fn close(self) {
+        self.dialog.set(None);
+    }
+
+    pub fn review(self, order: Order, filter: Filter) {
+        self.query.order.set(order);
+        self.query.filter.set(filter);
+        self.close();
+        self.view.set(View::Review);
+    }
+}
+
+#[component]
+pub fn Shell(session: Session) -> impl IntoView {
+    let navigation = Navigation {
+        view: RwSignal::new(View::Label),
+        dialog: RwSignal::new_local(None),
+        query: Query::new(),
+        exporting: Exporting::new(),
+    };
+    provide_context(session);
+    provide_context(navigation);
+    let desk = Desk::new(session);
+    let hovering = on_drop(move |incoming| receive(session, navigation, incoming));
+    on_command(session.labels, move |command| {
+        match command {
+            Command::Undo => session.undo(),
+            Command::Redo => session.redo(),
+            Command::Help => navigation.open(Dialog::Keys),
+            _ => return false,
+        }
+        true
+    });
+    window_event_listener(ev::beforeunload, move |event| {
+        if untrack(|| session.has_unsaved_answers()) {
+            event.prevent_default();
+        }
+    });
+    Effect::new(move || {
+        document().set_title(&format!("{} · Coppice", session.summary.read().name))
+    });
+    Effect::new(move || {
+        if let Some(report) = session.spot_report.get() {
+            navigation.open(Dialog::SpotReport(report));
+        }
+    });
+
+    let view = Memo::new(move |_| navigation.view.get());
+    let work = Signal::derive(move || session.work.get().unwrap_or(Work::Grouping { share: 1.0 }));
+    view! {
+        <div class="shell" class:hovering=hovering>
+            <header>
+                <top_bar::TopBar />
+                <div class="strip">
+                    <coverage::Coverage />
+                    <Show when=move || session.work.read().is_some()>
+                        <WorkBar work>
+                            <button class="quiet" on:click=move |_| session.stop_work()>"Cancel"</button>
+                        </WorkBar>
+                    </Show>
+                </div>
+                <banners::Banners />
+            </header>
+            {move || match view.get() {
+                View::Label => view! { <LabelView desk /> }.into_any(),
+                View::Explore => view! { <Explore /> }.into_any(),
+                View::Review => view! { <Review /> }.into_any(),
+                View::Export => view! { <Export /> }.into_any(),
+            }}
+            <Dialogs />
+        </div>
+    }
+}
+
+/// A label file is offered for import, and anything else is added as images.
+pub fn receive(session: Session, navigation: Navigation, incoming: Incoming) {
+    let dialog = navigation.dialog.write().take();
+    match (dialog, incoming.loose_files().as_deref()) {
+        (Some(Dialog::Originals), _) => session.locate_originals(incoming),
+        (_, Some(files)) if files.iter().any(|file| is_feature_file(file)) => {
+            session.import_features(files.iter().copied().cloned().collect());
+        }
+        (_, Some([file])) if file.path.ends_with(BACKUP_ENDING) => {
+            session
+                .notices
+                .tell("A backup opens as a project of its own. Drop it on the start screen.");
+        }
+        (_, Some([file])) if is_label_file(&file.path) => {
+            navigation.open(Dialog::Import(LabelSource::File((*file).clone())))
+        }
+        (_, Some([file])) if file.path.ends_with(log_copy::ENDING) => {
+            session.replay_log((*file).clone())
+        }
+        _ => session.add(incoming),
+    }
+}

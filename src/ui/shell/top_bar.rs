@@ -1,0 +1,50 @@
+use leptos::prelude::*;
+
+use super::{Navigation, View};
+use crate::ui::dialogs::Dialog;
+use crate::ui::opening::leave_project;
+use crate::ui::session::Session;
+use crate::ui::widgets::{Icon, IconButton};
+
+const TABS: [(View, &str); 4] = [
+    (View::Label, "Label"),
+    (View::Explore, "Explore"),
+    (View::Review, "Review"),
+    (View::Export, "Export"),
+];
+
+#[component]
+pub fn TopBar() -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let tab = move |(view, name): (View, &'static str)| {
+        let current = move || (navigation.view.get() == view).then_some("page");
+        let go = move |event: leptos::ev::MouseEvent| {
+            event.prevent_default();
+            navigation.view.set(view);
+        };
+        view! { <a href="#" aria-current=current on:click=go>{name}</a> }
+    };
+    let failed = move || session.storage_fault.read().is_some();
+    let status = move || match () {
+        () if failed() => "Cannot save",
+        () if session.has_unsaved_answers() => "Saving…",
+        () => "Saved",
+    };
+    view! {
+        <div class="top-bar">
+            <button class="quiet home" aria-label="All projects" title="All projects" on:click=|_| leave_project()>
+                <img src="icon.svg" alt="" />
+            </button>
+            <h1>{move || session.summary.read().name.clone()}</h1>
+            <nav aria-label="Views">{TABS.map(tab).collect_view()}</nav>
+            <span role="status" class="saved" class:failed=failed>{status}</span>
+            <IconButton icon=Icon::Undo name="Undo" prop:disabled=move || session.ledger.read().next_to_undo().is_none() on:click=move |_| session.undo() />
+            <IconButton icon=Icon::Redo name="Redo" prop:disabled=move || session.ledger.read().next_to_redo().is_none() on:click=move |_| session.redo() />
+            <span class="divider"></span>
+            <IconButton icon=Icon::Plus name="Add or import" on:click=move |_| navigation.open(Dialog::Add) />
+            <IconButton icon=Icon::Settings name="Settings" on:click=move |_| navigation.open(Dialog::Settings) />
+            <IconButton icon=Icon::Help name="Keys" on:click=move |_| navigation.open(Dialog::Keys) />
+            <button on:click=move |_| session.export_json()>{Icon::Download.view()} "Export JSON"</button>
+        </div>
+    }
+}

@@ -1,0 +1,102 @@
+//! The saved projects, to open or delete.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::Url;
+
+use crate::browser::library::{Library, Summary};
+use crate::browser::store::{ProjectId, Series, Store};
+use crate::browser::{Fault, Result, blob, tab};
+use crate::present::text::{count, duration, percent};
+use crate::ui::notices::Notices;
+use crate::ui::opening::Opener;
+use crate::ui::widgets::{Icon, IconButton, Modal};
+
+const COVER_PICTURES: u32 = 4;
+
+#[component]
+pub fn Projects() -> impl IntoView {
+    let notices: Notices = expect_context();
+    let listed = LocalResource::new(async || Library::open().await?.list().await);
+    let doomed = RwSignal::new(None::<Summary>);
+    let confirm = move |project: Summary| {
+        let delete_it = move |_| {
+            doomed.set(None);
+            spawn_local(async move {
+                notices.check(delete(project.id).await);
+                listed.refetch();
+            });
+        };
+        view! {
+            <Modal title=format!("Delete “{}”?", project.name) on_close=move || doomed.set(None)>
+                <p>
+                    {format!("Its {} will be gone for good. ", count(project.labelled as usize, "label"))}
+                    "The image files on your disk are not touched."
+                </p>
+                <div class="row end">
+                    <button autofocus on:click=move |_| doomed.set(None)>"Keep it"</button>
+                    <button class="danger" on:click=delete_it>"Delete project"</button>
+                </div>
+            </Modal>
+        }
+    };
+    let list = move |listed: Result<Vec<Summary>>| {
+        match listed {
+        Err(fault) => view! {
+            <p class="banner alarm" role="alert">{format!("The browser's storage cannot be used. {fault}")}</p>
+        }
+        .into_any(),
+        Ok(projects) if projects.is_empty() => ().into_any(),
+        Ok(projects) => view! {
+            <section class="projects" aria-labelledby="projects-title">
+                <h2 id="projects-title">"Your projects"</h2>
+                <ul>{projects.into_iter().map(|project| view! { <Card project doomed /> }).collect_view()}</ul>
+            </section>
+        }
+        .into_any(),
+    }
+    };
+    view! { {move || listed.get().map(list)} {move || doomed.get().map(confirm)} }
+}
+
+#[component]
+fn Card(project: Summary, doomed: RwSignal<Option<Summary>>) -> impl IntoView {
+    let opener: Opener = expect_context();
+    let cover = LocalResource::new(move || cover(project.id));
+    let pictures = move || {
+        let urls = cover.get().and_then(Result::ok).unwrap_or_default();
+        urls.into_iter().map(|url| view! { <img alt="" src=url /> }).collect_view()
+    };
+    let share = f64::from(project.labelled) / f64::from(project.images.max(1));
+    let age = duration(tab::now_ms().saturating_sub(project.opened_ms) as f64 / 1e3);
+    let (to_open, to_delete) = (project.clone(), project.clone());
+    view! {
+        <li>
+            <button class="card" on:click=move |_| opener.open(to_open.clone())>
+                <span class="cover">{pictures}</span>
+                <span class="about">
+                    <strong>{project.name.clone()}</strong>
+                    <span>{format!("{} · {} labelled", count(project.images as usize, "image"), percent(share))}</span>
+                    <span>{format!("Opened {age} ago")}</span>
+                </span>
+            </button>
+            <IconButton icon=Icon::Trash name=format!("Delete {}", project.name) on:click=move |_| doomed.set(Some(to_delete.clone())) />
+        </li>
+    }
+}
+
+async fn cover(project: ProjectId) -> Result<Vec<String>> {
+    let previews =
+        Store::open(project).await?.list(Series::Previews, 0..=u32::MAX, COVER_PICTURES).await?;
+    previews
+        .iter()
+        .map(|bytes| Ok(Url::create_object_url_with_blob(&blob::of(bytes, "image/jpeg")?)?))
+        .collect()
+}
+
+async fn delete(project: ProjectId) -> Result<()> {
+    if tab::is_locked(&project.to_string()).await? {
+        return Err(Fault::new("That project is open in another tab. Close it there first."));
+    }
+    Library::open().await?.delete(project).await
+}

@@ -1,0 +1,25 @@
+//! Small parts that several views share.
+
+mod drop_target;
+mod empty;
+mod focus;
+mod icon;
+mod measure;
+mod modal;
+mod picker;
+mod radio;
+mod select;
+mod thumbnail;
+mod work_bar;
+
+pub use drop_target::on_drop;
+pub use empty::Empty;
+pub use focus::focus;
+pub use icon::{Icon, IconButton};
+pub use measure::measure;
+pub use modal::Modal;
+pub use picker::{Pick, Picker};
+pub use radio::Radio;
+pub use select::Select;
+pub use thumbnail::Thumbnail;
+pub use work_bar::WorkBar;

@@ -1,0 +1,32 @@
+//! Turns any image that Coppice reads into one that every browser and training tool does.
+
+use serde::{Deserialize, Serialize};
+
+use crate::browser::incoming::Content;
+use crate::browser::link::{Bytes, Job};
+use crate::browser::{Result, blob, pixels};
+use crate::decode;
+
+/// Gives an upright JPEG, or a PNG for a tiny picture.
+#[derive(Serialize, Deserialize)]
+pub struct Convert {
+    pub content: Content,
+    pub longest_side: u32,
+}
+
+impl Job for Convert {
+    const NAME: &str = "convert";
+    type Output = Bytes;
+
+    async fn run(self) -> Result<Bytes> {
+        let bytes = self.content.read().await?;
+        let file = bytes.to_vec();
+        let header = decode::inspect(&file)?;
+        let decoded = if header.needs_codec {
+            decode::decode(&file, self.longest_side)?
+        } else {
+            pixels::decode(&bytes, &header, self.longest_side).await?
+        };
+        Ok(Bytes(blob::read(&pixels::encode(&decoded.picture).await?).await?))
+    }
+}

@@ -1,0 +1,79 @@
+//! Features as they are stored: blocks of rows, each row a scale and half-precision values.
+
+use half::f16;
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use crate::browser::link::Parcel;
+use crate::browser::store::{Batch, FeatureSet, Series, Store};
+use crate::browser::{Fault, Result};
+
+/// For those that have a choice.
+pub const ROWS_PER_BLOCK: usize = 64;
+
+/// Blocks fetched at once: a few megabytes.
+const BLOCKS_PER_READ: u32 = 32;
+
+/// One item's features. The scale keeps values of any magnitude inside half precision's range.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Row {
+    scale: f32,
+    #[serde(with = "serde_bytes")]
+    halves: Vec<u8>,
+}
+
+impl Row {
+    pub fn new(values: &[f32]) -> Self {
+        let scale = values.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
+        let halves = values.iter().flat_map(|value| f16::from_f32(value / scale).to_le_bytes());
+        Self { scale, halves: halves.collect() }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f32> {
+        self.halves.as_chunks().0.iter().map(|&half| f16::from_le_bytes(half).to_f32() * self.scale)
+    }
+}
+
+/// The write that stores the rows of the items from number `first` on.
+pub fn batch(set: FeatureSet, first: usize, rows: &[Row]) -> Batch {
+    let mut batch = Batch::default();
+    if !rows.is_empty() {
+        batch.put(Series::Features(set), (first + rows.len()) as u32, Parcel::new(rows).bytes());
+    }
+    batch
+}
+
+pub fn matrix<'a>(rows: impl ExactSizeIterator<Item = &'a Row>) -> Result<Array2<f32>> {
+    let count = rows.len();
+    let values: Vec<f32> = rows.flat_map(Row::values).collect();
+    Array2::from_shape_vec((count, values.len() / count.max(1)), values).map_err(|_| incomplete())
+}
+
+/// Hands over the rows of the first `count` items a run at a time, each with its first item's
+/// number, so that all of them are never in memory at once.
+pub async fn for_each_run(
+    store: &Store,
+    set: FeatureSet,
+    count: usize,
+    mut visit: impl AsyncFnMut(usize, &[Row]) -> Result<()>,
+) -> Result<()> {
+    let mut first = 0;
+    while first < count {
+        let mut rows = Vec::new();
+        let later = first as u32 + 1..=u32::MAX;
+        for record in store.list(Series::Features(set), later, BLOCKS_PER_READ).await? {
+            rows.extend(Parcel::<Vec<Row>>::from_bytes(record).open()?);
+        }
+        rows.truncate(count - first);
+        if rows.is_empty() {
+            return Err(incomplete());
+        }
+        visit(first, &rows).await?;
+        first += rows.len();
+    }
+    Ok(())
+}
+
+fn incomplete() -> Fault {
+    Fault::new("The stored features are incomplete.")
+}

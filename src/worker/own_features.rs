@@ -1,0 +1,81 @@
+//! Features out to NumPy, and in from someone's own model.
+
+use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
+
+use super::clerk::{Mirror, read_text_file};
+use super::features::{self, ROWS_PER_BLOCK, Row, for_each_run};
+use crate::browser::Result;
+use crate::browser::blob::{self, BlobReader};
+use crate::browser::incoming::Content;
+use crate::browser::link::{Job, SharedBlob, report_progress};
+use crate::browser::store::{Batch, FeatureSet, ProjectId, Series, Store};
+use crate::formats::npy::{self, FeatureFile};
+use crate::project::ItemId;
+
+#[derive(Serialize, Deserialize)]
+pub struct ExportFeatures(pub ProjectId, pub FeatureSet);
+
+impl Job for ExportFeatures {
+    const NAME: &str = "export features";
+    type Output = SharedBlob;
+
+    async fn run(self) -> Result<SharedBlob> {
+        let (mirror, store) = (Mirror::current(), Store::open(self.0).await?);
+        let (count, removed) = (mirror.catalog.len(), mirror.ledger.labeling().removed());
+        let (mut parts, mut dimensions) = (Vec::new(), 0);
+        for_each_run(&store, self.1, count, async |first, rows| {
+            let kept = (first..)
+                .zip(rows)
+                .filter(|(index, _)| !removed.contains(ItemId::from_index(*index)));
+            let values: Vec<f32> = kept.flat_map(|(_, row)| row.values()).collect();
+            // A blob for each run, which the browser is free to move to disk.
+            parts.push(blob::of(&npy::rows(&values).as_slice().into(), "")?.into());
+            dimensions = rows[0].values().count();
+            report_progress(first as f32 / count as f32);
+            Ok(())
+        })
+        .await?;
+        parts.insert(
+            0,
+            Uint8Array::from(npy::header(mirror.items().len(), dimensions).as_slice()).into(),
+        );
+        SharedBlob::join(&parts)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ImportFeatures {
+    pub project: ProjectId,
+    pub matrix: Content,
+    pub paths_name: String,
+    pub paths: Content,
+}
+
+impl Job for ImportFeatures {
+    const NAME: &str = "import features";
+    type Output = ();
+
+    /// The earlier import stays until every row of this one has been checked.
+    async fn run(self) -> Result<()> {
+        let (mirror, paths) = (Mirror::current(), read_text_file(&self.paths).await?);
+        let (matrix, removed) =
+            (BlobReader::buffered(&self.matrix.blob)?, mirror.ledger.labeling().removed());
+        let file = FeatureFile::open(matrix, &self.paths_name, &paths, &mirror.catalog, removed)?;
+        let mut rows = vec![Row::new(&vec![0.0; file.dimensions()]); mirror.catalog.len()];
+        for row in file {
+            let (item, values) = row?;
+            rows[item.index()] = Row::new(&values);
+        }
+
+        let store = Store::open(self.project).await?;
+        let mut batch = Batch::default();
+        batch.clear(Series::Features(FeatureSet::Imported));
+        batch.clear(Series::Atlas(FeatureSet::Imported));
+        store.write(batch).await?;
+        for (first, rows) in (0..).step_by(ROWS_PER_BLOCK).zip(rows.chunks(ROWS_PER_BLOCK)) {
+            store.write(features::batch(FeatureSet::Imported, first, rows)).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! From a file to its identity, preview and features.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use futures::{StreamExt, TryStreamExt, stream};
+use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
+
+use super::features::Row;
+use crate::browser::blob::{self, BlobReader};
+use crate::browser::incoming::Content;
+use crate::browser::link::{Bytes, Job, Parcel};
+use crate::browser::{Result, pixels};
+use crate::decode::archive::{self, Member};
+use crate::decode::{self, Format};
+use crate::project::{ContentHash, Image};
+use crate::vision::{Extractor, FeatureKind, Picture};
+
+/// The longest side of a stored preview.
+pub const PREVIEW_SIDE: u32 = 640;
+
+/// A JPEG this small is its own preview, which saves encoding it and keeps every pixel.
+const OWN_PREVIEW_BYTES: u32 = 160_000;
+
+const LARGE_FILE_BYTES: f64 = 10e6;
+
+/// The browser reads, hashes and decodes on threads of its own, beside our forward pass.
+const FILES_IN_FLIGHT: usize = 3;
+
+thread_local! {
+    static EXTRACTOR: RefCell<Option<Extractor>> = const { RefCell::new(None) };
+    static KNOWN: RefCell<HashSet<ContentHash>> = RefCell::default();
+}
+
+/// Makes a worker a reader.
+#[derive(Serialize, Deserialize)]
+pub struct Prepare {
+    pub kind: FeatureKind,
+    pub weights: Bytes,
+    /// The images that need not be decoded again.
+    pub known: Parcel<Vec<ContentHash>>,
+}
+
+impl Job for Prepare {
+    const NAME: &str = "prepare";
+    type Output = ();
+
+    async fn run(self) -> Result<()> {
+        EXTRACTOR.set(Some(match self.kind {
+            FeatureKind::MobileNet => Extractor::mobilenet(&self.weights.0.to_vec())?,
+            FeatureKind::Gist => Extractor::gist(),
+        }));
+        KNOWN.set(self.known.open()?.into_iter().collect());
+        Ok(())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reading {
+    Described {
+        image: Image,
+        preview: Bytes,
+        features: Row,
+    },
+    Known(ContentHash),
+    /// An image that the browser cannot decode, or would show as black.
+    NeedsCodec(Image),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ReadFiles(pub Vec<Content>);
+
+impl Job for ReadFiles {
+    const NAME: &str = "read files";
+    type Output = Vec<Result<Reading>>;
+
+    async fn run(self) -> Result<Self::Output> {
+        Ok(stream::iter(&self.0).map(read).buffered(FILES_IN_FLIGHT).collect().await)
+    }
+}
+
+async fn read(content: &Content) -> Result<Reading> {
+    refuse_early(content).await?;
+    let bytes = content.read().await?;
+    let header = decode::inspect(&bytes.to_vec())?;
+    let hash = blob::hash(&bytes).await?;
+    if KNOWN.with_borrow(|known| known.contains(&hash)) {
+        return Ok(Reading::Known(hash));
+    }
+    let image = |width, height| Image { hash, width, height, captured_s: header.captured_s };
+    if header.needs_codec {
+        return Ok(Reading::NeedsCodec(image(header.width, header.height)));
+    }
+    let decoded = pixels::decode(&bytes, &header, PREVIEW_SIDE).await?;
+    let features = describe(&decoded.picture);
+    let is_own_preview = header.format == Format::Jpeg
+        && decoded.width.max(decoded.height) <= PREVIEW_SIDE
+        && bytes.length() <= OWN_PREVIEW_BYTES;
+    let preview = if is_own_preview {
+        bytes
+    } else {
+        blob::read(&pixels::encode(&decoded.picture).await?).await?
+    };
+    Ok(Reading::Described {
+        image: image(decoded.width, decoded.height),
+        preview: Bytes(preview),
+        features,
+    })
+}
+
+/// A camera card's videos are told by their first bytes, and never loaded.
+async fn refuse_early(content: &Content) -> Result<()> {
+    if content.member.is_none() && content.blob.size() > LARGE_FILE_BYTES {
+        Format::of(&blob::read(&content.blob.slice_with_i32_and_i32(0, 4096)?).await?.to_vec())?;
+        decode::check_size(content.blob.size() as u64)?;
+    }
+    Ok(())
+}
+
+fn describe(picture: &Picture) -> Row {
+    EXTRACTOR.with_borrow_mut(|extractor| {
+        Row::new(&extractor.as_mut().expect("a reader is prepared first").describe(picture))
+    })
+}
+
+/// Features from previews, when the originals are gone or the browser cannot decode them.
+#[derive(Serialize, Deserialize)]
+pub struct DescribePreviews(pub Vec<Bytes>);
+
+impl Job for DescribePreviews {
+    const NAME: &str = "describe previews";
+    type Output = Vec<Row>;
+
+    async fn run(self) -> Result<Vec<Row>> {
+        let describe_preview = async |preview: Uint8Array| {
+            let header = decode::inspect(&preview.to_vec())?;
+            Ok(describe(&pixels::decode(&preview, &header, PREVIEW_SIDE).await?.picture))
+        };
+        let rows = stream::iter(self.0).map(|preview| describe_preview(preview.0));
+        rows.buffered(FILES_IN_FLIGHT).try_collect().await
+    }
+}
+
+/// Tells which image each file is. A file that cannot be read is none.
+#[derive(Serialize, Deserialize)]
+pub struct HashFiles(pub Vec<Content>);
+
+impl Job for HashFiles {
+    const NAME: &str = "hash files";
+    type Output = Vec<Option<ContentHash>>;
+
+    async fn run(self) -> Result<Self::Output> {
+        let hash = async |content: Content| blob::hash(&content.read().await.ok()?).await.ok();
+        Ok(stream::iter(self.0).map(hash).buffered(FILES_IN_FLIGHT).collect().await)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListArchive(pub Content);
+
+impl Job for ListArchive {
+    const NAME: &str = "list archive";
+    type Output = Parcel<Vec<Member>>;
+
+    async fn run(self) -> Result<Self::Output> {
+        Ok(Parcel::new(&archive::list(BlobReader::buffered(&self.0.blob)?)?))
+    }
+}
