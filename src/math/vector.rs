@@ -16,7 +16,9 @@ fn sum_over(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
         }
     }
     let rest: f32 = a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum();
-    sums.iter().sum::<f32>() + rest
+    let quarter = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
+    let quarters: [f32; 4] = std::array::from_fn(quarter);
+    quarters.iter().sum::<f32>() + rest
 }
 
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
