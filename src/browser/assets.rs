@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Url};
 
+use super::bindings::DecompressionStream;
 use super::link::Program;
 use super::{Fault, Result, blob, tab};
 
@@ -57,7 +58,7 @@ impl Assets {
     pub async fn mobilenet(&self) -> Result<Uint8Array> {
         let missing =
             || Fault::new("This copy of Coppice was built without the MobileNet weights.");
-        fetch(self.manifest.mobilenet.as_ref().ok_or_else(missing)?).await
+        fetch_compressed(self.manifest.mobilenet.as_ref().ok_or_else(missing)?).await
     }
 
     /// The fastest build of the worker that this browser can run.
@@ -77,18 +78,27 @@ async fn compile_once(compiled: &OnceCell<Program>, binary: &Binary) -> Result<P
     if let Some(program) = compiled.get() {
         return Ok(program.clone());
     }
-    let (script, wasm) = futures::try_join!(fetch(&binary.script), fetch(&binary.wasm))?;
+    let (script, wasm) = futures::try_join!(fetch(&binary.script), fetch_compressed(&binary.wasm))?;
+    let script = JsFuture::from(script.text()?).await?;
     let module = JsFuture::from(WebAssembly::compile(&wasm)).await?.unchecked_into();
     let script = blob::join(&Array::of2(&script, &WORKER_SHIM.into()), "text/javascript")?;
     let script_url = Url::create_object_url_with_blob(&script)?;
     Ok(compiled.get_or_init(|| Program { script_url, module }).clone())
 }
 
-async fn fetch(url: &str) -> Result<Uint8Array> {
+async fn fetch(url: &str) -> Result<Response> {
     let response = JsFuture::from(tab::window().fetch_with_str(url)).await.ok();
-    let response =
-        (response.map(Response::unchecked_from_js).filter(Response::ok)).ok_or_else(|| {
-            Fault::new("Part of Coppice could not be loaded. Go online and reload the page.")
-        })?;
-    Ok(Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?))
+    response.map(Response::unchecked_from_js).filter(Response::ok).ok_or_else(not_loaded)
+}
+
+async fn fetch_compressed(url: &str) -> Result<Uint8Array> {
+    let compressed = fetch(url).await?.body().ok_or_else(not_loaded)?;
+    let plain = compressed.pipe_through(DecompressionStream::new("gzip").unchecked_ref());
+    let bytes =
+        JsFuture::from(Response::new_with_opt_readable_stream(Some(&plain))?.array_buffer()?);
+    Ok(Uint8Array::new(&bytes.await.map_err(|_| not_loaded())?))
+}
+
+fn not_loaded() -> Fault {
+    Fault::new("Part of Coppice could not be loaded. Go online and reload the page.")
 }

@@ -62,6 +62,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = requestPermission)]
     pub fn request_permission(this: &Guarded, options: &Object) -> Promise;
 
+    pub type DecompressionStream;
+    #[wasm_bindgen(constructor)]
+    pub fn new(format: &str) -> DecompressionStream;
+
     pub type ImageDecoder;
     #[wasm_bindgen(constructor, catch)]
     pub fn new(options: &Object) -> Result<ImageDecoder, JsValue>;

@@ -21,14 +21,27 @@ pub fn digit(key: &str, code: &str, shift: bool) -> Option<char> {
 #[derive(Debug, Default)]
 pub struct KeySequence(String);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Press {
+    Label(LabelId),
+    /// The start of a longer key.
+    Pending,
+    /// No label's key, so it may start a name.
+    Unbound,
+}
+
 impl KeySequence {
-    pub fn press(&mut self, digit: char, labels: &LabelTree) -> Option<LabelId> {
+    pub fn press(&mut self, digit: char, labels: &LabelTree) -> Press {
         self.0.push(digit);
-        if self.0 == "0" {
-            return None;
-        }
-        let key = Some(std::mem::take(&mut self.0));
-        labels.iter().find(|(_, label)| label_key(label.key_slot) == key).map(|(id, _)| id)
+        let mut keys =
+            labels.iter().filter_map(|(id, label)| Some((label_key(label.key_slot)?, id)));
+        let press = match keys.find(|(key, _)| key.starts_with(&self.0)) {
+            Some((key, id)) if key == self.0 => Press::Label(id),
+            Some(_) => return Press::Pending,
+            None => Press::Unbound,
+        };
+        self.reset();
+        press
     }
 
     pub fn reset(&mut self) {
@@ -50,10 +63,11 @@ mod tests {
         let mut sequence = KeySequence::default();
         for (slot, &id) in ids.iter().enumerate().skip(1) {
             let key = label_key(slot).unwrap();
-            let reached: Vec<LabelId> =
-                key.chars().filter_map(|digit| sequence.press(digit, edit.labels())).collect();
-            assert_eq!(reached, [id]);
+            let presses: Vec<Press> =
+                key.chars().map(|digit| sequence.press(digit, edit.labels())).collect();
+            assert_eq!(presses, [Press::Pending, Press::Label(id)][2 - key.len()..]);
         }
+        assert_eq!(sequence.press('1', edit.labels()), Press::Unbound);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use crate::browser::tab;
-use crate::present::keys::{KeySequence, digit};
+use crate::present::keys::{KeySequence, Press, digit};
 use crate::project::{LabelId, LabelTree};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,7 +78,11 @@ fn command(
         return None;
     }
     if let Some(digit) = digit(&key, &event.code(), shift) {
-        return sequence.press(digit, labels).map(Command::Label);
+        return match sequence.press(digit, labels) {
+            Press::Label(label) => Some(Command::Label(label)),
+            Press::Pending => None,
+            Press::Unbound => Some(Command::Type),
+        };
     }
     if key != "Shift" {
         sequence.reset();

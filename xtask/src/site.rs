@@ -3,10 +3,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use data_encoding::{BASE64, HEXLOWER};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use xshell::Shell;
@@ -44,14 +47,15 @@ fn assemble(mut files: Files, weights: Option<Vec<u8>>) -> Result<Files> {
     let page = String::from_utf8(take(&mut files, PAGE)?)?;
     let service_worker = String::from_utf8(take(&mut files, SERVICE_WORKER)?)?;
 
-    let weights = weights.map(|packed| add_hashed(&mut files, "mobilenet", "bin", packed));
+    let weights =
+        weights.map(|packed| add_compressed(&mut files, "mobilenet", &packed)).transpose()?;
     let mut assets = json!({ "mobilenet": weights });
     for name in WORKERS {
         let script = take(&mut files, &format!("{name}.js"))?;
         let wasm = take(&mut files, &format!("{name}_bg.wasm"))?;
         assets[name] = json!({
             "script": add_hashed(&mut files, name, "js", script),
-            "wasm": add_hashed(&mut files, name, "wasm", wasm),
+            "wasm": add_compressed(&mut files, name, &wasm)?,
         });
     }
     let page = fill(&page, "{{assets}}", &assets.to_string())?;
@@ -77,6 +81,14 @@ fn add_hashed(files: &mut Files, stem: &str, ending: &str, content: Vec<u8>) -> 
     let url = format!("{stem}-{}.{ending}", short_hash(&content));
     files.insert(url.clone(), content);
     url
+}
+
+/// Plain hosts compress nothing, so the page unpacks these itself. Under `.gz`, some hosts would
+/// have the browser do it first.
+fn add_compressed(files: &mut Files, stem: &str, content: &[u8]) -> Result<String> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(content)?;
+    Ok(add_hashed(files, stem, "bin", encoder.finish()?))
 }
 
 fn fill(template: &str, blank: &str, value: &str) -> Result<String> {
@@ -127,8 +139,12 @@ mod tests {
     fn the_page_names_files_that_the_site_has() {
         let site = assemble(trunk_output(), Some("weights".into())).unwrap();
         let assets = assets(&site);
-        assert_eq!(site[assets["mobilenet"].as_str().unwrap()], b"weights");
-        assert_eq!(site[assets["decoder"]["wasm"].as_str().unwrap()], b"decoder_bg.wasm");
+        let unpacked = |url: &Value| {
+            std::io::read_to_string(flate2::read::GzDecoder::new(&site[url.as_str().unwrap()][..]))
+                .unwrap()
+        };
+        assert_eq!(unpacked(&assets["mobilenet"]), "weights");
+        assert_eq!(unpacked(&assets["decoder"]["wasm"]), "decoder_bg.wasm");
         assert!(!site.contains_key("decoder_bg.wasm"));
     }
 

@@ -37,7 +37,7 @@ pub fn LabelView(desk: Desk) -> impl IntoView {
     let is_dialog_open = Memo::new(move |_| navigation.dialog.read().is_some());
     Effect::new(move || {
         if sheet.get().is_some() && !is_dialog_open.get() {
-            if session.labels.read_untracked().is_empty() { focus_input() } else { focus_sheet() }
+            focus_sheet();
         }
     });
     on_command(session.labels, move |command| {
