@@ -9,11 +9,14 @@ pub(super) mod tag {
     pub const SUBFILE_TYPE: u16 = 254;
     pub const WIDTH: u16 = 256;
     pub const HEIGHT: u16 = 257;
+    pub const BITS: u16 = 258;
     pub const COMPRESSION: u16 = 259;
     pub const PHOTOMETRIC: u16 = 262;
     pub const FILL_ORDER: u16 = 266;
     pub const MAKE: u16 = 271;
     pub const ORIENTATION: u16 = 274;
+    pub const CHANNELS: u16 = 277;
+    pub const PLANAR: u16 = 284;
     pub const MODIFIED: u16 = 306;
     pub const SUB_DIRECTORIES: u16 = 330;
     pub const EXTRA_SAMPLES: u16 = 338;
@@ -71,10 +74,6 @@ impl<'a> Directory<'a> {
         header.at(header.unsigned(word, word)?)
     }
 
-    pub fn is_big_endian(&self) -> bool {
-        self.big_endian
-    }
-
     pub fn has(&self, tag: u16) -> bool {
         self.locate(tag).is_some()
     }
@@ -106,8 +105,14 @@ impl<'a> Directory<'a> {
             .or_else(|| self.text(tag::MODIFIED).filter(|_| self.has(tag::MAKE)).and_then(seconds))
     }
 
+    /// Where the least significant byte of the tag's first value lies in the file.
+    pub fn lowest_byte(&self, tag: u16) -> Option<usize> {
+        let (values, size) = self.locate(tag)?;
+        values.start.checked_add(if self.big_endian { size - 1 } else { 0 })
+    }
+
     /// Where the tag's values lie in the file, and the size of one.
-    pub fn locate(&self, tag: u16) -> Option<(Range<usize>, usize)> {
+    fn locate(&self, tag: u16) -> Option<(Range<usize>, usize)> {
         let entry = self.entries()?.find(|&entry| self.unsigned(entry, 2) == Some(tag.into()))?;
         let size: usize = match self.unsigned(entry + 2, 2)? {
             3 | 8 => 2,

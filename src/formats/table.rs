@@ -120,8 +120,10 @@ impl<'a> Table<'a> {
     /// The columns other than the paths' that hold anything, or have a heading.
     pub fn other_columns(&self) -> Vec<usize> {
         let rows = || self.headings.iter().chain(&self.sample);
+        let names_the_image =
+            |column| column == self.path_column || Some(column) == self.hash_column;
         let is_used = |column| rows().any(|row| !row.cell(column).is_empty());
-        (0..self.width()).filter(|&column| column != self.path_column && is_used(column)).collect()
+        (0..self.width()).filter(|&column| !names_the_image(column) && is_used(column)).collect()
     }
 
     /// The rows below the headings. One that would be misread is an error.

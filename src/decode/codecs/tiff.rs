@@ -1,9 +1,8 @@
 //! Reads the first page of a TIFF file as plain samples.
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::ops::Range;
 
-use tiff::decoder::{Decoder, Limits};
+use tiff::decoder::{ChunkType, Decoder, Limits};
 use tiff::tags::{SampleFormat, Tag};
 use tiff::{TiffError, TiffUnsupportedError};
 
@@ -23,11 +22,22 @@ pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
     let directory = Directory::first(bytes).ok_or(DAMAGED)?;
     let mut limits = Limits::default();
     limits.intermediate_buffer_size = MAX_FILE_BYTES as usize;
-    let mut decoder = Decoder::new(AsGrey::new(bytes, &directory)?)?.with_limits(limits);
+    // The decoder refuses palettes and more, but for grey it hands over any channels untouched.
+    let mut retold = vec![(tag::PHOTOMETRIC, 1)];
+    // It knows no depth from 9 to 15, but a pixel of 12 bits lies just like 12 channels of one.
+    let odd_depth = (directory.number(tag::BITS))
+        .filter(|bits| (9..16).contains(bits) && directory.number(tag::CHANNELS) == Some(1));
+    if let Some(bits) = odd_depth {
+        retold.extend([(tag::BITS, 1), (tag::CHANNELS, bits as u8), (tag::PLANAR, 1)]);
+    }
+    let mut decoder = Decoder::new(Retold::new(bytes, &directory, &retold))?.with_limits(limits);
 
     let (width, height) = decoder.dimensions()?;
     let samples = decoder.colortype()?;
-    let (bits, channels) = (usize::from(samples.bit_depth()), usize::from(samples.num_samples()));
+    let (bits, channels) = match odd_depth {
+        Some(bits) => (bits as usize, 1),
+        None => (samples.bit_depth().into(), samples.num_samples().into()),
+    };
     if channels > MAX_CHANNELS || u64::from(width) * channels as u64 > MAX_ROW_SAMPLES {
         return Err(DecodeError::TooManyBytes);
     }
@@ -62,12 +72,11 @@ pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
     let encoding = encoding(layout.sample_format, bits)?;
     let mut data = sample_buffer(layout.complete_len)?;
     decoder.inner().reverse_bits = directory.number(tag::FILL_ORDER) == Some(2);
-    decoder.read_image_bytes(&mut data)?;
-    if matches!(encoding, Encoding::Packed { bits: 9.. }) && directory.is_big_endian() {
-        // The decoder took the packed bits for 16-bit words and swapped their bytes.
-        for row in data.chunks_mut(layout.row_stride.ok_or(DAMAGED)?.get()) {
-            row.as_chunks_mut::<2>().0.iter_mut().for_each(|word| word.reverse());
-        }
+    let row_bytes = layout.row_stride.ok_or(DAMAGED)?.get();
+    if layout.planes > 1 && decoder.get_chunk_type() == ChunkType::Tile {
+        read_tiled_planes(&mut decoder, bits, row_bytes, &mut data)?;
+    } else {
+        decoder.read_image_bytes(&mut data)?;
     }
     Ok(Raster {
         data,
@@ -80,6 +89,33 @@ pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
         colour,
         no_data: directory.text(tag::GDAL_NO_DATA).and_then(|text| text.parse().ok()),
     })
+}
+
+/// Left to itself, the decoder writes the padding below one plane's last tiles over the next plane.
+fn read_tiled_planes(
+    decoder: &mut Decoder<Retold>,
+    bits: usize,
+    row_bytes: usize,
+    data: &mut [u8],
+) -> Result<(), DecodeError> {
+    let ((width, height), (tile_width, tile_height)) =
+        (decoder.dimensions()?, decoder.chunk_dimensions());
+    let (across, down) = (width.div_ceil(tile_width), height.div_ceil(tile_height));
+    let bytes = |pixels: u32| (pixels as usize * bits).div_ceil(8);
+    let mut planes = data.chunks_mut(row_bytes * height as usize);
+    for first in (0..decoder.tile_count()?).step_by((across * down) as usize) {
+        let plane = planes.next().ok_or(DAMAGED)?;
+        for index in 0..across * down {
+            let (left, top) = (index % across * tile_width, index / across * tile_height);
+            let mut tile = decoder.read_chunk(first + index)?;
+            let tile = tile.as_buffer(0);
+            let tile_rows = tile.as_bytes().chunks(bytes(tile_width.min(width - left)));
+            for (row, tile_row) in plane.chunks_mut(row_bytes).skip(top as usize).zip(tile_rows) {
+                row[bytes(left)..][..tile_row.len()].copy_from_slice(tile_row);
+            }
+        }
+    }
+    Ok(())
 }
 
 fn encoding(format: SampleFormat, bits: usize) -> Result<Encoding, DecodeError> {
@@ -122,32 +158,31 @@ impl From<TiffError> for DecodeError {
     }
 }
 
-/// The file, read as if its colour space were "grey, zero is black". The decoder refuses palettes
-/// and more, but for grey it hands over any number of channels untouched.
-struct AsGrey<'a> {
+/// The file, read as if some tags had other values.
+struct Retold<'a> {
     file: Cursor<&'a [u8]>,
-    colour_space: Range<usize>,
-    least_significant: usize,
+    /// Positions in the file, and the bytes that stand there now.
+    patches: Vec<(usize, u8)>,
     /// Fax machines fill each byte from its other end, which the decoder does not know.
     reverse_bits: bool,
 }
 
-impl<'a> AsGrey<'a> {
-    fn new(bytes: &'a [u8], directory: &Directory) -> Result<Self, DecodeError> {
-        let (colour_space, _) = directory.locate(tag::PHOTOMETRIC).ok_or(DAMAGED)?;
-        let Range { start, end } = colour_space;
-        let least_significant =
-            if directory.is_big_endian() { end.saturating_sub(1) } else { start };
-        Ok(Self { file: Cursor::new(bytes), colour_space, least_significant, reverse_bits: false })
+impl<'a> Retold<'a> {
+    /// The tags' old values must be below 256 too, since only their lowest byte is replaced.
+    fn new(bytes: &'a [u8], directory: &Directory, values: &[(u16, u8)]) -> Self {
+        let patch = |&(tag, value): &(u16, u8)| Some((directory.lowest_byte(tag)?, value));
+        let patches = values.iter().filter_map(patch).collect();
+        Self { file: Cursor::new(bytes), patches, reverse_bits: false }
     }
 }
 
-impl Read for AsGrey<'_> {
+impl Read for Retold<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let start = usize::try_from(self.file.position()).unwrap_or(usize::MAX);
         let count = self.file.read(buffer)?;
-        for at in self.colour_space.start.max(start)..self.colour_space.end.min(start + count) {
-            buffer[at - start] = u8::from(at == self.least_significant);
+        for &(at, byte) in self.patches.iter().filter(|(at, _)| (start..start + count).contains(at))
+        {
+            buffer[at - start] = byte;
         }
         if self.reverse_bits {
             buffer[..count].iter_mut().for_each(|byte| *byte = byte.reverse_bits());
@@ -156,7 +191,7 @@ impl Read for AsGrey<'_> {
     }
 }
 
-impl Seek for AsGrey<'_> {
+impl Seek for Retold<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }
