@@ -9,6 +9,8 @@ mod error;
 mod exif;
 mod format;
 mod header;
+#[cfg(test)]
+mod tests;
 
 pub use codecs::{Decoded, decode};
 pub use error::DecodeError;

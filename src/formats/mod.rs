@@ -13,6 +13,8 @@ mod matcher;
 pub mod npy;
 mod snapshot;
 mod table;
+#[cfg(test)]
+mod tests;
 mod training;
 mod zip_stream;
 

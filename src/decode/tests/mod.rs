@@ -1,0 +1,4 @@
+mod archives;
+mod drawn;
+mod headers;
+mod pixels;

@@ -1,0 +1,78 @@
+mod exports;
+mod features;
+mod merging;
+mod sources;
+mod training_sets;
+
+use super::{Import, Snapshot};
+use crate::learn::Predictions;
+use crate::project::testing::{arrival, items, with_label};
+use crate::project::{Action, Catalog, Change, ItemSet, LabelId, Ledger, Source};
+
+#[derive(Default)]
+struct Project {
+    catalog: Catalog,
+    ledger: Ledger,
+    predictions: Predictions,
+}
+
+impl Project {
+    /// One image for each path.
+    fn new(paths: &[impl AsRef<str>]) -> Self {
+        let catalog = Catalog::from_iter([arrival(0, paths.iter().map(AsRef::as_ref).zip(0..))]);
+        Self { catalog, ..Self::default() }
+    }
+
+    fn snapshot(&self) -> Snapshot<'_> {
+        Snapshot {
+            catalog: &self.catalog,
+            labeling: self.ledger.labeling(),
+            predictions: &self.predictions,
+        }
+    }
+
+    fn assign(&mut self, path: &str, source: Source, numbers: impl IntoIterator<Item = u32>) {
+        with_label(&mut self.ledger, path, |label| Change::Assign {
+            items: items(numbers),
+            label,
+            source,
+        });
+    }
+
+    fn read(&self, name: &str, text: impl AsRef<[u8]>) -> Import {
+        Import::from_file(name, text.as_ref(), &self.catalog).unwrap()
+    }
+
+    fn apply(&mut self, import: &Import, take_theirs: &ItemSet) {
+        let step = import.step(&self.ledger, take_theirs).unwrap();
+        self.ledger.record(0, Action::Do(step));
+    }
+
+    /// The same images with nothing but this import.
+    fn fresh_with(&self, import: &Import) -> Self {
+        let mut project = Self { catalog: self.catalog.clone(), ..Self::default() };
+        project.apply(import, &ItemSet::new());
+        project
+    }
+
+    /// Each image's label with its ancestors, such as `car/sedan`, or nothing.
+    fn labels(&self) -> Vec<String> {
+        let label = |item| self.ledger.labeling().label(item).map(|label| self.path(label));
+        self.catalog.items().map(|item| label(item).unwrap_or_default()).collect()
+    }
+
+    fn sources(&self) -> Vec<Option<Source>> {
+        self.catalog.items().map(|item| self.ledger.labeling().source(item)).collect()
+    }
+
+    fn tree(&self) -> Vec<String> {
+        self.ledger.labels().iter().map(|(label, _)| self.path(label)).collect()
+    }
+
+    fn path(&self, label: LabelId) -> String {
+        let labels = self.ledger.labels();
+        let mut names: Vec<&str> = labels.lineage(label).map(|step| labels.name(step)).collect();
+        names.reverse();
+        names.join("/")
+    }
+}
