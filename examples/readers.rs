@@ -1,0 +1,127 @@
+//! Draws a small project with awkward names and writes every export of it, for `check.py` to load.
+//!
+//! Usage: `cargo run --example readers FOLDER`
+
+use std::error::Error;
+use std::fs;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use coppice::formats::{Layout, Selection, Snapshot, ZipStream, csv, json, label_studio, npy};
+use coppice::learn::{Prediction, Predictions};
+use coppice::project::{
+    Action, Arrival, ArrivedFile, Catalog, Change, ContentHash, DropId, Image, ItemId, Ledger,
+    Outcome, Source,
+};
+use sha2::{Digest, Sha256};
+use tiff::encoder::{TiffEncoder, colortype};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const CLASSES: [&str; 9] = ["<b>", "=1+1", "../x", "CON", "a,b", "a/b", "a:b", "test", "猫 \"é\""];
+/// Each class has one image under each of these names, and the last of them is only predicted.
+const NAMES: [&str; 8] = [
+    "a.png",
+    "A.JPG",
+    "no ending",
+    "[1] 50% #2.png",
+    "val_1.png",
+    ".🙂 'q'.tif",
+    "metadata.csv",
+    "a.png",
+];
+const SIDE: u32 = 8;
+
+fn main() -> Result<()> {
+    let folder = PathBuf::from(std::env::args().nth(1).ok_or("name a folder to write to")?);
+    fs::create_dir_all(&folder)?;
+    let files: Vec<Vec<u8>> = (0..CLASSES.len() * NAMES.len()).map(draw).collect::<Result<_>>()?;
+    let catalog = catalog(&files);
+    let (ledger, predictions) = label()?;
+    let snapshot =
+        Snapshot { catalog: &catalog, labeling: ledger.labeling(), predictions: &predictions };
+    let selection = Selection { validation_share: 0.25, ..Selection::EVERYTHING };
+
+    fs::write(folder.join("labels.json"), json::export(&snapshot))?;
+    fs::write(folder.join("labels.csv"), csv::export(&snapshot, selection))?;
+    fs::write(folder.join("tasks.json"), label_studio::export(&snapshot, selection))?;
+    fs::write(folder.join("config.xml"), label_studio::config(ledger.labels()))?;
+    write_zip(
+        &folder.join("classes.zip"),
+        Layout::class_folders(&snapshot, selection, &[]),
+        &files,
+    )?;
+    write_zip(
+        &folder.join("imagefolder.zip"),
+        Layout::image_folder(&snapshot, selection, &[]),
+        &files,
+    )?;
+
+    let items: Vec<ItemId> = catalog.items().collect();
+    let features: Vec<f32> = (0..files.len()).flat_map(colour).map(f32::from).collect();
+    fs::write(
+        folder.join("features.npy"),
+        [npy::header(items.len(), 3), npy::rows(&features)].concat(),
+    )?;
+    Ok(fs::write(folder.join("paths.txt"), npy::paths(&catalog, &items))?)
+}
+
+/// Red is the image's label number, so a reader's pixels tell whether it got the right label.
+fn colour(index: usize) -> [u8; 3] {
+    [(index / NAMES.len()) as u8, (index % NAMES.len()) as u8, 200]
+}
+
+/// A PNG or a TIFF, whatever its name says.
+fn draw(index: usize) -> Result<Vec<u8>> {
+    let pixels = colour(index).repeat((SIDE * SIDE) as usize);
+    let mut file = Cursor::new(Vec::new());
+    if index.is_multiple_of(3) {
+        TiffEncoder::new(&mut file)?.write_image::<colortype::RGB8>(SIDE, SIDE, &pixels)?;
+    } else {
+        let mut encoder = png::Encoder::new(&mut file, SIDE, SIDE);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.write_header()?.write_image_data(&pixels)?;
+    }
+    Ok(file.into_inner())
+}
+
+fn catalog(files: &[Vec<u8>]) -> Catalog {
+    let arrived = |(index, bytes)| {
+        let hash = ContentHash(Sha256::digest(bytes).into());
+        ArrivedFile {
+            path: format!("trip/day {}/{}", index / NAMES.len(), NAMES[index % NAMES.len()]),
+            outcome: Outcome::Read(Image { hash, width: SIDE, height: SIDE, captured_s: None }),
+        }
+    };
+    Catalog::from_iter([Arrival {
+        drop: DropId(0),
+        files: files.iter().enumerate().map(arrived).collect(),
+    }])
+}
+
+fn label() -> Result<(Ledger, Predictions)> {
+    let (mut ledger, mut predictions) = (Ledger::default(), Predictions::default());
+    let mut edit = ledger.edit();
+    for (class, name) in CLASSES.iter().enumerate() {
+        let label = edit.label(name, None)?;
+        let first = class * NAMES.len();
+        let items = (first..first + NAMES.len() - 1).map(ItemId::from_index).collect();
+        edit.push(Change::Assign { items, label, source: Source::Seen })?;
+        predictions.likeliest.extend([Some(Prediction { label, confidence: 0.9 }); NAMES.len()]);
+    }
+    ledger.record(0, Action::Do(edit.finish()));
+    Ok((ledger, predictions))
+}
+
+fn write_zip(path: &Path, mut layout: Layout, files: &[Vec<u8>]) -> Result<()> {
+    let (mut stream, mut archive) = (ZipStream::new(1_700_000_000), Vec::new());
+    for index in 0..layout.originals().len() {
+        let bytes = &files[layout.originals()[index].item.index()];
+        archive.extend(stream.add(&layout.place(index, bytes).path, bytes));
+    }
+    for file in layout.finish() {
+        archive.extend(stream.add(&file.path, &file.bytes));
+    }
+    archive.extend(stream.finish());
+    Ok(fs::write(path, archive)?)
+}

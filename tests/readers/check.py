@@ -1,0 +1,105 @@
+"""Loads every export with the tool that it is meant for.
+
+Usage: python tests/readers/check.py FOLDER, after `cargo run --example readers FOLDER`.
+Each drawn image's red value is its label's number, so pixels show what the label must be.
+"""
+
+import csv
+import json
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, urlparse
+
+import numpy as np
+from datasets import load_dataset
+from label_studio_sdk.label_interface import LabelInterface
+from torchvision.datasets import ImageFolder
+
+Json = dict[str, Any]
+
+
+def label_of(image: Json) -> str:
+    return str(image["label"] or image["prediction"]["label"])
+
+
+def red(picture: object) -> int:
+    return int(np.asarray(picture)[0, 0, 0])
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def unpack(archive: Path, scratch: Path) -> Path:
+    with zipfile.ZipFile(archive) as opened:
+        opened.extractall(scratch / archive.stem)
+    return scratch / archive.stem
+
+
+def check_csv(folder: Path, images: list[Json]) -> None:
+    for row, image in zip(read_csv(folder / "labels.csv"), images, strict=True):
+        assert (row["path"], row["hash"]) == (image["path"], image["hash"])
+        assert row["label"].removeprefix("'") == (image["label"] or "")
+        assert not row["label"].startswith("=")
+
+
+def check_torchvision(root: Path, names: list[str], count: int) -> None:
+    train, val = ImageFolder(root / "train"), ImageFolder(root / "val")
+    assert train.classes == val.classes
+    assert len(train) + len(val) == count == len(read_csv(root / "manifest.csv"))
+    pairs = {(red(picture), number) for split in (train, val) for picture, number in split}
+    assert len(pairs) == len(train.classes) == len(names)
+
+
+def check_datasets(root: Path, names: list[str], count: int) -> None:
+    splits = load_dataset("imagefolder", data_dir=str(root), cache_dir=f"{root}-cache")
+    assert set(splits) == {"train", "validation"}
+    rows = [row for split in splits.values() for row in split]
+    assert len(rows) == count
+    assert all(row["label"] == names[red(row["image"])] for row in rows)
+
+
+def check_label_studio(folder: Path, images: list[Json]) -> None:
+    interface = LabelInterface((folder / "config.xml").read_text(encoding="utf-8"))
+    interface.validate()
+    tasks = json.loads((folder / "tasks.json").read_bytes())
+    for task, image in zip(tasks, images, strict=True):
+        # The SDK raises a TypeError on any task that has annotations, so they are checked apart.
+        assert interface.validate_task({"data": task["data"]})
+        assert parse_qs(urlparse(task["data"]["image"]).query)["d"] == [image["path"]]
+        if image["label"]:
+            (opinion,) = task["annotations"]
+            assert interface.validate_annotation(opinion)
+        else:
+            (opinion,) = task["predictions"]
+            assert interface.validate_prediction(opinion)
+        assert opinion["result"][0]["value"]["choices"] == [label_of(image)]
+
+
+def check_numpy(folder: Path, names: list[str], images: list[Json]) -> None:
+    features = np.load(folder / "features.npy")
+    assert (features.dtype, features.shape) == (np.float32, (len(images), 3))
+    labels = {image[key]: label_of(image) for image in images for key in ("path", "hash")}
+    paths = (folder / "paths.txt").read_text(encoding="utf-8").splitlines()
+    assert [labels[path] for path in paths] == [names[int(row[0])] for row in features]
+
+
+def main(folder: Path) -> None:
+    project = json.loads((folder / "labels.json").read_bytes())
+    names = [label["name"] for label in project["labels"]]
+    images = project["images"]
+    check_csv(folder, images)
+    check_label_studio(folder, images)
+    check_numpy(folder, names, images)
+    with tempfile.TemporaryDirectory() as scratch:
+        check_torchvision(unpack(folder / "classes.zip", Path(scratch)), names, len(images))
+        check_datasets(unpack(folder / "imagefolder.zip", Path(scratch)), names, len(images))
+    print(f"Every reader loaded {len(images)} images in {len(names)} classes.")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
