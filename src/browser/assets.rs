@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use futures::future::try_join_all;
 use js_sys::{Array, JSON, Uint8Array, WebAssembly};
 use serde::Deserialize;
 use wasm_bindgen::JsCast;
@@ -29,6 +30,8 @@ struct Manifest {
     worker_relaxed: Binary,
     decoder: Binary,
     mobilenet: Option<String>,
+    /// The parts of one file, in order.
+    dinov2: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +62,23 @@ impl Assets {
         let missing =
             || Fault::new("This copy of Coppice was built without the MobileNet weights.");
         fetch_compressed(self.manifest.mobilenet.as_ref().ok_or_else(missing)?).await
+    }
+
+    pub fn has_dinov2(&self) -> bool {
+        self.manifest.dinov2.is_some()
+    }
+
+    pub async fn dinov2(&self) -> Result<Uint8Array> {
+        let missing = || Fault::new("This copy of Coppice was built without the DINOv2 weights.");
+        let urls = self.manifest.dinov2.as_ref().ok_or_else(missing)?;
+        let parts = try_join_all(urls.iter().map(|url| fetch_compressed(url))).await?;
+        let whole = Uint8Array::new_with_length(parts.iter().map(Uint8Array::length).sum());
+        let mut offset = 0;
+        for part in parts {
+            whole.set(&part, offset);
+            offset += part.length();
+        }
+        Ok(whole)
     }
 
     /// The fastest build of the worker that this browser can run.

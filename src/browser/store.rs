@@ -45,6 +45,7 @@ impl FeatureSet {
         match self {
             Self::Computed(FeatureKind::MobileNet) => "mobilenetv4-small-224",
             Self::Computed(FeatureKind::Gist) => "gist-512",
+            Self::Computed(FeatureKind::Dinov2) => "dinov2-small-224",
             Self::Imported => "imported",
         }
     }

@@ -1,12 +1,25 @@
 //! Pixels to features.
 
+mod dinov2;
 mod extractor;
+mod feature_map;
 mod gist;
 mod mobilenet;
 mod picture;
+mod segmentation;
+mod slic;
+#[cfg(test)]
+mod testing;
+mod weights;
 
+pub use dinov2::Dinov2;
 pub use extractor::{Extractor, FeatureKind};
-#[cfg(not(target_arch = "wasm32"))]
-pub use mobilenet::pack_mobilenet;
-pub use mobilenet::{MobileNet, WeightsError};
+pub use feature_map::FeatureMap;
+pub use mobilenet::MobileNet;
 pub use picture::Picture;
+pub(crate) use segmentation::spans;
+pub use segmentation::{Bounds, Segmentation};
+pub use slic::{DEFAULT_REGIONS, slic};
+pub use weights::WeightsError;
+#[cfg(not(target_arch = "wasm32"))]
+pub use {dinov2::pack_dinov2, mobilenet::pack_mobilenet};

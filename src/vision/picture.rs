@@ -6,6 +6,8 @@ use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
 /// What shows through transparency. Both black and white drawings stand out on it.
 const BACKDROP: u32 = 192;
+/// ImageNet's mean and standard deviation for each channel, which the networks were trained with.
+const CHANNEL_STATISTICS: [(f32, f32); 3] = [(0.485, 0.229), (0.456, 0.224), (0.406, 0.225)];
 
 /// Opaque 8-bit RGB pixels, row by row. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +79,19 @@ impl Picture {
         let scale = f64::from(longest_side) / f64::from(self.width.max(self.height));
         let scaled = |side: u32| ((f64::from(side) * scale.min(1.0)).round() as u32).max(1);
         self.resized(scaled(self.width), scaled(self.height))
+    }
+
+    /// Writes the picture as a network takes it: squashed to a square, and normalised.
+    pub(super) fn write_network_input(&self, side: usize, input: &mut [f32]) {
+        let square = self.resized(side as u32, side as u32);
+        let scaling =
+            CHANNEL_STATISTICS.map(|(mean, spread)| (1.0 / 255.0 / spread, mean / spread));
+        let input = input.as_chunks_mut::<3>().0;
+        for (input, pixel) in input.iter_mut().zip(square.rgb().as_chunks::<3>().0) {
+            for (channel, (scale, offset)) in scaling.into_iter().enumerate() {
+                input[channel] = f32::from(pixel[channel]) * scale - offset;
+            }
+        }
     }
 }
 

@@ -50,6 +50,7 @@ impl Job for Prepare {
         EXTRACTOR.set(Some(match self.kind {
             FeatureKind::MobileNet => Extractor::mobilenet(&self.weights.0.to_vec())?,
             FeatureKind::Gist => Extractor::gist(),
+            FeatureKind::Dinov2 => Extractor::dinov2(&self.weights.0.to_vec())?,
         }));
         KNOWN.set(self.known.open()?.into_iter().collect());
         Ok(())

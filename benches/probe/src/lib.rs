@@ -75,6 +75,45 @@ impl Picture {
     }
 }
 
+/// SLIC's regions.
+#[wasm_bindgen]
+pub struct Regions(vision::Segmentation);
+
+#[wasm_bindgen]
+impl Regions {
+    #[wasm_bindgen(constructor)]
+    pub fn new(picture: &Picture, regions: u32) -> Self {
+        Self(vision::slic(&picture.0, regions))
+    }
+
+    /// The region of each pixel, row by row.
+    pub fn pixels(&self) -> Vec<u32> {
+        let runs = (0..self.0.height()).flat_map(|y| self.0.row(y));
+        runs.flat_map(|(columns, region)| columns.map(move |_| region)).collect()
+    }
+}
+
+#[wasm_bindgen]
+pub struct Dinov2(vision::Dinov2);
+
+#[wasm_bindgen]
+impl Dinov2 {
+    #[wasm_bindgen(constructor)]
+    pub fn new(packed_weights: &[u8]) -> Result<Self, JsError> {
+        Ok(Self(vision::Dinov2::new(packed_weights)?))
+    }
+
+    /// The pass alone, on 224 × 224 × 3 normalised values. Gives all 257 tokens.
+    pub fn forward(&mut self, input: &[f32]) -> Vec<f32> {
+        self.0.forward(input)
+    }
+
+    /// Resizing, normalising and the pass, for the class token.
+    pub fn describe(&mut self, picture: &Picture) -> Vec<f32> {
+        self.0.describe(&picture.0)
+    }
+}
+
 #[wasm_bindgen]
 pub struct Network(MobileNet);
 

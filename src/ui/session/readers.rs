@@ -49,6 +49,7 @@ impl Readers {
         let weights = async {
             match kind {
                 FeatureKind::MobileNet => assets.mobilenet().await,
+                FeatureKind::Dinov2 => assets.dinov2().await,
                 FeatureKind::Gist => Ok(Uint8Array::new_with_length(0)),
             }
         };

@@ -1,11 +1,10 @@
 //! One convolution, on square maps with channels last.
 
-use half::f16;
 use ndarray::ArrayView2;
 
-use super::WeightsError;
 use super::architecture::Shape;
 use crate::math::{Depthwise, Finish, Packed};
+use crate::vision::weights::{WeightsError, read_halves};
 
 /// A square of pixels. The buffer only grows, so that a pass allocates and clears nothing.
 #[derive(Default)]
@@ -16,6 +15,10 @@ pub struct Map {
 }
 
 impl Map {
+    pub fn side(&self) -> usize {
+        self.side
+    }
+
     pub fn values(&self) -> &[f32] {
         &self.buffer[..self.side * self.side * self.channels]
     }
@@ -53,11 +56,8 @@ impl Layer {
     /// Takes a layer off the front of `packed`: little-endian `f16`, with a row of output channels
     /// for each tap and input channel, then a row of biases.
     pub fn read(shape: Shape, packed: &mut &[u8]) -> Result<Self, WeightsError> {
-        let count = shape.depth() * shape.outputs;
-        let bytes = packed.split_off(..2 * (count + shape.outputs)).ok_or(WeightsError::Length)?;
-        let values = bytes.as_chunks().0.iter().map(|&pair| f16::from_le_bytes(pair).to_f32());
-        let mut weights: Vec<f32> = values.collect();
-        let bias = weights.split_off(count);
+        let weights = read_halves(packed, shape.depth() * shape.outputs)?;
+        let bias = read_halves(packed, shape.outputs)?;
         let weights = ArrayView2::from_shape((shape.depth(), shape.outputs), &weights);
         let weights = weights.expect("counted above");
         let filters = match shape.inputs {

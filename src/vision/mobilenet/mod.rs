@@ -10,23 +10,13 @@ use std::mem::swap;
 #[cfg(not(target_arch = "wasm32"))]
 pub use pack::pack_mobilenet;
 
-use super::Picture;
+use super::{FeatureMap, Picture, WeightsError};
 use architecture::{Block, body_and_head};
 use layer::{Layer, Map};
 
 pub const FEATURES: usize = 1280;
-/// ImageNet's mean and standard deviation for each channel, which the network was trained with.
-const CHANNEL_STATISTICS: [(f32, f32); 3] = [(0.485, 0.229), (0.456, 0.224), (0.406, 0.225)];
-
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum WeightsError {
-    #[error("The network's weights are incomplete, or belong to another network.")]
-    Length,
-    #[error("The network's weights are not a safetensors file.")]
-    Format,
-    #[error("The weights are not those of MobileNetV4: {0} is missing or has another shape.")]
-    Tensor(String),
-}
+/// The sides of the maps that are handed out.
+const KEPT_SIDES: [usize; 2] = [14, 7];
 
 /// The network with its working memory.
 pub struct MobileNet {
@@ -61,27 +51,33 @@ impl MobileNet {
 
     /// The features of the whole picture, squashed to a square.
     pub fn describe(&mut self, picture: &Picture) -> Vec<f32> {
-        let square = picture.resized(Self::SIDE as u32, Self::SIDE as u32);
-        let scaling =
-            CHANNEL_STATISTICS.map(|(mean, spread)| (1.0 / 255.0 / spread, mean / spread));
-        let input = self.trunk.reshape(Self::SIDE, 3).as_chunks_mut::<3>().0;
-        for (input, pixel) in input.iter_mut().zip(square.rgb().as_chunks::<3>().0) {
-            for (channel, (scale, offset)) in scaling.into_iter().enumerate() {
-                input[channel] = f32::from(pixel[channel]) * scale - offset;
+        picture.write_network_input(Self::SIDE, self.trunk.reshape(Self::SIDE, 3));
+        self.run(|_| {})
+    }
+
+    /// The same, with the last map of each of the two coarsest sizes.
+    pub fn describe_with_maps(&mut self, picture: &Picture) -> (Vec<f32>, Vec<FeatureMap>) {
+        picture.write_network_input(Self::SIDE, self.trunk.reshape(Self::SIDE, 3));
+        let mut kept = KEPT_SIDES.map(|side| (side, Vec::new()));
+        let features = self.run(|map| {
+            for (_, values) in kept.iter_mut().filter(|(side, _)| *side == map.side()) {
+                map.values().clone_into(values);
             }
-        }
-        self.run()
+        });
+        (features, kept.map(|(side, values)| FeatureMap::new(side, values)).into())
     }
 
     /// The features of an input that is already normalised: rows of pixels of three channels.
     pub fn forward(&mut self, input: &[f32]) -> Vec<f32> {
         self.trunk.reshape(Self::SIDE, 3).copy_from_slice(input);
-        self.run()
+        self.run(|_| {})
     }
 
-    fn run(&mut self) -> Vec<f32> {
+    /// Shows `watch` what each block takes in, and what the last gives out.
+    fn run(&mut self, mut watch: impl FnMut(&Map)) -> Vec<f32> {
         let Self { body, head, trunk, branch, spare } = self;
         for Block { layers, residual } in body {
+            watch(trunk);
             let (first, rest) = layers.split_first().expect("a block has layers");
             first.apply(trunk, false, branch);
             let Some((last, middle)) = rest.split_last() else {
@@ -94,6 +90,7 @@ impl MobileNet {
             }
             last.apply(branch, *residual, trunk);
         }
+        watch(trunk);
         trunk.pool(branch);
         head.apply(branch, false, spare);
         spare.values().to_vec()

@@ -1,29 +1,15 @@
 use super::*;
-use crate::math::squared_distance;
+use crate::vision::testing::{published, relative_error, waves};
 
 fn packed_weights() -> Vec<u8> {
-    let path = std::env::var("COPPICE_MOBILENET").expect("COPPICE_MOBILENET names the weights");
-    pack_mobilenet(&std::fs::read(path).unwrap()).unwrap()
-}
-
-/// An input whose values are `value(channel, x, y)`.
-fn input(value: impl Fn(usize, usize, usize) -> f32) -> Vec<f32> {
-    let side = MobileNet::SIDE;
-    (0..side * side * 3).map(|i| value(i % 3, i / 3 % side, i / 3 / side)).collect()
-}
-
-fn relative_error(found: &[f32], expected: &[f32]) -> f32 {
-    (squared_distance(found, expected) / crate::math::dot(expected, expected)).sqrt()
+    pack_mobilenet(&published("COPPICE_MOBILENET")).unwrap()
 }
 
 #[test]
 #[ignore = "needs the published weights at the path in COPPICE_MOBILENET"]
 fn matches_pytorch_every_time() {
     let expected: Vec<f32> = serde_json::from_str(include_str!("pytorch-output.json")).unwrap();
-    let waves = input(|channel, x, y| {
-        let channel = channel as f32;
-        (0.05 * (channel + 1.0) * x as f32).sin() + (0.03 * y as f32 + channel).cos()
-    });
+    let waves = waves(MobileNet::SIDE);
     let mut network = MobileNet::new(&packed_weights()).unwrap();
     let found = network.forward(&waves);
     let error = relative_error(&found, &expected);
@@ -35,13 +21,21 @@ fn matches_pytorch_every_time() {
 #[ignore = "needs the published weights at the path in COPPICE_MOBILENET"]
 fn pictures_are_squashed_and_normalised() {
     let colour = [200, 30, 90];
-    let flat = input(|channel, _, _| {
-        let (mean, spread) = CHANNEL_STATISTICS[channel];
-        (f32::from(colour[channel]) / 255.0 - mean) / spread
-    });
+    let flat = [1.3070, -1.5105, -0.2358].repeat(MobileNet::SIDE.pow(2));
     let mut network = MobileNet::new(&packed_weights()).unwrap();
     let found = network.describe(&Picture::new(300, 7, colour.repeat(2100)));
     assert!(relative_error(&found, &network.forward(&flat)) < 1e-3);
+}
+
+#[test]
+#[ignore = "needs the published weights at the path in COPPICE_MOBILENET"]
+fn the_last_maps_come_from_the_same_pass() {
+    let mut network = MobileNet::new(&packed_weights()).unwrap();
+    let picture = Picture::new(9, 5, (0..135).collect());
+    let (features, maps) = network.describe_with_maps(&picture);
+    assert_eq!(features, network.describe(&picture));
+    let shapes: Vec<_> = maps.iter().map(|map| (map.side(), map.channels())).collect();
+    assert_eq!(shapes, [(14, 96), (7, 960)]);
 }
 
 #[test]

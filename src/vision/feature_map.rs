@@ -1,0 +1,97 @@
+//! What a network sees in each part of a picture.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView2};
+
+use super::Segmentation;
+use crate::math::{normalise, product};
+
+/// A square grid of cells, stretched over the whole picture, with a vector of features in each.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FeatureMap {
+    side: usize,
+    cells: Array2<f32>,
+}
+
+impl FeatureMap {
+    /// Takes the channels of each cell in turn, row by row.
+    pub fn new(side: usize, values: Vec<f32>) -> Self {
+        let shape = (side * side, values.len() / (side * side));
+        Self { side, cells: Array2::from_shape_vec(shape, values).expect("whole cells") }
+    }
+
+    /// The channels of all `maps` on the finest of their grids. Each map weighs the same in a cell.
+    pub fn stacked(maps: &[Self]) -> Self {
+        let side = maps.iter().map(Self::side).max().expect("at least one map");
+        let mut values = Vec::new();
+        for cell in 0..side * side {
+            for map in maps {
+                let start = values.len();
+                let [x, y] = [cell % side, cell / side].map(|fine| fine * map.side / side);
+                values.extend_from_slice(map.cell(x, y));
+                normalise(&mut values[start..]);
+            }
+        }
+        Self::new(side, values)
+    }
+
+    /// The cells along each side.
+    pub fn side(&self) -> usize {
+        self.side
+    }
+
+    pub fn channels(&self) -> usize {
+        self.cells.ncols()
+    }
+
+    /// A row for each cell, from left to right and then from top to bottom.
+    pub fn cells(&self) -> ArrayView2<'_, f32> {
+        self.cells.view()
+    }
+
+    pub fn cell(&self, x: usize, y: usize) -> &[f32] {
+        assert!(x < self.side, "the cell lies in the grid");
+        self.cells.row(y * self.side + x).to_slice().expect("standard layout")
+    }
+
+    /// The features of each region: the mean of the cells, by how much of the region lies in each.
+    pub fn pool(&self, segmentation: &Segmentation) -> Vec<Vec<f32>> {
+        let mut areas = Array2::zeros((segmentation.region_count() as usize, self.cells.nrows()));
+        for y in 0..segmentation.height() {
+            for (columns, region) in segmentation.row(y) {
+                for (row, height) in self.overlaps(y..y + 1, segmentation.height()) {
+                    for (column, width) in self.overlaps(columns.clone(), segmentation.width()) {
+                        areas[[region as usize, row * self.side + column]] += width * height;
+                    }
+                }
+            }
+        }
+        let sums = product(areas.view(), self.cells());
+        let regions = sums.rows().into_iter().zip(areas.rows());
+        regions.map(|(sum, areas)| (&sum / areas.sum()).to_vec()).collect()
+    }
+
+    /// The cells that some of a side's `length` pixels lie in, with the share of each that they cover.
+    fn overlaps(&self, pixels: Range<u32>, length: u32) -> impl Iterator<Item = (usize, f32)> {
+        let length = length as usize;
+        let [start, end] = [pixels.start, pixels.end].map(|pixel| pixel as usize * self.side);
+        (start / length..end.div_ceil(length)).map(move |cell| {
+            let covered = end.min((cell + 1) * length) - start.max(cell * length);
+            (cell, covered as f32 / length as f32)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stacking_repeats_the_coarser_map() {
+        let fine = FeatureMap::new(2, vec![1.0, -2.0, 0.0, 4.0]);
+        let both = FeatureMap::stacked(&[fine, FeatureMap::new(1, vec![3.0, 4.0])]);
+        assert_eq!((both.side(), both.channels()), (2, 3));
+        assert_eq!([both.cell(1, 0), both.cell(0, 1)], [[-1.0, 0.6, 0.8], [0.0, 0.6, 0.8]]);
+    }
+}
