@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
-use super::snapshot::Row;
+use super::snapshot::{Row, rounded};
 use super::{ImportError, Selection, Snapshot};
-use crate::project::Source;
+use crate::learn::Prediction;
+use crate::project::{LabelTree, Source};
 
 const FORMAT: &str = "coppice-labels";
 const VERSION: u64 = 1;
@@ -55,10 +56,16 @@ pub(super) struct ImageRecord<'a> {
     captured: Option<String>,
 }
 
-#[derive(Serialize)]
-struct PredictionRecord<'a> {
+#[derive(Debug, Serialize)]
+pub(super) struct PredictionRecord<'a> {
     label: &'a str,
     confidence: f32,
+}
+
+impl<'a> PredictionRecord<'a> {
+    pub fn new(Prediction { label, confidence }: Prediction, labels: &'a LabelTree) -> Self {
+        Self { label: labels.name(label), confidence: rounded(confidence) }
+    }
 }
 
 #[derive(Serialize)]
@@ -107,10 +114,8 @@ fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
         height: image.height,
         label: row.label.map(|(label, _)| snapshot.name(label).into()),
         source: row.label.map(|(_, source)| source),
-        prediction: row.prediction.map(|prediction| PredictionRecord {
-            label: snapshot.name(prediction.label),
-            confidence: prediction.confidence,
-        }),
+        prediction: (row.prediction)
+            .map(|prediction| PredictionRecord::new(prediction, snapshot.labeling.labels())),
         drop: row.place.drop.0,
         captured: image.captured_s.and_then(iso_8601),
     }

@@ -5,10 +5,12 @@
 
 pub mod csv;
 mod error;
+mod file_names;
 mod import;
 pub mod json;
 pub mod label_studio;
 pub mod log_copy;
+pub mod masks;
 mod matcher;
 pub mod npy;
 mod snapshot;

@@ -81,6 +81,6 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-fn rounded(confidence: f32) -> f32 {
+pub(super) fn rounded(confidence: f32) -> f32 {
     (confidence * 10_000.0).round() / 10_000.0
 }

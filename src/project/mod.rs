@@ -12,6 +12,7 @@ mod label_tree;
 mod labeling;
 mod ledger;
 mod log;
+mod mask;
 pub mod stored;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -27,3 +28,4 @@ pub use label_tree::{Label, LabelError, LabelId, LabelTree};
 pub use labeling::{Assignment, Labeling, Source};
 pub use ledger::Ledger;
 pub use log::{Action, Change, Entry, Step};
+pub use mask::Stroke;

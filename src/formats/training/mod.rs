@@ -4,16 +4,15 @@
 //! written in two moves: [`Layout::place`] for each original in turn, then [`Layout::finish`] for
 //! the files that list them.
 
-mod file_names;
 mod split;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use self::file_names::FileNames;
 use self::split::Split;
 use super::csv::Sheet;
+use super::file_names::FileNames;
 use super::matcher::without_image_ending;
 use super::snapshot::Row;
 use super::{Selection, Snapshot};
