@@ -13,6 +13,7 @@
  * @property {Record<string, string>} hashes Each other file's SHA-256, in base 64.
  * @property {string[]} plain The files of the worker without relaxed SIMD.
  * @property {string[]} relaxed The files of the worker with it.
+ * @property {string[]} optional Large files that are kept only once the page has asked for them.
  */
 
 /** @type {Build} */
@@ -23,6 +24,8 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 // Caches belong to the origin, which other copies of the site may share.
 const CACHE_PREFIX = `coppice ${worker.registration.scope} `;
 const CACHE = CACHE_PREFIX + BUILD.id;
+// One for all builds, since the names of these files hold their hashes.
+const OPTIONAL_CACHE = `coppice-optional ${worker.registration.scope}`;
 const PAGE = "index.html";
 
 /** A module whose one function is an `f32x4.relaxed_madd` of three splats. */
@@ -47,19 +50,35 @@ worker.addEventListener("fetch", (event) => {
   if (request.method !== "GET" || !url.startsWith(scope)) return;
 
   const path = url.slice(scope.length) || PAGE;
-  event.respondWith(cached(path).then((response) => response ?? fetch(request)));
+  const download = () => (BUILD.optional.includes(path) ? keep(path) : fetch(request));
+  event.respondWith(cached(path).then((response) => response ?? download()));
   if (request.mode === "navigate") ownTabs.add(event.resultingClientId);
   else if (ownTabs.has(event.clientId)) event.waitUntil(dropOtherBuilds());
 });
 
-/** Caches every file or none. After a failure, the browser tries again at the next visit. */
+/** Caches every needed file or none. After a failure, the browser tries again at the next visit. */
 async function install() {
-  const unused = WebAssembly.validate(RELAXED_MADD) ? BUILD.plain : BUILD.relaxed;
+  const otherWorker = WebAssembly.validate(RELAXED_MADD) ? BUILD.plain : BUILD.relaxed;
+  const unused = [...otherWorker, ...BUILD.optional];
   const paths = [PAGE, ...Object.keys(BUILD.hashes)].filter((path) => !unused.includes(path));
   const responses = await Promise.all(paths.map(obtain));
   const cache = await caches.open(CACHE);
   await Promise.all(paths.map((path, index) => cache.put(path, responses[index])));
   await worker.skipWaiting();
+}
+
+/**
+ * Downloads an optional file and keeps it, if there is room.
+ * @param {string} path
+ * @returns {Promise<Response>}
+ */
+async function keep(path) {
+  const response = await obtain(path);
+  await caches
+    .open(OPTIONAL_CACHE)
+    .then((cache) => cache.put(path, response.clone()))
+    .catch(() => undefined);
+  return response;
 }
 
 /**
@@ -105,14 +124,16 @@ async function sha256(bytes) {
 }
 
 /**
- * A file from this build's cache, or else from another build's.
+ * A file from this build's cache, or else from one of the site's other caches.
  * @param {string} path
  * @returns {Promise<Response | undefined>}
  */
 async function cached(path) {
   const find = (/** @type {string} */ cacheName) =>
     caches.match(path, { cacheName, ignoreVary: true });
-  return (await find(CACHE)) ?? (await Promise.all((await otherBuilds()).map(find))).find(Boolean);
+  const findElsewhere = async () =>
+    (await Promise.all([OPTIONAL_CACHE, ...(await otherBuilds())].map(find))).find(Boolean);
+  return (await find(CACHE)) ?? findElsewhere();
 }
 
 /** @returns {Promise<string[]>} The names of their caches. */
@@ -120,11 +141,17 @@ async function otherBuilds() {
   return (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE);
 }
 
-/** Frees the other builds' caches, unless one is on its way in or may still have a tab. */
+/** Frees what only other builds use, unless one is on its way in or may still have a tab. */
 async function dropOtherBuilds() {
   const names = await otherBuilds();
   const tabs = await worker.clients.matchAll({ type: "window" });
   const { installing, waiting } = worker.registration;
   if (installing || waiting || !tabs.every((tab) => ownTabs.has(tab.id))) return;
   await Promise.all(names.map((name) => caches.delete(name)));
+  if (names.length === 0 || !(await caches.has(OPTIONAL_CACHE))) return;
+
+  const cache = await caches.open(OPTIONAL_CACHE);
+  const isOutdated = (/** @type {Request} */ { url }) =>
+    !BUILD.optional.some((path) => url.endsWith(path));
+  await Promise.all((await cache.keys()).filter(isOutdated).map((file) => cache.delete(file)));
 }

@@ -64,12 +64,12 @@ fn run() -> Result<()> {
 fn set_up(sh: &Shell) -> Result<()> {
     Tools::set_up(sh)?;
     tools::add_linters(sh)?;
-    weights::provide(sh).map(drop)
+    weights::provide_all(sh)
 }
 
 fn test(sh: &Shell) -> Result<()> {
     // What may be out of reach comes first, so that its failure does not wait for a long build.
-    weights::provide(sh)?;
+    weights::provide_all(sh)?;
     browsers::CHROME.provide(sh)?;
     let has_firefox = host::required_in_ci("the Firefox tests", browsers::FIREFOX.provide(sh))?;
     lint::run(sh)?;
@@ -93,8 +93,8 @@ fn bench(sh: &Shell, arguments: &[OsString]) -> Result<()> {
 
 /// Runs an optimised program where the user stands, so that relative paths mean what they expect.
 fn measure(sh: &Shell, package: &str, arguments: &[OsString]) -> Result<()> {
-    if let Err(error) = weights::provide(sh) {
-        host::shout(&format!("Only GIST can be measured, since {error:#}"));
+    for network in weights::NETWORKS {
+        network.provide_if_possible(sh);
     }
     sh.change_dir(env::current_dir()?);
     Ok(cmd!(sh, "cargo run --release --package {package} -- {arguments...}").run()?)

@@ -19,17 +19,23 @@ use crate::{host, weights};
 const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "sw.js";
 const WORKERS: [&str; 3] = ["worker", "worker_relaxed", "decoder"];
+/// Some hosts take no file over 25 MiB.
+const PART_BYTES: usize = 16 << 20;
 
 /// A site's files, by relative URL.
 type Files = BTreeMap<String, Vec<u8>>;
 
+/// Each network's packed weights, if they could be had.
+#[derive(Default)]
+struct Weights {
+    mobilenet: Option<Vec<u8>>,
+    dinov2: Option<Vec<u8>>,
+}
+
 pub fn finish(sh: &Shell, folder: &Path) -> Result<()> {
-    let packed = match weights::provide(sh) {
-        Ok(path) => Some(weights::pack(sh, &path)?),
-        Err(error) => {
-            host::shout(&format!("This site will have only GIST, since {error:#}"));
-            None
-        }
+    let packed = Weights {
+        mobilenet: weights::MOBILENET.pack_if_possible(sh)?,
+        dinov2: weights::DINOV2.pack_if_possible(sh)?,
     };
     let mut files = Files::new();
     for path in host::files(folder, |_| true)? {
@@ -43,13 +49,18 @@ pub fn finish(sh: &Shell, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn assemble(mut files: Files, weights: Option<Vec<u8>>) -> Result<Files> {
+fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     let page = String::from_utf8(take(&mut files, PAGE)?)?;
     let service_worker = String::from_utf8(take(&mut files, SERVICE_WORKER)?)?;
 
-    let weights =
-        weights.map(|packed| add_compressed(&mut files, "mobilenet", &packed)).transpose()?;
-    let mut assets = json!({ "mobilenet": weights });
+    let mobilenet =
+        weights.mobilenet.map(|packed| add_compressed(&mut files, "mobilenet", &packed));
+    let dinov2 = weights.dinov2.map(|packed| {
+        let parts = packed.chunks(PART_BYTES);
+        parts.map(|part| add_compressed(&mut files, "dinov2", part)).collect::<Result<Vec<_>>>()
+    });
+    let (mobilenet, dinov2) = (mobilenet.transpose()?, dinov2.transpose()?);
+    let mut assets = json!({ "mobilenet": mobilenet, "dinov2": dinov2 });
     for name in WORKERS {
         let script = take(&mut files, &format!("{name}.js"))?;
         let wasm = take(&mut files, &format!("{name}_bg.wasm"))?;
@@ -66,6 +77,7 @@ fn assemble(mut files: Files, weights: Option<Vec<u8>>) -> Result<Files> {
     let urls = |name: &str| json!([assets[name]["script"], assets[name]["wasm"]]);
     let build = json!({
         "id": id, "hashes": hashes, "plain": urls("worker"), "relaxed": urls("worker_relaxed"),
+        "optional": dinov2.unwrap_or_default(),
     });
     let build = Value::from(build.to_string()).to_string();
     files.insert(SERVICE_WORKER.into(), fill(&service_worker, r#""{{build}}""#, &build)?.into());
@@ -137,31 +149,37 @@ mod tests {
 
     #[test]
     fn the_page_names_files_that_the_site_has() {
-        let site = assemble(trunk_output(), Some("weights".into())).unwrap();
+        let large = "0".repeat(PART_BYTES) + "rest";
+        let weights =
+            Weights { mobilenet: Some("weights".into()), dinov2: Some(large.clone().into()) };
+        let site = assemble(trunk_output(), weights).unwrap();
         let assets = assets(&site);
         let unpacked = |url: &Value| {
             std::io::read_to_string(flate2::read::GzDecoder::new(&site[url.as_str().unwrap()][..]))
                 .unwrap()
         };
         assert_eq!(unpacked(&assets["mobilenet"]), "weights");
+        let parts: Vec<_> = assets["dinov2"].as_array().unwrap().iter().map(unpacked).collect();
+        assert!(parts.len() == 2 && parts.concat() == large);
         assert_eq!(unpacked(&assets["decoder"]["wasm"]), "decoder_bg.wasm");
         assert!(!site.contains_key("decoder_bg.wasm"));
     }
 
     #[test]
     fn a_site_without_weights_says_so() {
-        let site = assemble(trunk_output(), None).unwrap();
+        let site = assemble(trunk_output(), Weights::default()).unwrap();
         assert_eq!(assets(&site).get("mobilenet"), Some(&Value::Null));
+        assert_eq!(assets(&site).get("dinov2"), Some(&Value::Null));
     }
 
     #[test]
     fn a_change_to_any_file_makes_a_new_build() {
-        let before = assemble(trunk_output(), None).unwrap();
-        assert_eq!(before, assemble(trunk_output(), None).unwrap());
+        let before = assemble(trunk_output(), Weights::default()).unwrap();
+        assert_eq!(before, assemble(trunk_output(), Weights::default()).unwrap());
         for url in trunk_output().keys() {
             let mut files = trunk_output();
             files.get_mut(url).unwrap().push(b'\n');
-            let after = assemble(files, None).unwrap();
+            let after = assemble(files, Weights::default()).unwrap();
             assert_ne!(before[SERVICE_WORKER], after[SERVICE_WORKER], "{url}");
             assert_ne!(before[PAGE], after[PAGE], "{url}");
         }

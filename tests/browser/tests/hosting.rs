@@ -146,6 +146,27 @@ fn an_open_tab_keeps_its_build_in_firefox() -> Result<()> {
 }
 
 #[test]
+fn dinov2_is_kept_once_it_was_asked_for_and_outlasts_its_build() -> Result<()> {
+    let visit = Visit::new(Engine::Chromium)?;
+    let parts: Vec<String> = serde_json::from_value(visit.assets["dinov2"].clone())?;
+    assert!(visit.server.served().iter().all(|(path, _)| !parts.contains(path)));
+    assert!(can_fetch(&visit.app.tab, &parts[0])?);
+
+    let next = visit.next_build()?;
+    fs::write(next.path().join(&parts[1]), "not the weights")?;
+    assert_eq!(visit.deploy(&next)?, "activated");
+    assert!(!can_fetch(&visit.app.tab, &parts[1])?);
+    visit.app.reload()?;
+    let old_build = format!("(await caches.keys()).some((name) => name.endsWith('{}'))", visit.id);
+    visit.app.tab.wait_until(&format!("!{old_build}"))?;
+
+    visit.server.set_online(false);
+    assert!(can_fetch(&visit.app.tab, &parts[0])?);
+    assert!(!can_fetch(&visit.app.tab, &parts[1])?);
+    Ok(())
+}
+
+#[test]
 fn a_half_deployed_site_is_not_cached() -> Result<()> {
     for late in [NEXT_DECODER, "index.html"] {
         let visit = Visit::new(Engine::Chromium)?;
