@@ -12,6 +12,7 @@ use web_sys::{Response, Url};
 use super::bindings::DecompressionStream;
 use super::link::Program;
 use super::{Fault, Result, blob, tab};
+use crate::vision::FeatureKind;
 
 /// Follows wasm-bindgen's script in a worker. The first message is the compiled module, whose
 /// `main` then takes over the messages. A trap inside a promise must surface as an `error` event.
@@ -30,7 +31,7 @@ struct Manifest {
     worker_relaxed: Binary,
     decoder: Binary,
     mobilenet: Option<String>,
-    /// The parts of one file, in order.
+    /// In parts, since some hosts take no large file.
     dinov2: Option<Vec<String>>,
 }
 
@@ -54,24 +55,17 @@ impl Assets {
         Ok(Self { manifest, worker: OnceCell::new(), decoder: OnceCell::new() })
     }
 
-    pub fn has_mobilenet(&self) -> bool {
-        self.manifest.mobilenet.is_some()
+    pub fn offers(&self, kind: FeatureKind) -> bool {
+        self.weight_files(kind).is_some()
     }
 
-    pub async fn mobilenet(&self) -> Result<Uint8Array> {
+    pub async fn weights(&self, kind: FeatureKind) -> Result<Uint8Array> {
         let missing =
-            || Fault::new("This copy of Coppice was built without the MobileNet weights.");
-        fetch_compressed(self.manifest.mobilenet.as_ref().ok_or_else(missing)?).await
-    }
-
-    pub fn has_dinov2(&self) -> bool {
-        self.manifest.dinov2.is_some()
-    }
-
-    pub async fn dinov2(&self) -> Result<Uint8Array> {
-        let missing = || Fault::new("This copy of Coppice was built without the DINOv2 weights.");
-        let urls = self.manifest.dinov2.as_ref().ok_or_else(missing)?;
-        let parts = try_join_all(urls.iter().map(|url| fetch_compressed(url))).await?;
+            || Fault::new("This copy of Coppice was built without that network's weights.");
+        let parts = try_join_all(
+            self.weight_files(kind).ok_or_else(missing)?.iter().map(|url| fetch_compressed(url)),
+        )
+        .await?;
         let whole = Uint8Array::new_with_length(parts.iter().map(Uint8Array::length).sum());
         let mut offset = 0;
         for part in parts {
@@ -79,6 +73,14 @@ impl Assets {
             offset += part.length();
         }
         Ok(whole)
+    }
+
+    fn weight_files(&self, kind: FeatureKind) -> Option<&[String]> {
+        match kind {
+            FeatureKind::Gist => Some(&[]),
+            FeatureKind::MobileNet => self.manifest.mobilenet.as_ref().map(std::slice::from_ref),
+            FeatureKind::Dinov2 => self.manifest.dinov2.as_deref(),
+        }
     }
 
     /// The fastest build of the worker that this browser can run.

@@ -57,6 +57,7 @@ fault_from!(
     crate::decode::DecodeError,
     crate::decode::archive::ArchiveError,
     crate::formats::ImportError,
+    crate::formats::masks::LabelNumberError,
     crate::formats::npy::NpyError,
     crate::project::LabelError,
     crate::project::stored::StoredError,

@@ -7,7 +7,7 @@ use super::Result;
 use super::database::{Database, Shelf, Write};
 use super::store::{ProjectId, Store};
 use crate::guide::Strategy;
-use crate::project::stored;
+use crate::project::stored::{self, StoredError};
 use crate::vision::FeatureKind;
 
 /// A project's name and settings, and enough of its state for the start screen.
@@ -22,6 +22,9 @@ pub struct Summary {
     pub features: FeatureKind,
     /// Whether groups are made from imported features instead.
     pub uses_imported_features: bool,
+    pub region_features: FeatureKind,
+    /// Whether the project opens on its regions, if it has any.
+    pub shows_regions: bool,
     pub strategy: Strategy,
     /// Set while a drop is being read, so that a later visit can tell that it was cut short.
     pub reading: bool,
@@ -40,14 +43,17 @@ impl Library {
         Ok(Self(Database::open("coppice".to_owned(), &["projects"]).await?))
     }
 
-    /// Every project, the most recently opened first.
-    pub async fn list(&self) -> Result<Vec<Summary>> {
-        let records = self.0.list(&shelf(), 0..=u32::MAX, u32::MAX).await?;
-        let mut projects = (records.iter())
-            .map(|record| stored::decode(&Uint8Array::new(record).to_vec()))
-            .collect::<Result<Vec<Summary>, _>>()?;
+    /// Every project that can be read, the most recently opened first, and why any other cannot.
+    pub async fn list(&self) -> Result<(Vec<Summary>, Option<StoredError>)> {
+        let (mut projects, mut refusal) = (Vec::<Summary>::new(), None);
+        for record in self.0.list(&shelf(), 0..=u32::MAX, u32::MAX).await? {
+            match stored::decode(&Uint8Array::new(&record).to_vec()) {
+                Ok(project) => projects.push(project),
+                Err(error) => refusal = Some(error),
+            }
+        }
         projects.sort_by_key(|project| std::cmp::Reverse(project.opened_ms));
-        Ok(projects)
+        Ok((projects, refusal))
     }
 
     pub async fn save(&self, summary: &Summary) -> Result<()> {

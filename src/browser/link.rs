@@ -47,6 +47,8 @@ pub struct Link {
     /// `None` tells that the worker crashed.
     replies: UnboundedReceiver<Option<JsValue>>,
     crashed: bool,
+    /// Whether a call was dropped before its reply came.
+    owes_reply: bool,
     _listeners: [EventListener; 2],
 }
 
@@ -62,7 +64,7 @@ impl Link {
             })
         };
         let _listeners = [listen("message"), listen("error")];
-        Ok(Self { worker, replies, crashed: false, _listeners })
+        Ok(Self { worker, replies, crashed: false, owes_reply: false, _listeners })
     }
 
     /// The link in `slot`, started now if there is none or its worker has crashed.
@@ -85,9 +87,13 @@ impl Link {
         job: J,
         mut progress: impl FnMut(f32),
     ) -> Result<J::Output> {
+        while self.owes_reply {
+            self.next_reply().await?;
+        }
         let request = Array::of2(&J::NAME.into(), &serde_wasm_bindgen::to_value(&job)?);
         self.worker.post_message_with_transfer(&request, &take_transfers())?;
         drop(job);
+        self.owes_reply = true;
         loop {
             match serde_wasm_bindgen::from_value(self.next_reply().await?)? {
                 Reply::Progress(share) => progress(share),
@@ -100,6 +106,8 @@ impl Link {
     async fn next_reply(&mut self) -> Result<JsValue> {
         let reply = if self.crashed { None } else { self.replies.next().await.flatten() };
         self.crashed = reply.is_none();
+        self.owes_reply =
+            reply.as_ref().is_some_and(|reply| JsValue::from("Progress").js_in(reply));
         reply.ok_or_else(|| Fault::new("The work on it crashed or ran out of memory."))
     }
 }

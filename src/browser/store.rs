@@ -1,10 +1,10 @@
 //! One project's database: what is kept where.
 //!
-//! Arrivals, the log and previews are the project. Features and the atlas are caches, each on a
+//! Arrivals, the log, previews and masks are the project. Features and the atlas are caches, each on a
 //! shelf named for how it was made.
 
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
@@ -13,13 +13,16 @@ use web_sys::FileSystemDirectoryHandle;
 
 use super::Result;
 use super::database::{Database, Shelf, Write};
+use super::link::{Bytes, Parcel};
 use crate::guide::Atlas;
-use crate::project::{DropId, ItemId};
+use crate::project::stored::StoredError;
+use crate::project::{DropId, Layer};
 use crate::vision::FeatureKind;
 
-const STORES: &[&str] = &["arrivals", "log", "previews", "features", "atlas", "folders"];
+const STORES: &[&str] =
+    &["arrivals", "log", "previews", "features", "masks", "atlas", "model", "folders"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ProjectId(pub u32);
 
 impl ProjectId {
@@ -38,15 +41,20 @@ impl fmt::Display for ProjectId {
 pub enum FeatureSet {
     Computed(FeatureKind),
     Imported,
+    OfRegions(Layer, FeatureKind),
 }
 
 impl FeatureSet {
-    fn name(self) -> &'static str {
+    fn name(self) -> String {
+        let recipe = |kind| match kind {
+            FeatureKind::MobileNet => "mobilenetv4-small-224",
+            FeatureKind::Gist => "gist-512",
+            FeatureKind::Dinov2 => "dinov2-small-224",
+        };
         match self {
-            Self::Computed(FeatureKind::MobileNet) => "mobilenetv4-small-224",
-            Self::Computed(FeatureKind::Gist) => "gist-512",
-            Self::Computed(FeatureKind::Dinov2) => "dinov2-small-224",
-            Self::Imported => "imported",
+            Self::Computed(kind) => recipe(kind).to_owned(),
+            Self::Imported => "imported".to_owned(),
+            Self::OfRegions(layer, kind) => format!("{}/layer-{}", recipe(kind), layer.number),
         }
     }
 }
@@ -62,6 +70,10 @@ pub enum Series {
     Features(FeatureSet),
     /// At most one record, numbered by how many items it covers.
     Atlas(FeatureSet),
+    /// By image.
+    Masks(Layer),
+    /// By image: the number of regions in its mask, so that a project opens without reading masks.
+    RegionCounts(Layer),
 }
 
 impl Series {
@@ -70,6 +82,8 @@ impl Series {
             Self::Arrivals => Shelf::new("arrivals", ""),
             Self::Log => Shelf::new("log", ""),
             Self::Previews => Shelf::new("previews", ""),
+            Self::Masks(layer) => Shelf::new("masks", format!("layer-{}", layer.number)),
+            Self::RegionCounts(layer) => Shelf::new("masks", format!("counts-{}", layer.number)),
             Self::Features(set) => Shelf::new("features", set.name()),
             Self::Atlas(set) => Shelf::new("atlas", format!("{}/{}", set.name(), Atlas::RECIPE)),
         }
@@ -132,9 +146,23 @@ impl Store {
         Ok(self.database.highest_number(&cache.shelf()).await?.unwrap_or(0) as usize)
     }
 
-    pub async fn preview(&self, item: ItemId) -> Result<Option<Uint8Array>> {
-        let record = self.database.get(&Series::Previews.shelf(), item.0).await?;
-        Ok(record.map(JsCast::unchecked_into))
+    pub async fn get(&self, series: Series, number: u32) -> Result<Option<Uint8Array>> {
+        Ok(self.database.get(&series.shelf(), number).await?.map(JsCast::unchecked_into))
+    }
+
+    /// The records with those numbers, none of which may be missing.
+    pub async fn all(&self, series: Series, numbers: Range<usize>) -> Result<Vec<Bytes>> {
+        let records =
+            self.list(series, numbers.start as u32..=u32::MAX, numbers.len() as u32).await?;
+        if records.len() != numbers.len() {
+            return Err(StoredError::Damaged.into());
+        }
+        Ok(records.into_iter().map(Bytes).collect())
+    }
+
+    pub async fn region_counts(&self, layer: Layer) -> Result<Vec<u32>> {
+        let records = self.list(Series::RegionCounts(layer), 0..=u32::MAX, u32::MAX).await?;
+        records.into_iter().map(|record| Parcel::from_bytes(record).open()).collect()
     }
 
     /// Keeps the handles of a drop's folders, in the browsers that give any.

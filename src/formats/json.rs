@@ -1,14 +1,16 @@
 //! Coppice's own JSON: every image with its label, where that came from, and the label tree.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
+use super::masks::RegionRecord;
 use super::snapshot::{Row, rounded};
 use super::{ImportError, Selection, Snapshot};
 use crate::learn::Prediction;
-use crate::project::{LabelTree, Source};
+use crate::project::{ItemId, LabelTree, Source};
 
 const FORMAT: &str = "coppice-labels";
 const VERSION: u64 = 1;
@@ -54,6 +56,8 @@ pub(super) struct ImageRecord<'a> {
     drop: u32,
     #[serde(skip_deserializing)]
     captured: Option<String>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    regions: Option<&'a [RegionRecord<'a>]>,
 }
 
 #[derive(Debug, Serialize)]
@@ -75,6 +79,14 @@ struct SkippedRecord<'a> {
 }
 
 pub fn export(snapshot: &Snapshot) -> Vec<u8> {
+    export_with_regions(snapshot, &BTreeMap::new())
+}
+
+/// Lists the regions of each image that has any.
+pub fn export_with_regions(
+    snapshot: &Snapshot,
+    regions: &BTreeMap<ItemId, Vec<RegionRecord>>,
+) -> Vec<u8> {
     let name = |label| Cow::Borrowed(snapshot.name(label));
     let labels = snapshot.labeling.labels().iter();
     let rows = snapshot.rows(Selection::EVERYTHING);
@@ -89,7 +101,13 @@ pub fn export(snapshot: &Snapshot) -> Vec<u8> {
                 parent: label.parent.map(name),
             })
             .collect(),
-        images: rows.iter().map(|row| image_record(snapshot, row)).collect(),
+        images: rows
+            .iter()
+            .map(|row| ImageRecord {
+                regions: regions.get(&row.item).map(Vec::as_slice),
+                ..image_record(snapshot, row)
+            })
+            .collect(),
         skipped: skipped.map(|(path, reason)| SkippedRecord { path, reason }).collect(),
     };
     serde_json::to_vec_pretty(&document).expect("records are plain data")
@@ -110,6 +128,7 @@ fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
     ImageRecord {
         path: row.place.path.as_str().into(),
         hash: image.hash.0,
+        regions: None,
         width: image.width,
         height: image.height,
         label: row.label.map(|(label, _)| snapshot.name(label).into()),

@@ -35,8 +35,12 @@ pub fn replay(bytes: &[u8], catalog: &Catalog) -> Result<Replay, StoredError> {
     for entry in &mut entries {
         if let Action::Do(step) = &mut entry.action {
             step.changes.iter_mut().for_each(|change| numbers.change(change));
-            step.changes
-                .retain(|change| !matches!(change, Change::Answer(answer) if answer.size() == 0));
+            step.changes.retain(|change| match change {
+                Change::Answer(answer) => answer.size() > 0,
+                // Regions mean nothing without their masks, which only a full backup holds.
+                Change::Cut(_) | Change::OnRegions { .. } | Change::Paint { .. } => false,
+                _ => true,
+            });
         }
     }
     Ok(Replay { entries, missing: numbers.0.iter().filter(|item| item.is_none()).count() })
@@ -75,11 +79,7 @@ impl Renumbering {
             | Change::Unlabel { items }
             | Change::Remove { items }
             | Change::Restore { items } => self.set(items),
-            Change::CreateLabel { .. }
-            | Change::RenameLabel { .. }
-            | Change::MoveLabel { .. }
-            | Change::MergeLabels { .. }
-            | Change::DeleteLabel { .. } => {}
+            _ => {}
         }
     }
 }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::learn::{Prediction, Predictions};
-use crate::project::{Catalog, ImagePath, ItemId, LabelId, Labeling, PATH_SEPARATOR, Source};
+use crate::project::{
+    Catalog, ImagePath, ItemId, LabelId, LabelTree, Labeling, PATH_SEPARATOR, Source,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Snapshot<'a> {
@@ -19,10 +21,20 @@ pub struct Selection {
     pub predictions: bool,
     /// The share of each class to set aside, in the exports that have splits. Zero makes no split.
     pub validation_share: f32,
+    /// Labels deeper in the tree than this many levels give way to their ancestors.
+    pub levels: Option<u8>,
 }
 
 impl Selection {
-    pub const EVERYTHING: Self = Self { inherited: true, predictions: true, validation_share: 0.0 };
+    pub const EVERYTHING: Self =
+        Self { inherited: true, predictions: true, validation_share: 0.0, levels: None };
+
+    /// The label as this export writes it.
+    pub fn cut(self, label: LabelId, labels: &LabelTree) -> LabelId {
+        let Some(levels) = self.levels else { return label };
+        let too_deep = labels.lineage(label).count().saturating_sub(usize::from(levels));
+        labels.lineage(label).nth(too_deep).unwrap_or(label)
+    }
 }
 
 /// What the manifests call a prediction, beside the names of [`Source`].
@@ -49,14 +61,18 @@ impl Row<'_> {
 impl<'a> Snapshot<'a> {
     /// Every path of every image that was not removed, sorted by path and then by hash.
     pub(super) fn rows(&self, selection: Selection) -> Vec<Row<'a>> {
+        let cut = |label| selection.cut(label, self.labeling.labels());
         let mut rows = Vec::with_capacity(self.catalog.len());
         for item in self.catalog.items().filter(|&item| !self.labeling.removed().contains(item)) {
             let label = (self.labeling.get(item))
-                .map(|assignment| (assignment.label, assignment.source))
+                .map(|assignment| (cut(assignment.label), assignment.source))
                 .filter(|&(_, source)| selection.inherited || source != Source::Inherited);
             let prediction = (self.predictions.get(item, self.labeling))
                 .filter(|_| selection.predictions)
-                .map(|exact| Prediction { confidence: rounded(exact.confidence), ..exact });
+                .map(|exact| Prediction {
+                    label: cut(exact.label),
+                    confidence: rounded(exact.confidence),
+                });
             let places = self.catalog.paths(item).iter();
             rows.extend(places.map(|place| Row { item, place, label, prediction }));
         }

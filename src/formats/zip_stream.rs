@@ -7,6 +7,9 @@ use std::rc::Rc;
 use rawzip::ZipArchiveWriter;
 use rawzip::time::UtcDateTime;
 
+/// The content passes through the writer for its checksum alone, this much at a time.
+const PIECE_BYTES: usize = 1 << 16;
+
 /// Keeps only the directory in memory. Files are stored, since images do not shrink; names are
 /// UTF-8; ZIP64 sets in where sizes or counts need it.
 #[derive(Debug)]
@@ -26,9 +29,13 @@ impl ZipStream {
 
     #[must_use = "these are the next bytes of the archive"]
     pub fn add(&mut self, path: &str, content: &[u8]) -> Vec<u8> {
-        self.outbox.0.borrow_mut().reserve(content.len() + path.len() + 128);
-        self.write(path, content).expect("paths are short, and writing to memory cannot fail");
-        self.outbox.0.take()
+        self.frame(path, content).join(content)
+    }
+
+    /// For a caller that can emit the content from elsewhere: the bytes before it and after it.
+    #[must_use = "these are the next bytes of the archive"]
+    pub fn frame(&mut self, path: &str, content: &[u8]) -> [Vec<u8>; 2] {
+        self.write(path, content).expect("paths are short, and writing to memory cannot fail")
     }
 
     #[must_use = "these are the last bytes of the archive"]
@@ -36,14 +43,19 @@ impl ZipStream {
         self.archive.finish().expect("writing to memory cannot fail").0.take()
     }
 
-    fn write(&mut self, path: &str, content: &[u8]) -> Result<(), rawzip::Error> {
+    fn write(&mut self, path: &str, content: &[u8]) -> Result<[Vec<u8>; 2], rawzip::Error> {
         let file = self.archive.new_file(path).last_modified(self.modified);
         // Unless the archive says that it comes from Unix, `unzip` takes names for a DOS code page.
         let (mut entry, config) = file.unix_permissions(0o644).start()?;
+        let before = self.outbox.0.take();
         let mut writer = config.wrap(&mut entry);
-        writer.write_all(content)?;
+        for piece in content.chunks(PIECE_BYTES) {
+            writer.write_all(piece)?;
+            self.outbox.0.borrow_mut().clear();
+        }
         let (_, descriptor) = writer.finish()?;
-        entry.finish(descriptor).map(drop)
+        entry.finish(descriptor)?;
+        Ok([before, self.outbox.0.take()])
     }
 }
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::guide::{Question, Reason};
-use crate::project::{Answer, ItemId, ItemSet, LabelId, Labeling, Source, Verdict};
+use crate::project::{
+    Action, Answer, ItemId, ItemSet, LabelId, Labeling, Ledger, Source, Step, Verdict,
+};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Draft {
@@ -24,10 +26,23 @@ pub enum Reply {
 }
 
 impl Draft {
-    pub fn new(question: &Question) -> Self {
-        let kept = question.tiles.iter().filter(|_| question.reason == Reason::Undone);
-        let own_labels = kept.filter_map(|tile| Some((tile.item, tile.proposal?))).collect();
-        Self { left_out: ItemSet::new(), own_labels }
+    /// A page whose answer was taken back stands as the person left it.
+    pub fn new(question: &Question, ledger: &Ledger) -> Self {
+        let steps = ledger.entries().iter().rev().filter_map(|entry| match &entry.action {
+            Action::Do(step) if question.reason == Reason::Undone => Some(step),
+            _ => None,
+        });
+        let Some(answer) = steps
+            .flat_map(Step::answers)
+            .find(|answer| question.shown().eq(answer.shown.iter().copied()))
+        else {
+            return Self::default();
+        };
+        let left_out = match &answer.verdict {
+            Verdict::Named { left_out, .. } => left_out.clone(),
+            Verdict::Mixed | Verdict::Skipped => ItemSet::new(),
+        };
+        Self { left_out, own_labels: answer.own_labels.iter().copied().collect() }
     }
 
     pub fn set_selected(&mut self, item: ItemId, selected: bool) {
@@ -82,12 +97,17 @@ impl Draft {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::project::Change;
     use crate::project::testing::{items, with_label};
-    use crate::project::{Action, Change, Ledger};
 
     #[test]
     fn a_tiles_own_label_spares_it_from_the_answer_until_that_is_undone() {
-        let question = Question::sampling(&[ItemId(0), ItemId(1)], Reason::Group);
+        let question = Question::from_answer(&Answer {
+            shown: vec![ItemId(0), ItemId(1)],
+            unseen: ItemSet::new(),
+            own_labels: Vec::new(),
+            verdict: Verdict::Skipped,
+        });
         let mut ledger = Ledger::default();
         with_label(&mut ledger, "fox", |label| Change::Assign {
             items: items([1]),
@@ -95,7 +115,7 @@ mod tests {
             source: Source::Seen,
         });
         let fox = ledger.labels().find("fox").unwrap();
-        let mut draft = Draft::new(&question);
+        let mut draft = Draft::new(&question, &ledger);
         draft.set_own_label(ItemId(1), fox);
         let own_labels =
             |ledger: &Ledger| draft.answer(&question, ledger.labeling(), Reply::Mixed).own_labels;

@@ -1,9 +1,9 @@
 //! Which images the Review view lists, and in what order.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::learn::Predictions;
-use crate::project::{Catalog, ItemId, LabelId, Labeling, Source, name_key};
+use crate::project::{Catalog, ItemId, ItemSet, LabelId, Labeling, Source, name_key};
 
 /// How an image stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +59,21 @@ impl Standing {
             Self::Removed => "In no question or export",
         }
     }
+}
+
+/// The items by the label, or else the prediction, that each shows.
+pub fn shown_labels(
+    items: impl IntoIterator<Item = ItemId>,
+    labeling: &Labeling,
+    predictions: &Predictions,
+) -> BTreeMap<LabelId, ItemSet> {
+    let mut by_label: BTreeMap<LabelId, ItemSet> = BTreeMap::new();
+    for item in items {
+        if let (_, Some(label)) = Standing::of(item, labeling, predictions) {
+            by_label.entry(label).or_default().insert(item);
+        }
+    }
+    by_label
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

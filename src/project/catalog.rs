@@ -70,15 +70,53 @@ pub struct Catalog {
     by_hash: HashMap<ContentHash, ItemId>,
     skipped: BTreeMap<String, String>,
     drops: u32,
+    /// In a catalog whose items are regions: how many there are up to the end of each image.
+    region_ends: Option<Vec<u32>>,
 }
 
 impl Catalog {
+    /// The catalog whose items are the regions of the first images, given how many each has. A
+    /// region has its image's size and paths.
+    pub fn cut(&self, region_counts: &[u32]) -> Self {
+        let ends = region_counts.iter().take(self.images.len()).scan(0, |end, count| {
+            *end += count;
+            Some(*end)
+        });
+        Self {
+            images: self.images.clone(),
+            paths: self.paths.clone(),
+            region_ends: Some(ends.collect()),
+            ..Self::default()
+        }
+    }
+
+    /// The image that the item is, or is a region of.
+    pub fn owner(&self, item: ItemId) -> ItemId {
+        let image =
+            |ends: &Vec<u32>| ItemId::from_index(ends.partition_point(|&end| end <= item.0));
+        self.region_ends.as_ref().map_or(item, image)
+    }
+
+    /// The items that are an image's regions, in the order of its mask.
+    pub fn regions_in(&self, image: ItemId) -> impl ExactSizeIterator<Item = ItemId> + use<> {
+        let end = |image: usize| self.region_ends.as_ref()?.get(image).copied();
+        let start = image.index().checked_sub(1).and_then(end).unwrap_or(0);
+        (start..end(image.index()).unwrap_or(start)).map(ItemId)
+    }
+
+    /// Which region of its image's mask the item is.
+    pub fn region_number(&self, item: ItemId) -> u32 {
+        self.regions_in(self.owner(item)).next().map_or(0, |first| item.0 - first.0)
+    }
+
     pub fn len(&self) -> usize {
-        self.images.len()
+        self.region_ends
+            .as_ref()
+            .map_or(self.images.len(), |ends| ends.last().map_or(0, |&end| end as usize))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.images.is_empty()
+        self.len() == 0
     }
 
     pub fn items(&self) -> impl ExactSizeIterator<Item = ItemId> + use<> {
@@ -86,12 +124,12 @@ impl Catalog {
     }
 
     pub fn image(&self, item: ItemId) -> &Image {
-        &self.images[item.index()]
+        &self.images[self.owner(item).index()]
     }
 
     /// Every path of the item, never none, in order of arrival.
     pub fn paths(&self, item: ItemId) -> &[ImagePath] {
-        &self.paths[item.index()]
+        &self.paths[self.owner(item).index()]
     }
 
     /// The path that stands for the item on screen.

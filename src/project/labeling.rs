@@ -121,6 +121,7 @@ impl Labeling {
             }
             Change::Remove { items } => self.removed.add_all(items),
             Change::Restore { items } => self.removed.remove_all(items),
+            Change::Cut(_) | Change::OnRegions { .. } | Change::Paint { .. } => {}
         }
     }
 

@@ -38,7 +38,7 @@ impl Ledger {
     }
 
     pub fn next_to_undo(&self) -> Option<&Step> {
-        self.steps().next_back()
+        self.steps().next_back().filter(|step| step.new_layer().is_none())
     }
 
     pub fn next_to_redo(&self) -> Option<&Step> {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, ItemSet, LabelError, LabelId, LabelName, LabelTree, Source};
+use super::{
+    Answer, ItemId, ItemSet, LabelError, LabelId, LabelName, LabelTree, Layer, Source, Stroke,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
@@ -65,9 +67,29 @@ pub enum Change {
     Restore {
         items: ItemSet,
     },
+    /// Puts a new layer of regions in force. Undo stops here: the labels were carried over to it.
+    Cut(Layer),
+    /// A change whose items are the regions of one layer.
+    OnRegions {
+        layer: u32,
+        change: Box<Change>,
+    },
+    /// A brush stroke, which mends what no region follows.
+    Paint {
+        image: ItemId,
+        stroke: Stroke,
+        label: LabelId,
+    },
 }
 
 impl Step {
+    pub(super) fn new_layer(&self) -> Option<Layer> {
+        self.changes.iter().find_map(|change| match change {
+            Change::Cut(layer) => Some(*layer),
+            _ => None,
+        })
+    }
+
     pub fn answers(&self) -> impl Iterator<Item = &Answer> {
         self.changes.iter().filter_map(|change| match change {
             Change::Answer(answer) => Some(answer),
@@ -92,9 +114,19 @@ impl Change {
             Self::MergeLabels { from, into } => labels.merge(*from, *into),
             Self::DeleteLabel { id } => labels.delete(*id),
             Self::Assign { label, .. } => labels.get(*label).map(drop).ok_or(LabelError::Missing),
-            Self::Answer(_) | Self::Unlabel { .. } | Self::Remove { .. } | Self::Restore { .. } => {
-                Ok(())
-            }
+            _ => Ok(()),
         }
+    }
+
+    /// Whether the change means something else for images than for regions.
+    pub(super) fn names_items(&self) -> bool {
+        matches!(
+            self,
+            Self::Answer(_)
+                | Self::Assign { .. }
+                | Self::Unlabel { .. }
+                | Self::Remove { .. }
+                | Self::Restore { .. }
+        )
     }
 }

@@ -142,6 +142,17 @@ fn an_image_is_its_bytes_not_its_path() {
 }
 
 #[test]
+fn regions_are_numbered_through_their_images() {
+    let images: Catalog =
+        [arrival(0, [("a.jpg", 1), ("b.jpg", 2), ("c.jpg", 3)])].into_iter().collect();
+    let regions = images.cut(&[2, 3]);
+    let places: Vec<(&str, u32)> =
+        regions.items().map(|item| (regions.path(item), regions.region_number(item))).collect();
+    assert_eq!(places, [("a.jpg", 0), ("a.jpg", 1), ("b.jpg", 0), ("b.jpg", 1), ("b.jpg", 2)]);
+    assert_eq!([0, 1, 2].map(|image| regions.regions_in(ItemId(image)).len()), [2, 3, 0]);
+}
+
+#[test]
 fn records_from_a_newer_version_are_refused() {
     let mut bytes = stored::encode(&Entry { time_ms: 1, action: Action::Undo });
     bytes[0] += 1;

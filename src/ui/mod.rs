@@ -8,6 +8,7 @@ mod label_view;
 mod labels;
 mod notices;
 mod opening;
+mod paint;
 mod review;
 mod session;
 mod shell;
@@ -16,11 +17,13 @@ mod widgets;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use web_sys::DragEvent;
 
 use self::notices::{NoticeBoard, Notices};
 use self::opening::{Opener, Screen};
 use self::session::Work;
-use self::widgets::{Empty, Icon, WorkBar};
+use self::widgets::{Empty, Icon, WorkBar, has_files};
 use crate::browser::tab;
 
 pub fn mount() {
@@ -37,6 +40,18 @@ fn App() -> impl IntoView {
     let opener = Opener::new(notices);
     provide_context(notices);
     provide_context(opener);
+    // A drop that no view takes must not make the browser leave the page for the file.
+    for event in ["dragover", "drop"] {
+        window_event_listener_untyped(event, |event| {
+            if event
+                .unchecked_ref::<DragEvent>()
+                .data_transfer()
+                .is_some_and(|transfer| has_files(&transfer))
+            {
+                event.prevent_default();
+            }
+        });
+    }
     let to_projects =
         || view! { <button on:click=|_| opening::leave_project()>"All projects"</button> };
     let screen = move || {

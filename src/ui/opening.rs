@@ -12,16 +12,18 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 
 use super::notices::Notices;
-use super::session::{Loaded, Session};
+use super::session::{Session, is_feature_file};
 use crate::browser::assets::Assets;
 use crate::browser::incoming::{Found, Incoming};
 use crate::browser::library::{Library, Summary};
 use crate::browser::link::Link;
 use crate::browser::store::{ProjectId, Store};
 use crate::browser::{Fault, Result, tab};
+use crate::formats::log_copy;
 use crate::guide::Strategy;
 use crate::vision::FeatureKind;
 use crate::worker::backup::{BACKUP_ENDING, Restore};
+use crate::worker::clerk::is_label_file;
 
 const START_ADDRESS: &str = "#projects";
 
@@ -65,12 +67,28 @@ impl Opener {
         self.attempt(Screen::Opening, self.resume(summary));
     }
 
+    /// Switches between a project's whole images and its regions.
+    pub fn show(self, session: Session) {
+        session.change_summary(|summary| summary.shows_regions = session.layer.is_some());
+        self.screen.set(Screen::Project(session));
+        spawn_local(session.resume());
+    }
+
     /// A backup comes back as a project of its own, and anything else is read into a new one.
     pub fn receive(self, incoming: Incoming) {
         match incoming.loose_files().as_deref() {
             Some([]) => {}
             Some([file]) if file.path.ends_with(BACKUP_ENDING) => {
                 self.attempt(Screen::Opening, self.restore((*file).clone()));
+            }
+            Some(files)
+                if files.iter().all(|file| {
+                    is_label_file(&file.path)
+                        || is_feature_file(file)
+                        || file.path.ends_with(log_copy::ENDING)
+                }) =>
+            {
+                self.notices.warn("That file has no images. Drop the images first, then drop it on their project.");
             }
             _ => self.create(async { Ok(incoming) }),
         }
@@ -79,7 +97,7 @@ impl Opener {
     pub fn create(self, incoming: impl Future<Output = Result<Incoming>> + 'static) {
         self.attempt(Screen::Receiving, async move {
             let incoming = incoming.await?;
-            let has_weights = Assets::of_this_page()?.has_mobilenet();
+            let has_weights = Assets::of_this_page()?.offers(FeatureKind::MobileNet);
             let summary = Summary {
                 id: ProjectId::random(),
                 name: incoming.title().unwrap_or("Images").to_owned(),
@@ -88,13 +106,17 @@ impl Opener {
                 labelled: 0,
                 features: if has_weights { FeatureKind::MobileNet } else { FeatureKind::Gist },
                 uses_imported_features: false,
+                region_features: FeatureKind::Dinov2,
+                shows_regions: false,
                 strategy: Strategy::default(),
                 reading: true,
                 backed_up_entries: 0,
             };
             Store::create(summary.id).await?;
             Library::open().await?.save(&summary).await?;
-            self.enter(summary).await?.add(incoming);
+            let session = self.enter(summary).await?;
+            session.add(incoming);
+            self.screen.set(Screen::Project(session));
             Ok(())
         });
     }
@@ -111,8 +133,8 @@ impl Opener {
     async fn follow_address(self) -> Result<()> {
         tab::require_secure_context()?;
         let address = tab::window().location().hash()?;
-        let projects = match address.as_str() {
-            START_ADDRESS => Vec::new(),
+        let (projects, refusal) = match address.as_str() {
+            START_ADDRESS => (Vec::new(), None),
             _ => Library::open().await?.list().await?,
         };
         match projects
@@ -120,13 +142,18 @@ impl Opener {
             .find(|project| address.is_empty() || address == address_of(project.id))
         {
             Some(project) => self.resume(project).await?,
-            None => self.screen.set(Screen::Start),
+            None => self
+                .screen
+                .set(refusal.map_or(Screen::Start, |refusal| Screen::Failed(refusal.into()))),
         }
         Ok(())
     }
 
     async fn resume(self, summary: Summary) -> Result<()> {
-        self.enter(summary).await?.resume().await;
+        let whole = self.enter(summary).await?;
+        let shows_regions = whole.summary.read_untracked().shows_regions;
+        let regions = if shows_regions { whole.regions().await? } else { None };
+        self.show(regions.unwrap_or(whole));
         Ok(())
     }
 
@@ -158,14 +185,12 @@ impl Opener {
         summary = library
             .list()
             .await?
+            .0
             .into_iter()
             .find(|fresh| fresh.id == summary.id)
             .unwrap_or(summary);
 
-        let (loaded, assets) = (Loaded::read(library, summary).await?, Assets::of_this_page()?);
-        let session = self.root.get_value().with(|| Session::new(loaded, assets, self.notices));
-        self.screen.set(Screen::Project(session));
-        Ok(session)
+        Session::open(library, summary, self.notices, self.root.get_value()).await
     }
 }
 

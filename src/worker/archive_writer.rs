@@ -21,13 +21,9 @@ impl ArchiveWriter {
     /// `file` is a blob with these same bytes, if there is one already.
     pub fn add(&mut self, path: &str, bytes: &[u8], file: Option<&Blob>) -> Result<()> {
         let content = file.cloned().map_or_else(|| blob::of(&bytes.into(), ""), Ok)?;
-        let all = self.stream.add(path, bytes);
-        let (before, after) = (&all[..all.len() - bytes.len() - 16], &all[all.len() - 16..]);
-        self.parts.extend([
-            Uint8Array::from(before).into(),
-            content.into(),
-            Uint8Array::from(after).into(),
-        ]);
+        let [before, after] =
+            self.stream.frame(path, bytes).map(|part| Uint8Array::from(part.as_slice()));
+        self.parts.extend([before.into(), content.into(), after.into()]);
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use crate::browser::link::{Job, Parcel, SharedBlob, report_progress};
 use crate::browser::store::{Batch, FeatureSet, ProjectId, Series, Store};
 use crate::browser::{Fault, Result};
 use crate::decode::archive;
-use crate::project::{Entry, stored};
+use crate::project::{Entry, Layer, stored};
 
 pub const BACKUP_ENDING: &str = ".coppice";
 
@@ -27,6 +27,7 @@ enum Part {
     Log(Vec<Entry>),
     Previews { first: u32, previews: Vec<ByteBuf> },
     Features { set: FeatureSet, first: u32, rows: Vec<Row> },
+    Masks { layer: Layer, first: u32, masks: Vec<ByteBuf>, counts: Vec<ByteBuf> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +47,11 @@ impl Job for BackUp {
                 None,
             )
         };
-        let sets = [FeatureSet::Computed(self.0.features), FeatureSet::Imported];
+        let layer = mirror.ledger.layer();
+        let of_regions = layer.map(|layer| FeatureSet::OfRegions(layer, self.0.region_features));
+        let sets = [FeatureSet::Computed(self.0.features), FeatureSet::Imported]
+            .into_iter()
+            .chain(of_regions);
         add(Part::Summary(self.0))?;
         add(Part::Arrivals(
             mirror.arrivals.iter().map(|record| record.0.to_vec().into()).collect(),
@@ -54,16 +59,22 @@ impl Job for BackUp {
         add(Part::Log(mirror.ledger.entries().to_vec()))?;
         let count = mirror.catalog.len() as u32;
         for first in (0..count).step_by(PREVIEWS_PER_PART as usize) {
-            let previews =
-                store.list(Series::Previews, first..=count - 1, PREVIEWS_PER_PART).await?;
-            add(Part::Previews {
-                first,
-                previews: previews.iter().map(|preview| preview.to_vec().into()).collect(),
-            })?;
+            let read = async |series| -> Result<Vec<ByteBuf>> {
+                let records = store.list(series, first..=count - 1, PREVIEWS_PER_PART).await?;
+                Ok(records.iter().map(|record| record.to_vec().into()).collect())
+            };
+            add(Part::Previews { first, previews: read(Series::Previews).await? })?;
+            if let Some(layer) = layer {
+                let (masks, counts) =
+                    (read(Series::Masks(layer)).await?, read(Series::RegionCounts(layer)).await?);
+                add(Part::Masks { layer, first, masks, counts })?;
+            }
             report_progress(first as f32 / count as f32);
         }
         for set in sets {
-            let covered = store.coverage(Series::Features(set)).await?.min(count as usize);
+            // Reading may have gone on since the copy was made.
+            let limit = if Some(set) == of_regions { usize::MAX } else { count as usize };
+            let covered = store.coverage(Series::Features(set)).await?.min(limit);
             let add_rows = async |first, rows: &[Row]| {
                 add(Part::Features { set, first: first as u32, rows: rows.to_vec() })
             };
@@ -102,6 +113,10 @@ impl Job for Restore {
                 Part::Summary(saved) => summary = Some(saved),
                 Part::Arrivals(records) => put_all(Series::Arrivals, 0, records),
                 Part::Previews { first, previews } => put_all(Series::Previews, first, previews),
+                Part::Masks { layer, first, masks, counts } => {
+                    put_all(Series::Masks(layer), first, masks);
+                    put_all(Series::RegionCounts(layer), first, counts);
+                }
                 Part::Log(entries) => {
                     (0..).zip(&entries).for_each(|(number, entry)| {
                         batch.put(Series::Log, number, Parcel::new(entry).bytes())

@@ -7,8 +7,10 @@ use std::rc::Rc;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
+use super::masks::Regions;
 use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};
+use crate::browser::store::ProjectId;
 use crate::browser::{Fault, Result};
 use crate::formats::{
     self, Import, ImportError, MAX_LABEL_FILE_BYTES, Preview, Selection, Snapshot,
@@ -18,10 +20,12 @@ use crate::project::{Arrival, Catalog, Entry, ItemId, ItemSet, Ledger, Step};
 
 #[derive(Default)]
 pub(super) struct Mirror {
+    pub project: ProjectId,
     pub arrivals: Vec<Bytes>,
     pub catalog: Catalog,
     pub ledger: Ledger,
     predictions: Predictions,
+    pub region_predictions: Predictions,
 }
 
 thread_local! {
@@ -54,9 +58,11 @@ impl Mirror {
 /// Makes a worker a clerk.
 #[derive(Serialize, Deserialize)]
 pub struct Brief {
+    pub project: ProjectId,
     pub arrivals: Vec<Bytes>,
     pub entries: Parcel<Vec<Entry>>,
     pub predictions: Parcel<Predictions>,
+    pub region_predictions: Parcel<Predictions>,
 }
 
 impl Job for Brief {
@@ -73,6 +79,8 @@ impl Job for Brief {
             arrivals: self.arrivals,
             ledger: self.entries.open()?.into_iter().collect(),
             predictions: self.predictions.open()?,
+            region_predictions: self.region_predictions.open()?,
+            project: self.project,
         }));
         Ok(())
     }
@@ -95,7 +103,13 @@ impl Job for ExportText {
     async fn run(self) -> Result<Self::Output> {
         let mirror = Mirror::current();
         let text = match self {
-            Self::Json => formats::json::export(&mirror.snapshot()),
+            Self::Json => match Regions::load().await? {
+                Some(regions) => formats::json::export_with_regions(
+                    &mirror.snapshot(),
+                    &regions.records().await?,
+                ),
+                None => formats::json::export(&mirror.snapshot()),
+            },
             Self::Csv(selection) => formats::csv::export(&mirror.snapshot(), selection),
             Self::LabelStudio(selection) => {
                 formats::label_studio::export(&mirror.snapshot(), selection)

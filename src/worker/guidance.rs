@@ -50,17 +50,22 @@ impl Job for OpenGuide {
     }
 }
 
-/// The entries that the guide has not heard of yet.
+/// The log from entry number `first` on. Hearing some of it twice does no harm.
 #[derive(Serialize, Deserialize)]
-pub struct Learn(pub Parcel<Vec<Entry>>);
+pub struct Learn {
+    pub first: usize,
+    pub entries: Parcel<Vec<Entry>>,
+}
 
 impl Job for Learn {
     const NAME: &str = "learn";
     type Output = ();
 
     async fn run(self) -> Result<()> {
-        let entries = self.0.open()?;
-        LEDGER.with_borrow_mut(|ledger| ledger.extend(entries));
+        let entries = self.entries.open()?.into_iter();
+        LEDGER.with_borrow_mut(|ledger| {
+            ledger.extend(entries.skip(ledger.entries().len() - self.first))
+        });
         Ok(())
     }
 }

@@ -8,8 +8,10 @@ pub mod clerk;
 pub mod codec;
 pub mod features;
 pub mod guidance;
+pub mod masks;
 pub mod own_features;
 pub mod reading;
+pub mod regions;
 mod search;
 pub mod training_set;
 
@@ -43,6 +45,13 @@ pub fn serve() {
         reading::Prepare,
         reading::ReadFiles,
         reading::DescribePreviews,
+        reading::DescribeRegions,
+        regions::CutPreviews,
+        regions::TraceOutlines,
+        regions::DrawTile,
+        masks::CarryOver,
+        masks::ExportMasks,
+        masks::MeasureMasks,
         reading::HashFiles,
         reading::ListArchive,
         analysis::Analyse,

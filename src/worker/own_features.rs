@@ -9,22 +9,23 @@ use crate::browser::Result;
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, SharedBlob, report_progress};
-use crate::browser::store::{Batch, FeatureSet, ProjectId, Series, Store};
+use crate::browser::store::{Batch, FeatureSet, Series, Store};
 use crate::formats::npy::{self, FeatureFile};
 use crate::project::ItemId;
 
 #[derive(Serialize, Deserialize)]
-pub struct ExportFeatures(pub ProjectId, pub FeatureSet);
+pub struct ExportFeatures(pub FeatureSet);
 
 impl Job for ExportFeatures {
     const NAME: &str = "export features";
     type Output = SharedBlob;
 
     async fn run(self) -> Result<SharedBlob> {
-        let (mirror, store) = (Mirror::current(), Store::open(self.0).await?);
+        let mirror = Mirror::current();
+        let store = Store::open(mirror.project).await?;
         let (count, removed) = (mirror.catalog.len(), mirror.ledger.labeling().removed());
         let (mut parts, mut dimensions) = (Vec::new(), 0);
-        for_each_run(&store, self.1, count, async |first, rows| {
+        for_each_run(&store, self.0, count, async |first, rows| {
             let kept = (first..)
                 .zip(rows)
                 .filter(|(index, _)| !removed.contains(ItemId::from_index(*index)));
@@ -46,7 +47,6 @@ impl Job for ExportFeatures {
 
 #[derive(Serialize, Deserialize)]
 pub struct ImportFeatures {
-    pub project: ProjectId,
     pub matrix: Content,
     pub paths_name: String,
     pub paths: Content,
@@ -68,7 +68,7 @@ impl Job for ImportFeatures {
             rows[item.index()] = Row::new(&values);
         }
 
-        let store = Store::open(self.project).await?;
+        let store = Store::open(mirror.project).await?;
         let mut batch = Batch::default();
         batch.clear(Series::Features(FeatureSet::Imported));
         batch.clear(Series::Atlas(FeatureSet::Imported));

@@ -8,10 +8,11 @@ use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
 use super::features::Row;
+use super::regions::open_mask;
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel};
-use crate::browser::{Result, pixels};
+use crate::browser::{Fault, Result, pixels};
 use crate::decode::archive::{self, Member};
 use crate::decode::{self, Format};
 use crate::project::{ContentHash, Image};
@@ -49,8 +50,8 @@ impl Job for Prepare {
     async fn run(self) -> Result<()> {
         EXTRACTOR.set(Some(match self.kind {
             FeatureKind::MobileNet => Extractor::mobilenet(&self.weights.0.to_vec())?,
-            FeatureKind::Gist => Extractor::gist(),
             FeatureKind::Dinov2 => Extractor::dinov2(&self.weights.0.to_vec())?,
+            FeatureKind::Gist => Extractor::gist(),
         }));
         KNOWN.set(self.known.open()?.into_iter().collect());
         Ok(())
@@ -119,10 +120,18 @@ async fn refuse_early(content: &Content) -> Result<()> {
     Ok(())
 }
 
+fn with_extractor<T>(work: impl FnOnce(&mut Extractor) -> T) -> T {
+    EXTRACTOR
+        .with_borrow_mut(|extractor| work(extractor.as_mut().expect("a reader is prepared first")))
+}
+
 fn describe(picture: &Picture) -> Row {
-    EXTRACTOR.with_borrow_mut(|extractor| {
-        Row::new(&extractor.as_mut().expect("a reader is prepared first").describe(picture))
-    })
+    Row::new(&with_extractor(|extractor| extractor.describe(picture)))
+}
+
+pub(super) async fn decode_preview(preview: &Uint8Array) -> Result<Picture> {
+    let header = decode::inspect(&preview.to_vec())?;
+    Ok(pixels::decode(preview, &header, PREVIEW_SIDE).await?.picture)
 }
 
 /// Features from previews, when the originals are gone or the browser cannot decode them.
@@ -134,12 +143,31 @@ impl Job for DescribePreviews {
     type Output = Vec<Row>;
 
     async fn run(self) -> Result<Vec<Row>> {
-        let describe_preview = async |preview: Uint8Array| {
-            let header = decode::inspect(&preview.to_vec())?;
-            Ok(describe(&pixels::decode(&preview, &header, PREVIEW_SIDE).await?.picture))
-        };
-        let rows = stream::iter(self.0).map(|preview| describe_preview(preview.0));
-        rows.buffered(FILES_IN_FLIGHT).try_collect().await
+        let pictures = stream::iter(&self.0).map(|preview| decode_preview(&preview.0));
+        pictures.buffered(FILES_IN_FLIGHT).map_ok(|picture| describe(&picture)).try_collect().await
+    }
+}
+
+/// The features of each region of each preview in turn, from one pass of the network an image.
+#[derive(Serialize, Deserialize)]
+pub struct DescribeRegions {
+    pub previews: Vec<Bytes>,
+    pub masks: Vec<Bytes>,
+}
+
+impl Job for DescribeRegions {
+    const NAME: &str = "describe regions";
+    type Output = Vec<Row>;
+
+    async fn run(self) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for (preview, mask) in self.previews.into_iter().zip(self.masks) {
+            let picture = decode_preview(&preview.0).await?;
+            let map = with_extractor(|extractor| extractor.feature_map(&picture));
+            let map = map.ok_or_else(|| Fault::new("Regions need a network's features."))?;
+            rows.extend(map.pool(&open_mask(mask.0)?).iter().map(|features| Row::new(features)));
+        }
+        Ok(rows)
     }
 }
 

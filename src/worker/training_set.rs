@@ -14,7 +14,7 @@ use super::clerk::Mirror;
 use crate::browser::folder::{self, Folder};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};
-use crate::browser::store::{ProjectId, Store};
+use crate::browser::store::{Series, Store};
 use crate::browser::{Result, blob};
 use crate::formats::{Layout, Selection};
 use crate::project::{ItemId, LabelId};
@@ -74,7 +74,6 @@ pub enum Destination {
 
 #[derive(Serialize, Deserialize)]
 pub struct LayOut {
-    pub project: ProjectId,
     pub convention: Convention,
     pub selection: Selection,
     pub near_duplicates: Parcel<Vec<Vec<ItemId>>>,
@@ -109,7 +108,7 @@ impl Job for LayOut {
             Destination::Zip => Sink::Zip(Box::new(ArchiveWriter::new())),
             Destination::Folder(parent, name) => Sink::Inside(parent, name),
         };
-        let store = Store::open(self.project).await.ok();
+        let store = Store::open(Mirror::current().project).await.ok();
         WRITER.set(Some(Writer { layout, store, previews_will_do: self.previews_will_do, sink }));
         Ok(Parcel::new(&laid_out))
     }
@@ -187,7 +186,7 @@ async fn fetch(
     {
         return Some((bytes, Some(content)));
     }
-    let preview = store?.preview(item).await.ok()??;
+    let preview = store?.get(Series::Previews, item.0).await.ok()??;
     (previews_will_do || is_the_image(&preview).await).then_some((preview, None))
 }
 

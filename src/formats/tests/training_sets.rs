@@ -7,7 +7,8 @@ use crate::formats::{Layout, Selection};
 use crate::project::{ItemId, Outcome};
 
 const JPEG: &[u8] = b"\xff\xd8\xff\xe0";
-const FIFTH: Selection = Selection { inherited: false, predictions: false, validation_share: 0.2 };
+const FIFTH: Selection =
+    Selection { inherited: false, predictions: false, validation_share: 0.2, levels: None };
 
 fn paths(layout: &mut Layout) -> Vec<String> {
     (0..layout.originals().len()).map(|index| layout.place(index, JPEG).path).collect()

@@ -46,7 +46,7 @@ pub fn Accept() -> impl IntoView {
                 0 => "None yet".to_owned(),
                 size => format!(
                     "{}, about {} right",
-                    count(size, "image"),
+                    count(size, session.noun()),
                     percent((right / size as f64).min(0.999))
                 ),
             }
@@ -75,7 +75,7 @@ pub fn Accept() -> impl IntoView {
             <p>"They become labels that are marked as accepted, not seen. You can undo this."</p>
             <div class="options" role="radiogroup" aria-label="Which predictions">{THRESHOLDS.map(option).collect_view()}</div>
             <div class="row end">
-                <button class="primary" disabled=move || size.get() == 0 on:click=accept>{move || format!("Accept {}", number(size.get()))}</button>
+                <button class="primary" autofocus disabled=move || size.get() == 0 on:click=accept>{move || format!("Accept {}", number(size.get()))}</button>
             </div>
         </Frame>
     }

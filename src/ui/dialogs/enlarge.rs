@@ -10,7 +10,7 @@ use crate::project::ItemId;
 use crate::ui::labels::Chip;
 use crate::ui::review::Order;
 use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::ui::shell::{Navigation, View};
 use crate::ui::widgets::{Icon, IconButton, Thumbnail};
 use crate::worker::reading::PREVIEW_SIDE;
 
@@ -56,7 +56,13 @@ fn Picture(item: ItemId) -> impl IntoView {
         session.ledger.read_untracked().labeling(),
         &session.predictions.read_untracked(),
     );
-    let is_reduced = width.max(height) > PREVIEW_SIDE;
+    let image = catalog.owner(item);
+    let paint = move |_| {
+        navigation.painted.set(Some(image));
+        navigation.view.set(View::Paint);
+        navigation.close();
+    };
+    let is_reduced = session.layer.is_none() && width.max(height) > PREVIEW_SIDE;
     let original = LocalResource::new(move || async move {
         if is_reduced { session.original_url(item).await } else { None }
     });
@@ -73,6 +79,7 @@ fn Picture(item: ItemId) -> impl IntoView {
             {label.map(|label| view! { <Chip label /> })}
             <span>{format!("{} · {width} × {height}", standing.name())}</span>
             <span class="paths" title=also_at.clone()>{also_at.clone()}</span>
+            <button hidden=session.layer.is_none() on:click=paint>"Show the whole picture"</button>
             <button hidden=move || !is_missing() on:click=move |_| navigation.open(Dialog::Originals)>"Show the original…"</button>
             <button on:click=move |_| navigation.review(Order::Similar(item), Default::default())>{Icon::Similar.view()} "More like this"</button>
         </div>

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use futures::lock::Mutex;
+use leptos::context::Provider;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -87,7 +88,7 @@ fn Changes(clerk: Rc<Mutex<Link>>, preview: Preview) -> impl IntoView {
         + preview.agreeing
         > 0;
     let is_refused = preview.refusal.is_some();
-    let lines = describe(session, &preview);
+    let lines = describe(session.whole(), &preview);
     view! {
         <ul class="changes">{lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
         {preview.refusal.map(|refusal| view! { <p class="error" role="alert">{refusal.to_string()}</p> })}
@@ -147,7 +148,7 @@ fn Disagreements(
     disagreements: Vec<Disagreement>,
     take_theirs: RwSignal<ItemSet>,
 ) -> impl IntoView {
-    let session = Session::current();
+    let session = Session::current().whole();
     let (total, shown) = (disagreements.len(), RwSignal::new(DISAGREEMENTS_PER_PAGE));
     let all: ItemSet = disagreements.iter().map(|disagreement| disagreement.item).collect();
     let row = move |Disagreement { item, mine, theirs }| {
@@ -156,7 +157,7 @@ fn Disagreements(
             (format!("side-{}", item.0), session.catalog.read_untracked().path(item).to_owned());
         view! {
             <div class="disagreement" role="radiogroup" aria-label=path.clone() title=path>
-                <span class="tile"><Thumbnail item /></span>
+                <span class="tile"><Provider value=session><Thumbnail item /></Provider></span>
                 <label class="option">
                     <input type="radio" name=group.clone() prop:checked=move || !is_theirs() on:change=move |_| { take_theirs.write().remove(item); } />
                     <span><span>"Yours"</span> <Chip label=mine /></span>

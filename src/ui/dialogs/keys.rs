@@ -4,7 +4,7 @@ use super::Frame;
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 
-const SECTIONS: [Section; 4] = [
+const SECTIONS: [Section; 5] = [
     (
         "Answer a group",
         &[
@@ -35,6 +35,16 @@ const SECTIONS: [Section; 4] = [
             ("Ctrl+A", "Select all on screen. Esc clears"),
             ("Enter", "Confirm the labels shown"),
             ("Delete", "Take their labels off"),
+        ],
+    ),
+    (
+        "Paint",
+        &[
+            ("← →", "Previous and next picture"),
+            ("↑ ↓", "Choose a region"),
+            ("Space", "Paint it. Delete clears it"),
+            ("/", "Switch between regions and the brush"),
+            ("Enter", "Confirm the picture and go on"),
         ],
     ),
     (

@@ -2,8 +2,10 @@
 
 mod accept;
 mod add;
+mod cut;
 mod edit_label;
 mod enlarge;
+mod features;
 mod import;
 mod keys;
 mod originals;
@@ -23,6 +25,7 @@ use crate::project::{ItemId, LabelId};
 pub enum Dialog {
     Accept,
     Add,
+    Cut,
     EditLabel(LabelId),
     Enlarge { items: Vec<ItemId>, index: usize },
     Import(LabelSource),
@@ -39,6 +42,7 @@ pub fn Dialogs() -> impl IntoView {
     let show = |dialog| match dialog {
         Dialog::Accept => view! { <accept::Accept /> }.into_any(),
         Dialog::Add => view! { <add::Add /> }.into_any(),
+        Dialog::Cut => view! { <cut::Cut /> }.into_any(),
         Dialog::EditLabel(label) => view! { <edit_label::EditLabel label /> }.into_any(),
         Dialog::Enlarge { items, index } => view! { <enlarge::Enlarge items index /> }.into_any(),
         Dialog::Import(source) => view! { <import::ImportLabels source /> }.into_any(),

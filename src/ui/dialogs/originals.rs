@@ -15,6 +15,7 @@ pub fn Originals() -> impl IntoView {
         leptos::task::spawn_local(async move {
             if !session.permitted_folders(true).await.is_empty() {
                 navigation.close();
+                session.notices.tell("Coppice can reach the originals now. Try again.");
             }
         });
     };

@@ -2,10 +2,12 @@
 
 use leptos::prelude::*;
 
-use super::Frame;
+use super::features::FeatureChoice;
+use super::{Dialog, Frame};
 use crate::browser::store::FeatureSet;
 use crate::guide::{Order, Strategy};
 use crate::ui::session::Session;
+use crate::ui::shell::Navigation;
 use crate::ui::widgets::{Radio, Select};
 use crate::vision::FeatureKind;
 
@@ -17,19 +19,31 @@ const ORDERS: [(Order, &str); 3] = [
 
 #[component]
 pub fn Settings() -> impl IntoView {
-    let session = Session::current();
+    let (session, navigation) = (Session::current(), Navigation::current());
     let rename = move |event| {
         let name = event_target_value(&event).trim().to_owned();
         if !name.is_empty() {
             session.change_summary(|summary| summary.name = name);
         }
     };
-    let features = move |set: FeatureSet, title, about| {
-        let checked = Signal::derive(move || {
+    let is_in_use = move |set| {
+        Signal::derive(move || {
             session.summary.track();
             session.feature_set() == set
-        });
-        view! { <Radio group="features" title about checked on_choose=move || session.set_features(set) /> }
+        })
+    };
+    let suits = move |&kind: &FeatureKind| {
+        session.offers(kind) && (session.layer.is_none() || kind != FeatureKind::Gist)
+    };
+    let computed = [FeatureKind::MobileNet, FeatureKind::Dinov2, FeatureKind::Gist].into_iter().filter(suits).map(move |kind| {
+        let set = session.computed_features(kind);
+        view! { <FeatureChoice kind checked=is_in_use(set) on_choose=move || session.set_features(set) /> }
+    });
+    let imported = move || {
+        view! {
+            <Radio group="features" title="Imported features" about="From your own model." checked=is_in_use(FeatureSet::Imported)
+                on_choose=move || session.set_features(FeatureSet::Imported) />
+        }
     };
     let has_imported = LocalResource::new(move || session.has_imported_features());
     let hcgl = Memo::new(move |_| match session.summary.read().strategy {
@@ -52,11 +66,13 @@ pub fn Settings() -> impl IntoView {
             <section>
                 <h3 id="features-title">"What makes images look alike"</h3>
                 <div class="options" role="radiogroup" aria-labelledby="features-title">
-                    {session.has_mobilenet().then(|| features(FeatureSet::Computed(FeatureKind::MobileNet), "MobileNetV4", "A small neural network. Right for nearly everything."))}
-                    {features(FeatureSet::Computed(FeatureKind::Gist), "GIST", "Texture and layout, with no trained weights. Much weaker.")}
-                    {move || has_imported.get().unwrap_or(false).then(|| features(FeatureSet::Imported, "Imported features", "From your own model."))}
+                    {computed.collect_view()}
+                    {move || has_imported.get().unwrap_or(false).then(imported)}
                 </div>
                 <p class="small">"Switching goes through the stored previews once, and keeps every label."</p>
+                <div class="row" hidden=session.layer.is_none()>
+                    <button on:click=move |_| navigation.open(Dialog::Cut)>"Change the size of regions…"</button>
+                </div>
             </section>
             <section>
                 <h3 id="strategy-title">"What to ask next"</h3>

@@ -12,7 +12,7 @@ const PATHS_SHOWN: usize = 200;
 
 #[component]
 pub fn Skipped() -> impl IntoView {
-    let catalog = Session::current().catalog.read_untracked();
+    let catalog = Session::current().whole().catalog.read_untracked();
     let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     catalog.skipped().for_each(|(path, reason)| by_reason.entry(reason).or_default().push(path));
     let section = |(reason, paths): (&str, Vec<&str>)| {

@@ -1,7 +1,7 @@
 //! The chosen branch of the map, and the bar that acts on it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use leptos::task::spawn_local;
 
 use crate::cluster::NodeId;
 use crate::present::map::Map;
-use crate::present::review::Standing;
+use crate::present::review::shown_labels;
 use crate::present::text::{count, percent};
 use crate::project::LabelId;
 use crate::ui::labels::Chip;
@@ -78,17 +78,16 @@ pub fn BranchBar(branch: Branch) -> impl IntoView {
     let about = move |span: Range<usize>| {
         let (map, ledger, predictions) =
             (branch.map.read_value(), session.ledger.read(), session.predictions.read());
-        let mut counts: BTreeMap<LabelId, usize> = BTreeMap::new();
-        for label in span
-            .clone()
-            .filter_map(|place| Standing::of(map.item(place), ledger.labeling(), &predictions).1)
-        {
-            *counts.entry(label).or_default() += 1;
-        }
-        let mut counts = Vec::from_iter(counts);
+        let shown = shown_labels(
+            span.clone().map(|place| map.item(place)),
+            ledger.labeling(),
+            &predictions,
+        );
+        let mut counts: Vec<(LabelId, usize)> =
+            shown.into_iter().map(|(label, items)| (label, items.len())).collect();
         counts.sort_by_key(|&(_, count)| Reverse(count));
         let share = |(label, count)| view! { <span class="share"><Chip label /> {percent(count as f64 / span.len() as f64)}</span> };
-        view! { <h2>{count(span.len(), "image")}</h2> {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()} }
+        view! { <h2>{count(span.len(), session.noun())}</h2> {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()} }
     };
     let hint = || view! { <span>"Click a picture to choose its branch. Scroll to zoom, drag to move."</span> };
     let is_unchosen = move || branch.span.read().is_none();

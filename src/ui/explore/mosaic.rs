@@ -14,7 +14,7 @@ use crate::ui::keyboard::{Command, on_command};
 use crate::ui::labels::hue;
 use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Icon, IconButton, Thumbnail, measure};
+use crate::ui::widgets::{Icon, IconButton, Thumbnail, focus, measure};
 
 const ZOOM_STEP: f64 = 1.6;
 /// A press that travels less than this is a click.
@@ -25,6 +25,7 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
     let (session, navigation) = (Session::current(), Navigation::current());
     let frame = NodeRef::<Div>::new();
     let room = measure(frame);
+    frame.on_load(move |_| focus(frame));
     let camera = RwSignal::new(Camera::new(branch.map.read_value().size()));
     Effect::new(move || camera.write().set_window(room.get()));
     let side = Memo::new(move |_| camera.read().block_side());
@@ -48,8 +49,8 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
         }
     };
     let zoom = move |factor| {
-        let focus = cursor.get_untracked().map(|cell| camera.read_untracked().centre_px(cell));
-        camera.write().zoom(factor, focus.unwrap_or(room.get_untracked().map(|side| side / 2.0)));
+        let pivot = cursor.get_untracked().map(|cell| camera.read_untracked().centre_px(cell));
+        camera.write().zoom(factor, pivot.unwrap_or(room.get_untracked().map(|side| side / 2.0)));
     };
     on_command(session.labels, move |command| {
         match command {
@@ -60,6 +61,7 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
             Command::Enter => branch.open(session, navigation),
             Command::Escape => branch.clear(),
             Command::Move { columns, rows, .. } => {
+                focus(frame);
                 let step = |at: usize, blocks: isize| {
                     at.saturating_add_signed(blocks * side.get_untracked() as isize)
                 };

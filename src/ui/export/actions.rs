@@ -80,6 +80,10 @@ pub(super) fn Actions(target: RwSignal<Target>, selection: RwSignal<Selection>) 
     };
     let download = move |_| match target.get_untracked() {
         Target::Images(convention) => images(convention, false),
+        Target::Masks(format) => exporting.run(
+            session,
+            session.export_masks(format, selection.get_untracked(), exporting.progress()),
+        ),
         Target::Json => text(ExportText::Json),
         Target::Csv => text(ExportText::Csv(selection.get_untracked())),
         Target::LabelStudio => text(ExportText::LabelStudio(selection.get_untracked())),
@@ -93,6 +97,7 @@ pub(super) fn Actions(target: RwSignal<Target>, selection: RwSignal<Selection>) 
     };
     let names = Memo::new(move |_| match target.get() {
         Target::Images(_) => ("Download ZIP", folder::can_choose().then_some("Write to a folder…")),
+        Target::Masks(_) => ("Download ZIP", None),
         Target::Json => ("Download JSON", None),
         Target::Csv => ("Download CSV", None),
         Target::LabelStudio => ("Download tasks", Some("Download configuration")),

@@ -17,8 +17,15 @@ pub fn BackupNote() -> impl IntoView {
             session.notices.check(session.choose_log_folder().await);
         })
     };
+    let has_regions = Memo::new(move |_| session.ledger.read().layer().is_some());
+    let back_up = move |_| {
+        spawn_local(async move {
+            session.notices.check(session.back_up(|_| {}).await);
+        })
+    };
     let note = move || {
         match session.log_copy.get() {
+        _ if has_regions.get() => view! { {warning} <button class="link" on:click=back_up>"Download a backup"</button> }.into_any(),
         LogCopy::On(name) => view! { "Answers are also saved to " <button class="link" title="Choose another folder" on:click=choose>{name}</button> }.into_any(),
         LogCopy::Paused(name) => view! {
             {warning} <button class="link" on:click=move |_| session.find_log_copy(true)>{format!("Go on saving to {name}")}</button>

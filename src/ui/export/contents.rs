@@ -7,6 +7,7 @@ use crate::present::review::Standing;
 use crate::present::text::{count, number, percent};
 use crate::project::Source;
 use crate::ui::session::Session;
+use crate::worker::masks::MeasureMasks;
 
 const INHERITED: Standing = Standing::Labelled(Source::Inherited);
 
@@ -60,7 +61,7 @@ pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> imp
             _ => format!(
                 "{} of {} will be labelled, and you have seen {} of those.",
                 number(written),
-                count(session.tally.read().total(), "image"),
+                count(session.tally.read().total(), session.noun()),
                 percent(seen)
             ),
         }
@@ -69,4 +70,26 @@ pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> imp
         <div class="contents">{Standing::PRESENT.map(row).collect_view()}</div>
         <p aria-live="polite">{summary}</p>
     }
+}
+
+/// How much of the pictures the masks will fill.
+#[component]
+pub fn Area(selection: RwSignal<Selection>) -> impl IntoView {
+    let session = Session::current();
+    let shares = LocalResource::new(move || {
+        let job = MeasureMasks(selection.get());
+        session.predictions.track();
+        async move { session.clerk().await?.call(job).await }
+    });
+    let text = move || match shares.get() {
+        None => "Measuring the masks…".to_owned(),
+        Some(Err(fault)) => fault.to_string(),
+        Some(Ok([labelled, predicted])) => format!(
+            "Of the pictures' area, {} will be labelled, {} predicted and {} left blank.",
+            percent(labelled),
+            percent(predicted),
+            percent(((1.0 - labelled - predicted) * 1e4).round().max(0.0) / 1e4),
+        ),
+    };
+    view! { <p aria-live="polite">{text}</p> }
 }

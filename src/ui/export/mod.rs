@@ -9,14 +9,18 @@ use leptos::prelude::*;
 use self::actions::Actions;
 pub use self::actions::Exporting;
 pub use self::backup_note::BackupNote;
-use self::contents::Contents;
+use self::contents::{Area, Contents};
+use super::session::Session;
 use super::widgets::{Radio, Select};
 use crate::formats::Selection;
+use crate::formats::masks::MaskFormat;
+use crate::present::text::count;
 use crate::worker::training_set::Convention;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Target {
     Images(Convention),
+    Masks(MaskFormat),
     Json,
     Csv,
     LabelStudio,
@@ -24,7 +28,9 @@ enum Target {
     Backup,
 }
 
-const TARGETS: [(Target, &str, &str); 7] = [
+const TARGETS: [(Target, &str, &str); 9] = [
+    (Target::Masks(MaskFormat::Png), "Masks", "A palette PNG for each image"),
+    (Target::Masks(MaskFormat::Coco), "COCO", "Run lengths in one annotations.json"),
     (
         Target::Images(Convention::ClassFolders),
         "Class folders",
@@ -53,6 +59,12 @@ impl Target {
             Self::Images(Convention::HuggingFace) => {
                 "Your original files in train/, labelled in metadata.jsonl, with a manifest of where each label came from."
             }
+            Self::Masks(MaskFormat::Png) => {
+                "Upright and at full size. A pixel's value is its label's number, or 255 for none. With a labelmap.txt for CVAT."
+            }
+            Self::Masks(MaskFormat::Coco) => {
+                "Upright and at full size, with one annotation for each label in each image."
+            }
             Self::Csv => {
                 "Every file's path, hash, label and source. A label that you leave out is an empty cell."
             }
@@ -71,14 +83,22 @@ impl Target {
         }
     }
 
+    fn suits(self, session: Session) -> bool {
+        matches!(self, Self::Json | Self::Backup)
+            || matches!(self, Self::Masks(_)) == session.layer.is_some()
+    }
+
     fn takes_a_selection(self) -> bool {
-        matches!(self, Self::Images(_) | Self::Csv | Self::LabelStudio)
+        matches!(self, Self::Images(_) | Self::Masks(_) | Self::Csv | Self::LabelStudio)
     }
 }
 
 #[component]
 pub fn Export() -> impl IntoView {
-    let (target, selection) = (RwSignal::new(TARGETS[0].0), RwSignal::new(Selection::default()));
+    let session = Session::current();
+    let targets: Vec<_> =
+        TARGETS.into_iter().filter(|(target, ..)| target.suits(session)).collect();
+    let (target, selection) = (RwSignal::new(targets[0].0), RwSignal::new(Selection::default()));
     let choice = move |(choice, title, about): (Target, &'static str, &'static str)| {
         view! { <Radio group="target" title about checked=Signal::derive(move || target.get() == choice) on_choose=move || target.set(choice) /> }
     };
@@ -91,9 +111,16 @@ pub fn Export() -> impl IntoView {
             if percent == 0 { "None".to_owned() } else { format!("{percent}% of each class") },
         )
     });
+    let depths = Memo::new(move |_| {
+        let deepest =
+            session.labels.read().outline().into_iter().map(|(_, depth)| depth).max().unwrap_or(0);
+        let cuts =
+            (1..=u8::MAX).take(deepest).map(|levels| (Some(levels), count(levels.into(), "level")));
+        std::iter::once((None, "Every level".to_owned())).chain(cuts).collect::<Vec<_>>()
+    });
     view! {
         <main class="export">
-            <div class="options" role="radiogroup" aria-label="Format">{TARGETS.map(choice).collect_view()}</div>
+            <div class="options" role="radiogroup" aria-label="Format">{targets.into_iter().map(choice).collect_view()}</div>
             <section class="panel" aria-labelledby="export-title">
                 <div>
                     <h2 id="export-title">{title}</h2>
@@ -102,11 +129,18 @@ pub fn Export() -> impl IntoView {
                 <Show when=move || target.get().takes_a_selection() || target.get() == Target::Json>
                     <Contents selection everything=Signal::derive(move || target.get() == Target::Json) />
                 </Show>
+                <Show when=move || matches!(target.get(), Target::Masks(_))><Area selection /></Show>
                 <div class="row" hidden=move || !matches!(target.get(), Target::Images(_))>
                     <b>"Validation split"</b>
                     <Select name="Validation split" options=splits.to_vec() value=Signal::derive(move || selection.get().validation_share)
                         on_change=move |share| selection.write().validation_share = share />
                     <span class="small">"Duplicates and bursts stay on one side."</span>
+                </div>
+                <div class="row" hidden=move || !target.get().takes_a_selection() || depths.read().len() == 1>
+                    <b>"Depth of the tree"</b>
+                    <Select name="Depth of the tree" options=depths value=Signal::derive(move || selection.get().levels)
+                        on_change=move |levels| selection.write().levels = levels />
+                    <span class="small">"A deeper label is written as its ancestor."</span>
                 </div>
                 <Actions target selection />
             </section>

@@ -49,7 +49,14 @@ impl Desk {
             }),
         };
         Effect::new(move || {
-            draft.set(session.question.read().as_ref().map(Draft::new).unwrap_or_default());
+            draft.set(
+                session
+                    .question
+                    .read()
+                    .as_ref()
+                    .map(|question| Draft::new(question, &session.ledger.read_untracked()))
+                    .unwrap_or_default(),
+            );
             desk.cursor.set(None);
             desk.aiming.set(false);
         });

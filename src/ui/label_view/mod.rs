@@ -40,6 +40,15 @@ pub fn LabelView(desk: Desk) -> impl IntoView {
             focus_sheet();
         }
     });
+    // A click on Undo must not leave Enter pressing that button while the bar offers "Yes".
+    Effect::new(move || {
+        session.question.track();
+        if !is_dialog_open.get_untracked()
+            && document().active_element().is_some_and(|active| active.tag_name() == "BUTTON")
+        {
+            focus_sheet();
+        }
+    });
     on_command(session.labels, move |command| {
         match command {
             Command::Label(label) => pick(label),
@@ -126,8 +135,10 @@ fn Heading(desk: Desk) -> impl IntoView {
     let about = move || {
         let question = session.question.get()?;
         let title = match question.unseen.is_empty() {
-            true => count(question.size(), "image"),
-            false => format!("{} of {}", question.tiles.len(), count(question.size(), "image")),
+            true => count(question.size(), session.noun()),
+            false => {
+                format!("{} of {}", question.tiles.len(), count(question.size(), session.noun()))
+            }
         };
         let spot_check = (question.reason == Reason::SpotCheck).then(|| {
             view! {

@@ -24,7 +24,12 @@ pub fn ContactSheet(desk: Desk, sheet: NodeRef<Div>) -> impl IntoView {
         let (tiles, catalog) = (desk.tiles.read(), session.catalog.read_untracked());
         let sizes =
             tiles.iter().map(|&item| catalog.image(item)).map(|image| (image.width, image.height));
-        let layout = fit(tiles.len(), tile_aspect(sizes), room.get(), GAP_PX);
+        let layout = fit(
+            tiles.len(),
+            if session.layer.is_some() { 1.0 } else { tile_aspect(sizes) },
+            room.get(),
+            GAP_PX,
+        );
         desk.columns.set_value(layout.columns);
         layout
     });

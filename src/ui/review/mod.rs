@@ -27,6 +27,7 @@ pub fn Review() -> impl IntoView {
     let selection = Selection::new(session, listing.items);
     let (grid, input) = (NodeRef::<Div>::new(), NodeRef::<Input>::new());
     let focus_grid = move || focus(grid);
+    grid.on_load(move |_| focus_grid());
     let give = move |choice| selection.label(&choice).then(focus_grid).is_some();
     Effect::new(move || {
         query.track();

@@ -1,11 +1,10 @@
 //! The selected images of the Review view, and what can be done to them.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use leptos::prelude::*;
 
-use crate::present::review::Standing;
+use crate::present::review::shown_labels;
 use crate::present::text::count;
 use crate::project::{Change, Edit, ItemId, ItemSet, LabelError, LabelId, Source};
 use crate::ui::dialogs::Dialog;
@@ -119,16 +118,21 @@ impl Selection {
 
     /// Each image keeps the label or prediction that it shows, now as seen.
     pub fn confirm(self) {
-        self.apply("Confirmed", |edit, items| {
-            let mut by_label: BTreeMap<LabelId, ItemSet> = BTreeMap::new();
-            let (ledger, predictions) =
-                (self.session.ledger.read_untracked(), self.session.predictions.read_untracked());
-            for item in items.iter() {
-                if let (_, Some(label)) = Standing::of(item, ledger.labeling(), &predictions) {
-                    by_label.entry(label).or_default().insert(item);
-                }
-            }
-            by_label.into_iter().try_for_each(|(label, items)| self.assign(edit, items, label))
+        let (ledger, predictions) = (self.session.ledger, self.session.predictions);
+        let shown = shown_labels(
+            self.items.read_untracked().iter(),
+            ledger.read_untracked().labeling(),
+            &predictions.read_untracked(),
+        );
+        if shown.is_empty() && !self.items.read_untracked().is_empty() {
+            return self
+                .session
+                .notices
+                .tell("These have no label to confirm. Type a name for them.");
+        }
+        self.items.set(shown.values().flat_map(ItemSet::iter).collect());
+        self.apply("Confirmed", |edit, _| {
+            shown.into_iter().try_for_each(|(label, items)| self.assign(edit, items, label))
         });
     }
 
@@ -167,7 +171,7 @@ impl Selection {
         }
         let applied = notices.check(self.session.edit(|edit| change(edit, items))).is_some();
         if applied {
-            notices.tell(format!("{done} {}.", count(size, "image")));
+            notices.tell(format!("{done} {}.", count(size, self.session.noun())));
             self.clear();
         }
         applied

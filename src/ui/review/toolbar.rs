@@ -66,7 +66,7 @@ pub fn Toolbar(query: Query, listing: Listing, selection: Selection) -> impl Int
                 on:input=move |event| filter.write().name = event_target_value(&event) />
             <button class="link" hidden=move || *filter.read() == Filter::default() on:click=move |_| filter.set(Filter::default())>"Clear filters"</button>
             <button hidden=move || query.order.get() != Order::Duplicates on:click=select_copies>"Select all but one of each"</button>
-            <h2>{move || count(listing.items.read().len(), "image")}</h2>
+            <h2>{move || count(listing.items.read().len(), session.noun())}</h2>
         </div>
     }
 }

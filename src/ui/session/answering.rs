@@ -7,7 +7,7 @@ use super::Session;
 use crate::browser::link::Parcel;
 use crate::browser::{Result, tab};
 use crate::guide::{Question, Reason, SpotCheck};
-use crate::project::{Action, Edit, ItemSet, LabelError, Step};
+use crate::project::{Action, Change, Edit, ItemSet, LabelError, Step};
 use crate::worker::guidance::AskAbout;
 
 /// A spot check under way, and the pages that it has not shown yet, the next last.
@@ -30,7 +30,7 @@ impl Session {
 
     /// The question on screen was planned without these labels, so a new one takes its place.
     pub fn import(self, step: Step) {
-        self.commit(step);
+        self.whole().commit(step);
         self.start_afresh();
     }
 
@@ -50,6 +50,13 @@ impl Session {
     pub fn undo(self) {
         let Some(step) = self.ledger.read_untracked().next_to_undo().cloned() else { return };
         self.record(Action::Undo);
+        if step.changes.iter().all(|change| matches!(change, Change::OnRegions { .. })) {
+            self.notices.tell(if self.layer.is_some() {
+                "Took back a change to whole images."
+            } else {
+                "Took back a change to regions."
+            });
+        }
         if let Some(answer) = step.answers().next() {
             self.queue.write().interject(Question::from_answer(answer));
         }
@@ -65,7 +72,7 @@ impl Session {
 
     /// From now on the question on screen is never swapped for a better one.
     pub fn touch(self) {
-        self.services().touched.set(true);
+        self.own().touched.set(true);
     }
 
     /// Puts a question about any set of items on screen.
@@ -83,19 +90,19 @@ impl Session {
         let check = SpotCheck::draw(self.item_count(), &ledger, &predictions);
         drop((ledger, predictions));
         let waiting = check.questions().into_iter().rev().collect();
-        self.services().spot_check.replace(Some(SpotRun { check, waiting }));
+        self.own().spot_check.replace(Some(SpotRun { check, waiting }));
         self.touch();
         self.continue_spot_check();
     }
 
     /// How many pages of the spot check come after the one on screen.
     pub fn spot_pages_left(self) -> usize {
-        self.services().spot_check.borrow().as_ref().map_or(0, |run| run.waiting.len())
+        self.own().spot_check.borrow().as_ref().map_or(0, |run| run.waiting.len())
     }
 
     /// Drops every queued question, and a spot check with them.
     pub fn start_afresh(self) {
-        self.services().spot_check.take();
+        self.own().spot_check.take();
         self.queue.write().clear();
         self.replan();
     }
@@ -118,7 +125,7 @@ impl Session {
     }
 
     fn continue_spot_check(self) {
-        let mut slot = self.services().spot_check.borrow_mut();
+        let mut slot = self.own().spot_check.borrow_mut();
         let Some(run) = slot.as_mut() else { return };
         let mut queue = self.queue.write();
         if queue.current().is_some_and(|question| question.reason == Reason::SpotCheck) {

@@ -1,6 +1,5 @@
 //! Keeps a guide at work: builds its atlas, tells it of each answer and queues what it plans.
 
-use futures::future::{Either, select};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
@@ -47,45 +46,44 @@ impl Session {
 
     /// Groups the images again, after that failed or was stopped.
     pub fn regroup(self) {
-        self.guidance.set(Guidance::Asking);
-        self.queue_work(Work::Grouping { share: 0.0 }, self.group_all(OnScreen::Keep));
+        self.queue_work(Work::Grouping { share: 0.0 }, self.bring_up_to_date());
     }
 
     /// Runs a job on the guide, once it has heard the whole log.
     pub async fn consult<J: Job>(self, job: impl FnOnce() -> J) -> Result<J::Output> {
-        let mut guide = self.services().guide.lock().await;
+        let mut guide = self.own().guide.lock().await;
         if guide.as_ref().is_some_and(|guide| guide.link.has_crashed()) {
             *guide = Some(self.open_guide(self.stored_atlas()).await?.0);
         }
         let guide = guide.as_mut().ok_or_else(|| Fault::new("The images are not grouped yet."))?;
-        let news = self.ledger.read_untracked().entries()[guide.entries_told..].to_vec();
-        guide.entries_told += news.len();
+        let first = guide.entries_told;
+        let news = self.ledger.read_untracked().entries()[first..].to_vec();
         // Made now, so that the job and the log tell of the same moment.
         let job = job();
-        guide.link.call(Learn(Parcel::new(&news))).await?;
+        guide.link.call(Learn { first, entries: Parcel::new(&news) }).await?;
+        guide.entries_told += news.len();
         guide.link.call(job).await
     }
 
     pub(super) fn replan(self) {
         if self.grouped.get_untracked() > 0 {
             self.guidance.set(Guidance::Asking);
-            self.services().planning.request(async move || self.plan(OnScreen::Keep).await);
+            self.own().planning.request(async move || self.plan(OnScreen::Keep).await);
         }
     }
 
     /// Waits until the predictions have caught up with the log, if there can be any.
     pub(super) async fn await_predictions(self) {
-        while self.services().resuming.get() || self.services().planning.is_running() {
+        while self.own().resuming.get() || self.own().planning.is_running() {
             TimeoutFuture::new(PLAN_POLL_MS).await;
         }
     }
 
-    /// Takes up the stored atlas, and tells whether it covers every item.
-    pub(super) async fn resume_guide(self) -> bool {
-        self.services().resuming.set(true);
-        let adopted = self.adopt(self.stored_atlas(), OnScreen::Keep).await;
-        self.services().resuming.set(false);
-        adopted.is_ok() && self.grouped.get_untracked() == self.item_count()
+    /// Takes up the stored atlas. Without one, the items are simply not grouped yet.
+    pub(super) async fn resume_guide(self) {
+        self.own().resuming.set(true);
+        let _ = self.adopt(self.stored_atlas(), OnScreen::Keep).await;
+        self.own().resuming.set(false);
     }
 
     /// Groups every item on all cores, as a stage of work that the person can stop.
@@ -97,21 +95,19 @@ impl Session {
             self.complete_features().await?;
             let progress = |share| self.work.set(Some(Work::Grouping { share }));
             progress(0.0);
-            self.group(tab::worker_count(), on_screen, progress).await
+            self.group(self.item_count(), tab::worker_count(), on_screen, progress).await
         };
-        let outcome = match select(Box::pin(grouping), self.stop_signal()).await {
-            Either::Left((outcome, _)) => outcome,
-            Either::Right(_) => Ok(()),
-        };
+        let outcome = self.unless_stopped(grouping).await.unwrap_or(Ok(()));
         if self.grouped.get_untracked() == 0 {
             self.guidance.set(Guidance::Ungrouped);
         }
         outcome
     }
 
-    /// Groups the items that have been read so far, and hands them to a new guide.
+    /// Groups the first `count` items, and hands them to a new guide.
     pub(super) async fn group(
         self,
+        count: usize,
         workers: usize,
         on_screen: OnScreen,
         progress: impl FnMut(f32),
@@ -119,17 +115,15 @@ impl Session {
         let program = self.services().assets.worker().await?;
         let mut analyst = Link::start(&program)?;
         let project = self.services().store.id();
-        let job = Analyse {
-            project,
-            features: self.feature_set(),
-            count: self.item_count(),
-            program,
-            workers,
-        };
+        let job = Analyse { project, features: self.feature_set(), count, program, workers };
         let atlas = analyst.call_with_progress(job, progress).await?;
         // Ending a worker is the only way to give its memory back.
         drop(analyst);
         self.adopt(OpenGuide::Fresh(atlas), on_screen).await
+    }
+
+    pub(super) async fn dismiss_guide(self) {
+        *self.own().guide.lock().await = None;
     }
 
     fn stored_atlas(self) -> OpenGuide {
@@ -144,16 +138,18 @@ impl Session {
 
     async fn adopt(self, atlas: OpenGuide, on_screen: OnScreen) -> Result<()> {
         let (guide, covered) = self.open_guide(atlas).await?;
-        *self.services().guide.lock().await = Some(guide);
+        *self.own().guide.lock().await = Some(guide);
         self.grouped.set(covered);
         self.plan(on_screen).await;
+        // Views that sort by prediction start over, now that there are some.
+        self.grouped.notify();
         Ok(())
     }
 
     async fn plan(self, on_screen: OnScreen) {
         let replaces = || match on_screen {
             OnScreen::Keep => false,
-            OnScreen::ReplaceIfUntouched => !self.services().touched.get(),
+            OnScreen::ReplaceIfUntouched => !self.own().touched.get(),
             OnScreen::Replace => true,
         };
         let basis = || {

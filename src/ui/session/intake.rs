@@ -4,66 +4,81 @@ use std::collections::HashSet;
 use std::pin::pin;
 use std::rc::Rc;
 
-use futures::future::RemoteHandle;
-use futures::{FutureExt, StreamExt};
+use futures::StreamExt;
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
+use super::early_grouping::EarlyGrouping;
 use super::readers::Readers;
 use super::work::Pace;
-use super::{OnScreen, Session, Work, breathe};
+use super::{Guidance, OnScreen, Session, Work};
 use crate::browser::folder::{self, Access};
 use crate::browser::incoming::{Found, Incoming};
-use crate::browser::link::{Bytes, Parcel};
-use crate::browser::store::{FeatureSet, Series};
+use crate::browser::link::Parcel;
+use crate::browser::store::Series;
 use crate::browser::{Fault, Result};
 use crate::present::text::{count, number};
-use crate::project::stored::StoredError;
-use crate::project::{Arrival, ArrivedFile, DropId, MAX_ITEMS, Outcome};
+
+use crate::project::{Arrival, ArrivedFile, DropId, ItemId, MAX_ITEMS, Outcome};
 use crate::worker::features;
 use crate::worker::reading::Reading;
 
-/// The first groups are offered once this many images are in.
-const FIRST_GROUPING: usize = 300;
-/// Grouping again at this factor keeps all the early runs cheaper than the last.
-const REGROUPING_GROWTH: usize = 3;
 /// Batches stored in one transaction at most.
 const BATCHES_PER_COMMIT: usize = 8;
 
-/// Grouping that runs beside the reading. Dropping it cancels it.
-#[derive(Default)]
-struct EarlyGrouping {
-    running: Option<RemoteHandle<Result<()>>>,
-    items: usize,
-    entries: Option<usize>,
-}
-
 impl Session {
     pub fn add(self, incoming: Incoming) {
+        let whole = self.whole();
         self.queue_work(Work::Listing { found: 0 }, async move {
-            let before = self.item_count();
-            let read = self.read(incoming).await;
-            if self.item_count() == self.grouped.get_untracked() {
-                return read;
-            }
-            let grouped = self.group_all(OnScreen::ReplaceIfUntouched).await;
-            if before > 0 {
-                self.notices.tell(format!("Added {}.", count(self.item_count() - before, "image")));
+            let before = whole.item_count();
+            let read = whole.read(incoming).await;
+            let grouped = self.bring_up_to_date().await;
+            if before > 0 && whole.item_count() > before {
+                self.notices
+                    .tell(format!("Added {}.", count(whole.item_count() - before, "image")));
             }
             read.and(grouped)
         });
     }
 
-    /// Takes up a stored project where it was left.
+    /// Takes up the session where it was left, on opening the project or on switching to it.
     pub async fn resume(self) {
-        let complete = self.item_count() == 0 || self.resume_guide().await;
-        let cut_short = self.summary.read_untracked().reading;
+        let is_new = self.grouped.get_untracked() == 0 && self.item_count() > 0;
+        if is_new {
+            self.resume_guide().await
+        } else {
+            self.replan()
+        }
+        let cut_short =
+            self.summary.read_untracked().reading && self.work.read_untracked().is_none();
         let is_reading = cut_short && self.resume_reading(false).await;
-        if !is_reading && !complete {
+        if !is_reading && untrack(|| self.is_behind()) {
             self.regroup();
         }
+    }
+
+    /// Whether some images have not reached the guide.
+    pub fn is_behind(self) -> bool {
+        let (catalog, images) = (self.catalog.read(), self.whole().catalog.read().len());
+        let last_owner =
+            catalog.len().checked_sub(1).map(|last| catalog.owner(ItemId::from_index(last)));
+        self.grouped.get() < catalog.len()
+            || last_owner.map_or(0, |image| image.index() + 1) < images
+    }
+
+    pub(super) async fn bring_up_to_date(self) -> Result<()> {
+        if let Some(layer) = self.layer {
+            self.take_in_new_images(layer).await?;
+        }
+        if self.grouped.get_untracked() == self.item_count()
+            && self.guidance.with_untracked(|state| !matches!(state, Guidance::Failed(_)))
+        {
+            return Ok(());
+        }
+        self.guidance.set(Guidance::Asking);
+        self.group_all(OnScreen::ReplaceIfUntouched).await
     }
 
     /// Reads the last drop's folders again, if the browser remembers them and allows it.
@@ -82,23 +97,11 @@ impl Session {
         true
     }
 
-    /// Every label stays. Features that are missing are computed from the previews.
-    pub fn set_features(self, set: FeatureSet) {
-        self.queue_work(Work::Grouping { share: 0.0 }, async move {
-            self.change_summary(|summary| {
-                summary.uses_imported_features = set == FeatureSet::Imported;
-                if let FeatureSet::Computed(kind) = set {
-                    summary.features = kind;
-                }
-            });
-            self.group_all(OnScreen::Replace).await
-        });
-    }
-
     async fn read(self, incoming: Incoming) -> Result<()> {
         let folders = incoming.folders().await;
         let mut files = self.list(incoming).await?;
         if files.is_empty() {
+            self.change_summary(|summary| summary.reading = false);
             self.notices.tell("There were no files to read.");
             return Ok(());
         }
@@ -113,8 +116,8 @@ impl Session {
         let _ = self.services().store.remember_folders(drop, &folders).await;
         self.summary.write().reading = true;
         self.write_summary().await?;
-        let readers = self.readers().await?;
-        self.describe_previews(&readers).await?;
+        let readers = self.readers(self.feature_kind()).await?;
+        self.describe_previews(self.feature_kind(), &readers).await?;
         let before = self.item_count();
         self.read_files(&readers, files, drop).await?;
         self.change_summary(|summary| summary.reading = false);
@@ -131,20 +134,24 @@ impl Session {
         drop: DropId,
     ) -> Result<()> {
         let mut pace = Pace::start(self, files.len());
-        let jobs = files
-            .chunks(Readers::batch_size(files.len()))
-            .map(|batch| readers.clone().read(batch.to_vec()));
+        let jobs = Readers::batches(0..files.len(), readers.batch_limit())
+            .map(|batch| readers.clone().read(files[batch].to_vec()));
         let batches = Readers::in_order(jobs).ready_chunks(BATCHES_PER_COMMIT);
         let mut batches = pin!(batches.take_until(self.stop_signal()));
-        let mut early =
-            EarlyGrouping { items: self.grouped.get_untracked(), ..EarlyGrouping::default() };
+        let mut early = EarlyGrouping::new(self);
         while let Some(ready) = batches.next().await {
             let readings: Vec<_> =
                 ready.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
             let files = readings.len();
             self.store_readings(drop, readings).await?;
             pace.advance(files);
-            self.group_early(&mut early, pace.remaining());
+            early.consider(self.item_count(), pace.remaining());
+        }
+        if pace.remaining() > 0 {
+            self.notices.tell(format!(
+                "Stopped with {} unread. Drop the folder again to read them.",
+                count(pace.remaining(), "file")
+            ));
         }
         Ok(())
     }
@@ -187,7 +194,7 @@ impl Session {
                 "A project holds at most {limit} images, so the rest were not read."
             )));
         }
-        let mut batch = features::batch(self.computed_features(), first, &rows);
+        let mut batch = features::batch(self.computed_features(self.feature_kind()), first, &rows);
         (first as u32..)
             .zip(previews)
             .for_each(|(item, preview)| batch.put(Series::Previews, item, &preview.0));
@@ -207,66 +214,9 @@ impl Session {
         }
         Ok(())
     }
+}
 
-    /// Worth it only while much is left to read, and after the first time only for a person who is
-    /// answering meanwhile.
-    fn group_early(self, early: &mut EarlyGrouping, remaining: usize) {
-        let (items, entries) = (self.item_count(), self.ledger.read_untracked().entries().len());
-        let due = items >= FIRST_GROUPING.max(REGROUPING_GROWTH * early.items)
-            && remaining >= FIRST_GROUPING.max(items / REGROUPING_GROWTH)
-            && early.entries != Some(entries);
-        if due && early.running.as_mut().is_none_or(|running| running.now_or_never().is_some()) {
-            let (grouping, running) = self.group(1, OnScreen::Keep, |_| {}).remote_handle();
-            spawn_local(grouping);
-            *early = EarlyGrouping { running: Some(running), items, entries: Some(entries) };
-        }
-    }
-
-    /// Makes sure that every item has the features that groups are made from.
-    pub(super) async fn complete_features(self) -> Result<()> {
-        let set = self.feature_set();
-        if self.services().store.coverage(Series::Features(set)).await? >= self.item_count() {
-            return Ok(());
-        }
-        self.change_summary(|summary| summary.uses_imported_features = false);
-        self.describe_previews(&self.readers().await?).await
-    }
-
-    async fn describe_previews(self, readers: &Rc<Readers>) -> Result<()> {
-        let (store, set, total) =
-            (&self.services().store, self.computed_features(), self.item_count());
-        let mut described = store.coverage(Series::Features(set)).await?.min(total);
-        let mut pace = Pace::start(self, total - described);
-        let size = Readers::batch_size(pace.remaining());
-        let jobs = (described..total).step_by(size).map(|first| {
-            let (readers, last) = (readers.clone(), total.min(first + size) - 1);
-            async move {
-                let previews =
-                    store.list(Series::Previews, first as u32..=last as u32, u32::MAX).await?;
-                if previews.len() <= last - first {
-                    return Err(StoredError::Damaged.into());
-                }
-                readers.describe(previews.into_iter().map(Bytes).collect()).await
-            }
-        });
-        let mut blocks = pin!(Readers::in_order(jobs));
-        while let Some(rows) = blocks.next().await.transpose()? {
-            store.write(features::batch(set, described, &rows)).await?;
-            described += rows.len();
-            pace.advance(rows.len());
-        }
-        Ok(())
-    }
-
-    fn computed_features(self) -> FeatureSet {
-        FeatureSet::Computed(self.summary.read_untracked().features)
-    }
-
-    async fn readers(self) -> Result<Rc<Readers>> {
-        let kind = self.summary.read_untracked().features;
-        let known = self.catalog.with_untracked(|catalog| {
-            catalog.items().map(|item| catalog.image(item).hash).collect()
-        });
-        Readers::new(&self.services().assets, kind, known).await
-    }
+/// Lets the browser paint and hear the person.
+async fn breathe() {
+    TimeoutFuture::new(0).await;
 }

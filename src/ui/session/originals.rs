@@ -48,7 +48,7 @@ impl Session {
             }
             let found = self.services().originals.locations.borrow().len();
             self.notices.tell(format!(
-                "Found {} of the {} originals.",
+                "Found {} of the {} originals. Now try again.",
                 number(found),
                 number(self.item_count())
             ));

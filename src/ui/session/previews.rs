@@ -12,6 +12,7 @@ use web_sys::{HtmlImageElement, Url};
 
 use super::Session;
 use crate::browser::blob;
+use crate::browser::store::Series;
 use crate::guide::Question;
 use crate::project::{ItemId, ItemSet};
 
@@ -68,7 +69,7 @@ impl Previews {
 
 impl Session {
     pub fn cached_preview(self, item: ItemId) -> Option<String> {
-        self.services().previews.get(item)
+        self.own().previews.get(item)
     }
 
     /// `None` if storage has failed.
@@ -76,11 +77,15 @@ impl Session {
         if let Some(url) = self.cached_preview(item) {
             return Some(url);
         }
-        let bytes = self.services().store.preview(item).await.ok()??;
+        let picture = match self.layer {
+            Some(_) => self.region_tile(item).await.ok()?,
+            None => {
+                blob::of(&self.stored(Series::Previews, item).await.ok()?.0, "image/jpeg").ok()?
+            }
+        };
         self.cached_preview(item).or_else(|| {
-            let url =
-                Url::create_object_url_with_blob(&blob::of(&bytes, "image/jpeg").ok()?).ok()?;
-            self.services().previews.insert(item, url.clone());
+            let url = Url::create_object_url_with_blob(&picture).ok()?;
+            self.own().previews.insert(item, url.clone());
             Some(url)
         })
     }
@@ -91,7 +96,7 @@ impl Session {
         let questions =
             || queue.current().into_iter().chain(queue.upcoming().take(QUESTIONS_AHEAD));
         let wanted: ItemSet = questions().flat_map(Question::shown).collect();
-        let mut ahead = self.services().previews.ahead.borrow_mut();
+        let mut ahead = self.own().previews.ahead.borrow_mut();
         ahead.retain(|&item, _| wanted.contains(item));
         let mut pages = Vec::new();
         for question in questions() {
@@ -110,7 +115,7 @@ impl Session {
 
     async fn load_ahead(self, item: ItemId) {
         let _element = self.load_element(item).await;
-        if let Some(slot) = self.services().previews.ahead.borrow_mut().get_mut(&item) {
+        if let Some(slot) = self.own().previews.ahead.borrow_mut().get_mut(&item) {
             *slot = Ahead::Loaded { _element };
         }
     }

@@ -1,25 +1,24 @@
 //! The pool of workers that read files, which survives any file.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures::future::join_all;
 use futures::lock::Mutex;
 use futures::{FutureExt, Stream, StreamExt, stream};
-use js_sys::Uint8Array;
+
 use leptos::task::spawn_local;
 
 use crate::browser::assets::Assets;
 use crate::browser::incoming::{Content, Found};
-use crate::browser::link::{Bytes, Link, Parcel};
+use crate::browser::link::{Bytes, Job, Link, Parcel};
 use crate::browser::{Result, tab};
 use crate::project::{ContentHash, Image};
 use crate::vision::FeatureKind;
 use crate::worker::codec::Convert;
-use crate::worker::features::Row;
-use crate::worker::reading::{DescribePreviews, PREVIEW_SIDE, Prepare, ReadFiles, Reading};
 
-const MAX_BATCH: usize = 16;
+use crate::worker::reading::{DescribePreviews, PREVIEW_SIDE, Prepare, ReadFiles, Reading};
 
 /// What became of each file. The outer error is one that would meet every other file too.
 pub type Readings = Result<Vec<(Found, Result<Reading>)>>;
@@ -46,14 +45,7 @@ impl Readers {
         kind: FeatureKind,
         known: Vec<ContentHash>,
     ) -> Result<Rc<Self>> {
-        let weights = async {
-            match kind {
-                FeatureKind::MobileNet => assets.mobilenet().await,
-                FeatureKind::Dinov2 => assets.dinov2().await,
-                FeatureKind::Gist => Ok(Uint8Array::new_with_length(0)),
-            }
-        };
-        let (weights, _) = futures::try_join!(weights, assets.worker())?;
+        let (weights, _) = futures::try_join!(assets.weights(kind), assets.worker())?;
         let (returns, idle) = unbounded();
         (0..tab::worker_count()).for_each(|_| drop(returns.unbounded_send(Desk::default())));
         Ok(Rc::new(Self {
@@ -66,9 +58,15 @@ impl Readers {
         }))
     }
 
+    /// The most images in one job: about a quarter of a second's work.
+    pub fn batch_limit(&self) -> usize {
+        if self.kind == FeatureKind::Dinov2 { 1 } else { 16 }
+    }
+
     /// Batches small enough that a small drop still keeps every worker busy.
-    pub fn batch_size(total: usize) -> usize {
-        (total / (4 * tab::worker_count())).clamp(1, MAX_BATCH)
+    pub fn batches(all: Range<usize>, limit: usize) -> impl Iterator<Item = Range<usize>> {
+        let (size, end) = ((all.len() / (4 * tab::worker_count())).clamp(1, limit), all.end);
+        all.step_by(size).map(move |first| first..end.min(first + size))
     }
 
     /// Runs jobs a little ahead of the caller and gives their results in order, so that item
@@ -95,9 +93,9 @@ impl Readers {
         Ok(files.into_iter().zip(opened.into_iter().map(reading)).collect())
     }
 
-    pub async fn describe(&self, previews: Vec<Bytes>) -> Result<Vec<Row>> {
-        self.at_desk(async |desk| self.reader(desk).await?.call(DescribePreviews(previews)).await)
-            .await
+    /// Runs any job on the next reader that is free.
+    pub async fn call<J: Job>(&self, job: J) -> Result<J::Output> {
+        self.at_desk(async |desk| self.reader(desk).await?.call(job).await).await
     }
 
     async fn at_desk<T>(&self, work: impl AsyncFnOnce(&mut Desk) -> T) -> T {

@@ -34,6 +34,11 @@ impl Session {
             .saturating_sub(self.summary.read().backed_up_entries as usize)
     }
 
+    /// Only a full backup brings regions back, since they need their masks.
+    pub fn has_regions(self) -> bool {
+        self.ledger.read_untracked().layer().is_some()
+    }
+
     pub async fn back_up(self, progress: impl FnMut(f32)) -> Result<()> {
         let mut summary = self.summary.get_untracked();
         summary.backed_up_entries = self.ledger.read_untracked().entries().len() as u32;
@@ -85,7 +90,7 @@ impl Session {
         self.services().copying.request(async move || {
             TimeoutFuture::new(COPY_DELAY_MS).await;
             let Some(folder) = self.services().log_folder.borrow().clone() else { return };
-            if let Err(fault) = self.copy_log(&folder).await {
+            if let Err(fault) = self.whole().copy_log(&folder).await {
                 self.services().log_folder.take();
                 self.log_copy.set(LogCopy::Paused(folder.name()));
                 self.notices
@@ -110,7 +115,9 @@ impl Session {
         // With the project's number, so that a new project never overwrites a lost one's log.
         let name = self.file_name(&format!(".{}{}", self.services().store.id(), log_copy::ENDING));
         folder::write(folder, &name, &copy.as_slice().into()).await?;
-        self.note_backup(entries);
+        if !self.has_regions() {
+            self.note_backup(entries);
+        }
         Ok(())
     }
 }

@@ -42,7 +42,7 @@ impl Chore {
 
 impl Session {
     pub fn has_unsaved_answers(self) -> bool {
-        self.saved.get() < self.ledger.read().entries().len()
+        self.saved.get() < self.whole().ledger.read().entries().len()
     }
 
     pub fn change_summary(self, change: impl FnOnce(&mut Summary)) {
@@ -51,14 +51,30 @@ impl Session {
     }
 
     pub(super) fn record(self, action: Action) {
-        self.ledger.write().record(tab::now_ms(), action);
+        let action = match (action, self.layer) {
+            (Action::Do(step), Some(layer)) => Action::Do(layer.wrap(step)),
+            (action, _) => action,
+        };
+        self.whole().ledger.write().record(tab::now_ms(), action);
+        self.services().regions.get().inspect(|regions| regions.follow_log());
         self.save();
         self.copy_log_soon();
     }
 
+    /// Brings a layer's view of the log up to date.
+    pub(super) fn follow_log(self) {
+        let Some(layer) = self.layer else { return };
+        let log = self.whole().ledger.read_untracked();
+        self.ledger.update(|ledger| {
+            ledger.extend(
+                log.entries()[ledger.entries().len()..].iter().map(|entry| layer.view(entry)),
+            )
+        });
+    }
+
     pub(super) fn save(self) {
         self.services().saving.request(async move || {
-            while let Err(fault) = self.write_news().await {
+            while let Err(fault) = self.whole().write_news().await {
                 self.storage_fault.set(Some(fault));
                 TimeoutFuture::new(RETRY_MS).await;
             }

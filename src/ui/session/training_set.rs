@@ -50,16 +50,10 @@ impl Session {
         self.await_predictions().await;
         let destination = folder
             .map_or(Destination::Zip, |folder| Destination::Folder(folder, self.file_name(ending)));
-        let project = self.services().store.id();
+
         let mut clerk = self.clerk().await?;
-        let layout = LayOut {
-            project,
-            convention,
-            selection,
-            near_duplicates,
-            destination,
-            previews_will_do,
-        };
+        let layout =
+            LayOut { convention, selection, near_duplicates, destination, previews_will_do };
         let layout = clerk.call(layout).await?.open()?;
         if layout.items.is_empty() {
             return Err(Fault::new("No image has a label of the kinds that you chose."));

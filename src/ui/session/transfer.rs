@@ -8,17 +8,25 @@ use crate::browser::incoming::Found;
 use crate::browser::link::{Bytes, Job, Link, Parcel, SharedBlob};
 use crate::browser::store::{FeatureSet, Series};
 use crate::browser::{Fault, Result, tab};
+use crate::formats::Selection;
+use crate::formats::masks::MaskFormat;
 use crate::worker::clerk::{Brief, ExportText, PreviewImport};
+use crate::worker::masks::ExportMasks;
 use crate::worker::own_features::{ExportFeatures, ImportFeatures};
 
 impl Session {
     /// A worker with a copy of the project as it is now.
     pub async fn clerk(self) -> Result<Link> {
         let mut clerk = Link::start(&self.services().assets.worker().await?)?;
+        let (whole, regions) = (self.whole(), self.services().regions.get());
+        let predictions = |session: Self| Parcel::new(&*session.predictions.read_untracked());
         let brief = Brief {
+            project: self.services().store.id(),
             arrivals: self.services().arrivals.borrow().iter().cloned().map(Bytes).collect(),
-            entries: Parcel::new(&self.ledger.read_untracked().entries().to_vec()),
-            predictions: Parcel::new(&*self.predictions.read_untracked()),
+            entries: Parcel::new(&whole.ledger.read_untracked().entries().to_vec()),
+            predictions: predictions(whole),
+            region_predictions: regions
+                .map_or_else(|| Parcel::new(&Default::default()), predictions),
         };
         clerk.call(brief).await?;
         Ok(clerk)
@@ -40,15 +48,29 @@ impl Session {
         };
         self.await_predictions().await;
         let entries = self.download(text, ending, |_| {}).await?;
-        if matches!(text, ExportText::Json) {
+        if matches!(text, ExportText::Json) && !self.has_regions() {
             self.note_backup(entries);
         }
         Ok(())
     }
 
     pub async fn export_features(self, progress: impl FnMut(f32)) -> Result<()> {
-        let job = ExportFeatures(self.services().store.id(), self.feature_set());
+        let job = ExportFeatures(self.whole().feature_set());
         self.download(job, ".features.npy", progress).await.map(drop)
+    }
+
+    pub async fn export_masks(
+        self,
+        format: MaskFormat,
+        selection: Selection,
+        progress: impl FnMut(f32),
+    ) -> Result<()> {
+        let ending = match format {
+            MaskFormat::Png => "-masks.zip",
+            MaskFormat::Coco => "-coco.zip",
+        };
+        self.await_predictions().await;
+        self.download(ExportMasks(format, selection), ending, progress).await.map(drop)
     }
 
     /// Takes a `.npy` file and its list of paths.
@@ -62,7 +84,6 @@ impl Session {
                 ));
             };
             let job = ImportFeatures {
-                project: self.services().store.id(),
                 matrix: matrix.location.open().await?,
                 paths_name: list.path.clone(),
                 paths: list.location.open().await?,
@@ -77,7 +98,7 @@ impl Session {
 
     pub async fn has_imported_features(self) -> bool {
         let covered = self.services().store.coverage(Series::Features(FeatureSet::Imported)).await;
-        covered.is_ok_and(|covered| covered >= self.item_count().max(1))
+        self.layer.is_none() && covered.is_ok_and(|covered| covered >= self.item_count().max(1))
     }
 
     pub async fn folders_look_like_classes(self) -> bool {

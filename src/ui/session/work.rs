@@ -1,8 +1,10 @@
 //! Long jobs on a project's images: one at a time, with progress and a way to stop.
 
 use std::cell::{Cell, RefCell};
+use std::pin::pin;
 
 use futures::channel::oneshot;
+use futures::future::{Either, select};
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -84,6 +86,14 @@ impl Session {
                 self.work.set(None);
             }
         });
+    }
+
+    /// Runs a stage that can be dropped at any point.
+    pub(super) async fn unless_stopped<T>(self, stage: impl Future<Output = T>) -> Option<T> {
+        match select(pin!(stage), self.stop_signal()).await {
+            Either::Left((outcome, _)) => Some(outcome),
+            Either::Right(_) => None,
+        }
     }
 
     /// Ends when the person stops the stage that begins now.

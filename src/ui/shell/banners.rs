@@ -8,6 +8,7 @@ use crate::ui::dialogs::{Dialog, LabelSource};
 use crate::ui::session::Session;
 use crate::ui::start::NO_WEIGHTS;
 use crate::ui::widgets::{Icon, IconButton};
+use crate::vision::FeatureKind;
 
 #[component]
 pub fn Banners() -> impl IntoView {
@@ -29,10 +30,13 @@ pub fn Banners() -> impl IntoView {
     };
     let storage_fault = Memo::new(move |_| session.storage_fault.get());
     view! {
-        {(!session.has_mobilenet()).then(|| view! { <p class="banner alarm" role="alert">{NO_WEIGHTS}</p> })}
+        {(!session.offers(FeatureKind::MobileNet)).then(|| view! { <p class="banner alarm" role="alert">{NO_WEIGHTS}</p> })}
         {move || storage_fault.get().map(storage)}
         {move || session.intake_fault.get().map(intake)}
         <CutShort />
+        <Show when=move || session.work.read().is_none() && session.grouped.get() != 0 && session.is_behind()>
+            <p class="banner">"Some images are in no group yet." <button on:click=move |_| session.regroup()>"Group them"</button></p>
+        </Show>
         <FolderLabels />
     }
 }

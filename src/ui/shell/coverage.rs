@@ -30,7 +30,7 @@ pub fn Coverage() -> impl IntoView {
             </button>
         }
     };
-    let skipped = Memo::new(move |_| session.catalog.read().skipped().len());
+    let skipped = Memo::new(move |_| session.whole().catalog.read().skipped().len());
     view! {
         <div class="coverage">
             <div class="bar" aria-hidden="true">{Standing::PRESENT.map(segment).collect_view()}</div>

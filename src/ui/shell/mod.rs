@@ -12,18 +12,21 @@ use super::explore::Explore;
 use super::export::{Export, Exporting};
 use super::keyboard::{Command, on_command};
 use super::label_view::{Desk, LabelView};
+use super::paint::Paint;
 use super::review::{Order, Query, Review};
 use super::session::{Session, Work, is_feature_file};
 use super::widgets::{WorkBar, on_drop};
 use crate::browser::incoming::Incoming;
 use crate::formats::log_copy;
 use crate::present::review::Filter;
+use crate::project::ItemId;
 use crate::worker::backup::BACKUP_ENDING;
 use crate::worker::clerk::is_label_file;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum View {
     Label,
+    Paint,
     Explore,
     Review,
     Export,
@@ -36,6 +39,8 @@ pub struct Navigation {
     pub dialog: RwSignal<Option<Dialog>, LocalStorage>,
     pub query: Query,
     pub exporting: Exporting,
+    /// The picture that the image view shows.
+    pub painted: RwSignal<Option<ItemId>>,
 }
 
 impl Navigation {
@@ -66,6 +71,7 @@ pub fn Shell(session: Session) -> impl IntoView {
         dialog: RwSignal::new_local(None),
         query: Query::new(),
         exporting: Exporting::new(),
+        painted: RwSignal::new(None),
     };
     provide_context(session);
     provide_context(navigation);
@@ -80,16 +86,18 @@ pub fn Shell(session: Session) -> impl IntoView {
         }
         true
     });
-    window_event_listener(ev::beforeunload, move |event| {
+    let leaving = window_event_listener(ev::beforeunload, move |event| {
         if untrack(|| session.has_unsaved_answers()) {
             event.prevent_default();
         }
     });
+    on_cleanup(move || leaving.remove());
     Effect::new(move || {
         document().set_title(&format!("{} · Coppice", session.summary.read().name))
     });
     Effect::new(move || {
         if let Some(report) = session.spot_report.get() {
+            session.spot_report.set(None);
             navigation.open(Dialog::SpotReport(report));
         }
     });
@@ -112,6 +120,7 @@ pub fn Shell(session: Session) -> impl IntoView {
             </header>
             {move || match view.get() {
                 View::Label => view! { <LabelView desk /> }.into_any(),
+                View::Paint => view! { <Paint /> }.into_any(),
                 View::Explore => view! { <Explore /> }.into_any(),
                 View::Review => view! { <Review /> }.into_any(),
                 View::Export => view! { <Export /> }.into_any(),
@@ -125,9 +134,9 @@ pub fn Shell(session: Session) -> impl IntoView {
 pub fn receive(session: Session, navigation: Navigation, incoming: Incoming) {
     let dialog = navigation.dialog.write().take();
     match (dialog, incoming.loose_files().as_deref()) {
-        (Some(Dialog::Originals), _) => session.locate_originals(incoming),
+        (Some(Dialog::Originals), _) => session.whole().locate_originals(incoming),
         (_, Some(files)) if files.iter().any(|file| is_feature_file(file)) => {
-            session.import_features(files.iter().copied().cloned().collect());
+            session.whole().import_features(files.iter().copied().cloned().collect());
         }
         (_, Some([file])) if file.path.ends_with(BACKUP_ENDING) => {
             session
@@ -138,7 +147,7 @@ pub fn receive(session: Session, navigation: Navigation, incoming: Incoming) {
             navigation.open(Dialog::Import(LabelSource::File((*file).clone())))
         }
         (_, Some([file])) if file.path.ends_with(log_copy::ENDING) => {
-            session.replay_log((*file).clone())
+            session.whole().replay_log((*file).clone())
         }
         _ => session.add(incoming),
     }

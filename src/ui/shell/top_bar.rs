@@ -2,12 +2,14 @@ use leptos::prelude::*;
 
 use super::{Navigation, View};
 use crate::ui::dialogs::Dialog;
-use crate::ui::opening::leave_project;
+use crate::ui::opening::{Opener, leave_project};
 use crate::ui::session::Session;
 use crate::ui::widgets::{Icon, IconButton};
+use leptos::task::spawn_local;
 
-const TABS: [(View, &str); 4] = [
+const TABS: [(View, &str); 5] = [
     (View::Label, "Label"),
+    (View::Paint, "Paint"),
     (View::Explore, "Explore"),
     (View::Review, "Review"),
     (View::Export, "Export"),
@@ -22,7 +24,18 @@ pub fn TopBar() -> impl IntoView {
             event.prevent_default();
             navigation.view.set(view);
         };
-        view! { <a href="#" aria-current=current on:click=go>{name}</a> }
+        view! { <a href="#" hidden=view == View::Paint && session.layer.is_none() aria-current=current on:click=go>{name}</a> }
+    };
+    let opener: Opener = expect_context();
+    let switch = move |_| match session.layer {
+        Some(_) => opener.show(session.whole()),
+        None => spawn_local(async move {
+            match session.notices.check(session.regions().await) {
+                Some(Some(regions)) => opener.show(regions),
+                Some(None) => navigation.open(Dialog::Cut),
+                None => {}
+            }
+        }),
     };
     let failed = move || session.storage_fault.read().is_some();
     let status = move || match () {
@@ -37,6 +50,9 @@ pub fn TopBar() -> impl IntoView {
             </button>
             <h1>{move || session.summary.read().name.clone()}</h1>
             <nav aria-label="Views">{TABS.map(tab).collect_view()}</nav>
+            <button class="quiet switch" disabled=move || session.whole().catalog.read().is_empty() on:click=switch>
+                {if session.layer.is_some() { "Whole images" } else { "Label regions" }}
+            </button>
             <span role="status" class="saved" class:failed=failed>{status}</span>
             <IconButton icon=Icon::Undo name="Undo" prop:disabled=move || session.ledger.read().next_to_undo().is_none() on:click=move |_| session.undo() />
             <IconButton icon=Icon::Redo name="Redo" prop:disabled=move || session.ledger.read().next_to_redo().is_none() on:click=move |_| session.redo() />

@@ -9,6 +9,7 @@ use self::projects::Projects;
 use super::opening::Opener;
 use super::widgets::{Icon, Pick, Picker, on_drop};
 use crate::browser::assets::Assets;
+use crate::vision::FeatureKind;
 
 /// Shown wherever a project can be made or worked on.
 pub const NO_WEIGHTS: &str = "This copy of Coppice was built without the MobileNet weights. It groups by GIST, \
@@ -19,7 +20,8 @@ pub fn Start() -> impl IntoView {
     let opener: Opener = expect_context();
     let receive = move |incoming| opener.receive(incoming);
     let hovering = on_drop(receive);
-    let lacks_weights = Assets::of_this_page().is_ok_and(|assets| !assets.has_mobilenet());
+    let lacks_weights =
+        Assets::of_this_page().is_ok_and(|assets| !assets.offers(FeatureKind::MobileNet));
     document().set_title("Coppice");
     view! {
         <main class="start">

@@ -8,6 +8,7 @@ use crate::browser::library::{Library, Summary};
 use crate::browser::store::{ProjectId, Series, Store};
 use crate::browser::{Fault, Result, blob, tab};
 use crate::present::text::{count, duration, percent};
+use crate::project::stored::StoredError;
 use crate::ui::notices::Notices;
 use crate::ui::opening::Opener;
 use crate::ui::widgets::{Icon, IconButton, Modal};
@@ -40,20 +41,19 @@ pub fn Projects() -> impl IntoView {
             </Modal>
         }
     };
-    let list = move |listed: Result<Vec<Summary>>| {
+    let list = move |listed: Result<(Vec<Summary>, Option<StoredError>)>| {
         match listed {
         Err(fault) => view! {
             <p class="banner alarm" role="alert">{format!("The browser's storage cannot be used. {fault}")}</p>
         }
         .into_any(),
-        Ok(projects) if projects.is_empty() => ().into_any(),
-        Ok(projects) => view! {
-            <section class="projects" aria-labelledby="projects-title">
+        Ok((projects, refusal)) => { let is_empty = projects.is_empty(); view! {
+            {refusal.map(|refusal| view! { <p class="banner alarm" role="alert">{format!("A project is not listed. {refusal}")}</p> })}
+            <section hidden=is_empty class="projects" aria-labelledby="projects-title">
                 <h2 id="projects-title">"Your projects"</h2>
                 <ul>{projects.into_iter().map(|project| view! { <Card project doomed /> }).collect_view()}</ul>
             </section>
-        }
-        .into_any(),
+}.into_any() }
     }
     };
     view! { {move || listed.get().map(list)} {move || doomed.get().map(confirm)} }

@@ -3,14 +3,15 @@ use leptos::prelude::*;
 
 use crate::browser::incoming::Incoming;
 
+pub fn has_files(transfer: &web_sys::DataTransfer) -> bool {
+    transfer.types().includes(&"Files".into(), 0)
+}
+
 /// Makes the whole window a drop target while the view lives. Tells whether files hover over it.
 pub fn on_drop(receive: impl Fn(Incoming) + 'static) -> ReadSignal<bool> {
     let (hovering, set_hovering) = signal(false);
     let hover = move |event: DragEvent| {
-        if event
-            .data_transfer()
-            .is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0))
-        {
+        if event.data_transfer().is_some_and(|transfer| has_files(&transfer)) {
             event.prevent_default();
             set_hovering.set(true);
         }

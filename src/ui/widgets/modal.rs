@@ -1,5 +1,7 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use super::{Icon, IconButton};
 
@@ -13,13 +15,22 @@ pub fn Modal(
 ) -> impl IntoView {
     let dialog = NodeRef::<Dialog>::new();
     dialog.on_load(|dialog| drop(dialog.show_modal()));
+    let opener = StoredValue::new_local(document().active_element());
+    on_cleanup(move || {
+        if let Some(opener) = opener.try_get_value().flatten() {
+            // Only once the dialog is gone can anything outside it have the focus.
+            queue_microtask(move || drop(opener.unchecked_ref::<HtmlElement>().focus()));
+        }
+    });
+    // The body comes first, so that the focus starts there and not on Close.
     view! {
         <dialog node_ref=dialog class=class aria-labelledby="dialog-title" on:close=move |_| on_close.try_run(()).unwrap_or_default()>
+            <div class="dialog-body" tabindex="0">{children()}</div>
             <div class="dialog-head">
                 <h2 id="dialog-title">{title}</h2>
                 <IconButton icon=Icon::Close name="Close" on:click=move |_| on_close.run(()) />
             </div>
-            <div class="dialog-body">{children()}</div>
+
         </dialog>
     }
 }

@@ -1,0 +1,156 @@
+//! The session whose items are regions: how it begins, and how it keeps up with the images.
+
+use std::pin::pin;
+
+use futures::StreamExt;
+use leptos::prelude::*;
+
+use super::readers::Readers;
+use super::work::Pace;
+use super::{Session, Work};
+use crate::browser::link::{Bytes, Job, Link, Parcel};
+use crate::browser::store::{Batch, Series};
+use crate::browser::{Fault, Result};
+use crate::present::text::number;
+use crate::project::stored::StoredError;
+use crate::project::{Action, ItemId, Layer, MAX_ITEMS};
+use crate::vision::FeatureKind;
+use crate::worker::masks::CarryOver;
+use crate::worker::regions::{CutPreviews, DrawTile, Outlines, TraceOutlines};
+
+impl Session {
+    /// The session of the layer in force, if the images have been cut.
+    pub async fn regions(self) -> Result<Option<Self>> {
+        let whole = self.whole();
+        let Some(layer) = whole.ledger.read_untracked().layer() else { return Ok(None) };
+        let known = self.services().regions.get();
+        if let Some(session) = known.filter(|session| session.layer == Some(layer)) {
+            return Ok(Some(session));
+        }
+        let counts = self.services().store.region_counts(layer).await?;
+        let session =
+            whole.with_layer(layer, whole.catalog.with_untracked(|images| images.cut(&counts)));
+        self.services().regions.set(Some(session));
+        session.follow_log();
+        if let Some(replaced) = known {
+            replaced.dismiss_guide().await;
+        }
+        Ok(Some(session))
+    }
+
+    /// Cuts every image anew, carries the labels over, and hands the new session to `show`.
+    pub fn cut(
+        self,
+        regions_per_image: u32,
+        features: FeatureKind,
+        show: impl FnOnce(Self) + 'static,
+    ) {
+        let whole = self.whole();
+        self.queue_work(Work::Listing { found: 0 }, async move {
+            let old = whole.ledger.read_untracked().layer();
+            let layer = Layer { number: old.map_or(0, |old| old.number + 1), regions_per_image };
+            whole.discard_layer(layer).await?;
+            if !whole.cut_remaining_images(layer).await? {
+                return Ok(());
+            }
+            // The person may go on labeling meanwhile, and no answer must be left behind.
+            let entries = || whole.ledger.read_untracked().entries().len();
+            let step = loop {
+                let before = entries();
+                let step = whole.clerk().await?.call(CarryOver(layer)).await?.open()?;
+                if entries() == before {
+                    break step;
+                }
+            };
+            whole.record(Action::Do(step));
+            whole.change_summary(|summary| summary.region_features = features);
+            whole.regions().await?.map(show);
+            Ok(())
+        });
+    }
+
+    /// Cuts the images that this layer has not met yet.
+    pub(super) async fn take_in_new_images(self, layer: Layer) -> Result<()> {
+        let cut = self.whole().cut_remaining_images(layer).await;
+        let counts = self.services().store.region_counts(layer).await?;
+        self.catalog.set(self.whole().catalog.with_untracked(|images| images.cut(&counts)));
+        cut.map(drop)
+    }
+
+    pub async fn outlines(self, image: ItemId) -> Result<Outlines> {
+        self.draw(TraceOutlines(self.mask(image).await?)).await
+    }
+
+    /// What a cut at this size would look like.
+    pub async fn trial_outlines(self, image: ItemId, regions_per_image: u32) -> Result<Outlines> {
+        let previews = vec![self.stored(Series::Previews, image).await?];
+        let (mask, _) = self.draw(CutPreviews { previews, regions_per_image }).await?.remove(0);
+        self.draw(TraceOutlines(Bytes(mask.bytes().clone()))).await
+    }
+
+    pub(super) async fn region_tile(self, item: ItemId) -> Result<web_sys::Blob> {
+        let (image, region) = self
+            .catalog
+            .with_untracked(|catalog| (catalog.owner(item), catalog.region_number(item)));
+        let (preview, mask) =
+            futures::try_join!(self.stored(Series::Previews, image), self.mask(image))?;
+        Ok(self.draw(DrawTile { preview, mask, region }).await?.0)
+    }
+
+    pub(super) async fn mask(self, image: ItemId) -> Result<Bytes> {
+        self.stored(Series::Masks(self.layer.expect("only regions have masks")), image).await
+    }
+
+    pub(super) async fn stored(self, series: Series, image: ItemId) -> Result<Bytes> {
+        Ok(Bytes(self.services().store.get(series, image.0).await?.ok_or(StoredError::Damaged)?))
+    }
+
+    async fn draw<J: Job>(self, job: J) -> Result<J::Output> {
+        let program = self.services().assets.worker().await?;
+        Link::keep_alive(&mut *self.services().drawer.lock().await, &program)?.call(job).await
+    }
+
+    /// Clears what an attempt that was stopped has left under this layer's number.
+    async fn discard_layer(self, layer: Layer) -> Result<()> {
+        let mut batch = Batch::default();
+        batch.clear(Series::Masks(layer));
+        batch.clear(Series::RegionCounts(layer));
+        self.services().store.write(batch).await
+    }
+
+    /// Tells whether it got through them all.
+    async fn cut_remaining_images(self, layer: Layer) -> Result<bool> {
+        let (store, total) = (&self.services().store, self.item_count());
+        let counts = store.region_counts(layer).await?;
+        let (mut next, mut regions) = (counts.len(), counts.iter().sum::<u32>() as usize);
+        let mut pace = Pace::start(self, total - next);
+        let readers = Readers::new(&self.services().assets, FeatureKind::Gist, Vec::new()).await?;
+        let jobs = Readers::batches(next..total, readers.batch_limit()).map(|images| {
+            let readers = readers.clone();
+            async move {
+                let previews = store.all(Series::Previews, images).await?;
+                readers
+                    .call(CutPreviews { previews, regions_per_image: layer.regions_per_image })
+                    .await
+            }
+        });
+        let mut batches = pin!(Readers::in_order(jobs).take_until(self.stop_signal()));
+        while let Some(masks) = batches.next().await.transpose()? {
+            let mut batch = Batch::default();
+            for (mask, count) in &masks {
+                batch.put(Series::Masks(layer), next as u32, mask.bytes());
+                batch.put(Series::RegionCounts(layer), next as u32, Parcel::new(count).bytes());
+                (next, regions) = (next + 1, regions + *count as usize);
+            }
+            if regions > MAX_ITEMS {
+                return Err(Fault::new(format!(
+                    "A project holds at most {} regions. Make them larger.",
+                    number(MAX_ITEMS)
+                )));
+            }
+            store.write(batch).await?;
+            pace.advance(masks.len());
+        }
+        Ok(next == total)
+    }
+}

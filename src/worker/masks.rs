@@ -1,0 +1,204 @@
+//! A clerk's work on labelled regions: exports, and carrying labels over to a new cut.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::archive_writer::ArchiveWriter;
+use super::clerk::Mirror;
+use super::regions::open_mask;
+use crate::browser::link::{Job, Parcel, SharedBlob, report_progress};
+use crate::browser::store::{Series, Store};
+use crate::browser::{Fault, Result};
+use crate::formats::Selection;
+use crate::formats::masks::{MaskArchive, MaskFormat, Painting, RegionRecord};
+use crate::learn::Prediction;
+use crate::project::stored::StoredError;
+use crate::project::{Catalog, Change, ItemId, ItemSet, LabelId, Layer, Ledger, Source, Step};
+use crate::vision::Segmentation;
+
+/// The regions of the layer in force.
+pub(super) struct Regions {
+    mirror: Rc<Mirror>,
+    store: Store,
+    layer: Layer,
+    catalog: Catalog,
+    ledger: Ledger,
+}
+
+impl Regions {
+    pub async fn load() -> Result<Option<Self>> {
+        let mirror = Mirror::current();
+        let Some(layer) = mirror.ledger.layer() else { return Ok(None) };
+        let store = Store::open(mirror.project).await?;
+        let catalog = mirror.catalog.cut(&store.region_counts(layer).await?);
+        let ledger = mirror.ledger.entries().iter().map(|entry| layer.view(entry)).collect();
+        Ok(Some(Self { mirror, store, layer, catalog, ledger }))
+    }
+
+    /// For the JSON export: the regions of each image.
+    pub async fn records(&self) -> Result<BTreeMap<ItemId, Vec<RegionRecord<'_>>>> {
+        let mut records = BTreeMap::new();
+        self.for_each_mask(|image, mask| {
+            let (label, prediction) =
+                (|region| self.label(image, region), |region| self.prediction(image, region));
+            let regions = RegionRecord::list(mask, self.ledger.labels(), label, prediction);
+            records.insert(image, regions);
+            Ok(())
+        })
+        .await?;
+        Ok(records)
+    }
+
+    async fn require() -> Result<Self> {
+        Self::load().await?.ok_or_else(|| Fault::new("The images have not been cut into regions."))
+    }
+
+    fn label(&self, image: ItemId, region: u32) -> Option<(LabelId, Source)> {
+        let held = self.ledger.labeling().get(self.item(image, region)?)?;
+        Some((held.label, held.source))
+    }
+
+    fn prediction(&self, image: ItemId, region: u32) -> Option<Prediction> {
+        self.mirror.region_predictions.get(self.item(image, region)?, self.ledger.labeling())
+    }
+
+    fn item(&self, image: ItemId, region: u32) -> Option<ItemId> {
+        let item = self.catalog.regions_in(image).nth(region as usize)?;
+        (!self.ledger.labeling().removed().contains(item)).then_some(item)
+    }
+
+    async fn mask(&self, layer: Layer, image: ItemId) -> Result<Segmentation> {
+        open_mask(self.store.get(Series::Masks(layer), image.0).await?.ok_or(StoredError::Damaged)?)
+    }
+
+    async fn for_each_mask(
+        &self,
+        mut visit: impl FnMut(ItemId, &Segmentation) -> Result<()>,
+    ) -> Result<()> {
+        let images = self.mirror.items();
+        for &image in images.iter().filter(|&&image| self.catalog.regions_in(image).len() > 0) {
+            visit(image, &self.mask(self.layer, image).await?)?;
+            report_progress(image.0 as f32 / self.mirror.catalog.len() as f32);
+        }
+        Ok(())
+    }
+
+    async fn for_each_painting(
+        &self,
+        selection: Selection,
+        mut visit: impl FnMut(ItemId, &Painting) -> Result<()>,
+    ) -> Result<()> {
+        let strokes = self.ledger.strokes();
+        let cut = |label| Some(selection.cut(label, self.ledger.labels()));
+        self.for_each_mask(|image, mask| {
+            let is_selected =
+                |held: &(LabelId, Source)| selection.inherited || held.1 != Source::Inherited;
+            let label = |region| cut(self.label(image, region).filter(is_selected)?.0);
+            let strokes = strokes
+                .get(&image)
+                .into_iter()
+                .flatten()
+                .map(|&(stroke, label)| (stroke, cut(label)));
+            let predicted = |region| {
+                cut(self.prediction(image, region).filter(|_| selection.predictions)?.label)
+            };
+            visit(image, &Painting::new(mask, label, strokes).with_predictions(predicted))
+        })
+        .await
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ExportMasks(pub MaskFormat, pub Selection);
+
+impl Job for ExportMasks {
+    const NAME: &str = "export masks";
+    type Output = SharedBlob;
+
+    async fn run(self) -> Result<SharedBlob> {
+        let regions = Regions::require().await?;
+        let (images, mut zip) = (&regions.mirror.catalog, ArchiveWriter::new());
+        let mut archive = MaskArchive::new(self.0, regions.ledger.labels())?;
+        let add = |image, painting: &Painting| {
+            let files = archive.add(images.image(image), images.paths(image), painting)?;
+            files.iter().try_for_each(|file| zip.add(&file.path, &file.bytes, None))
+        };
+        regions.for_each_painting(self.1, add).await?;
+        archive.finish().iter().try_for_each(|file| zip.add(&file.path, &file.bytes, None))?;
+        zip.finish()
+    }
+}
+
+/// The shares of all images' area that an export would fill with labels and with predictions.
+#[derive(Serialize, Deserialize)]
+pub struct MeasureMasks(pub Selection);
+
+impl Job for MeasureMasks {
+    const NAME: &str = "measure masks";
+    type Output = [f64; 2];
+
+    async fn run(self) -> Result<[f64; 2]> {
+        let (mut sums, mut images) = ([0.0; 2], 0.0_f64);
+        let add = |_, painting: &Painting| {
+            let shares = painting.shares();
+            sums = [sums[0] + f64::from(shares.labelled), sums[1] + f64::from(shares.predicted)];
+            images += 1.0;
+            Ok(())
+        };
+        Regions::require().await?.for_each_painting(self.0, add).await?;
+        Ok(sums.map(|sum| sum / images.max(1.0)))
+    }
+}
+
+/// The step that puts a stored layer in force, with the labels of the last one carried over by
+/// overlap, each with its source.
+#[derive(Serialize, Deserialize)]
+pub struct CarryOver(pub Layer);
+
+impl Job for CarryOver {
+    const NAME: &str = "carry over";
+    type Output = Parcel<Step>;
+
+    async fn run(self) -> Result<Parcel<Step>> {
+        let mirror = Mirror::current();
+        let new =
+            mirror.catalog.cut(&Store::open(mirror.project).await?.region_counts(self.0).await?);
+        let mut carried: BTreeMap<(LabelId, Source), ItemSet> = BTreeMap::new();
+        if let Some(old) = Regions::load().await? {
+            let mut images: Vec<ItemId> =
+                old.ledger.labeling().labelled().map(|(item, _)| old.catalog.owner(item)).collect();
+            images.dedup();
+            for image in images {
+                let (from, to) =
+                    (old.mask(old.layer, image).await?, old.mask(self.0, image).await?);
+                // The label is settled first, so that its sources do not split its vote.
+                let labels = from.carry_over(&to, |region| Some(old.label(image, region)?.0));
+                let sources = from.carry_over(&to, |region| old.label(image, region));
+                for ((item, label), held) in new.regions_in(image).zip(labels).zip(sources) {
+                    let Some(label) = label else { continue };
+                    let source = held
+                        .filter(|held| held.0 == label)
+                        .map_or(Source::Inherited, |held| held.1);
+                    carried.entry((label, source)).or_default().insert(item);
+                }
+            }
+        }
+        let removed = mirror
+            .ledger
+            .labeling()
+            .removed()
+            .iter()
+            .flat_map(|image| new.regions_in(image))
+            .collect();
+        let assignments = carried.into_iter().map(|((label, source), items)| Change::Assign {
+            items,
+            label,
+            source,
+        });
+        let changes =
+            [Change::Cut(self.0), Change::Remove { items: removed }].into_iter().chain(assignments);
+        Ok(Parcel::new(&self.0.wrap(Step { changes: changes.collect() })))
+    }
+}
