@@ -130,3 +130,19 @@ proptest! {
         prop_assert_eq!(paths.iter().collect::<BTreeSet<_>>().len(), paths.len());
     }
 }
+
+#[test]
+fn a_cut_of_the_tree_writes_ancestors_for_deeper_labels() {
+    let mut project = Project::new(&["a.jpg", "b.jpg"]);
+    project.assign("vehicle > car > sedan", Source::Seen, [0]);
+    project.assign("horse", Source::Seen, [1]);
+    let classes = |levels| -> Vec<String> {
+        let selection = Selection { levels, ..Selection::default() };
+        let layout = Layout::class_folders(&project.snapshot(), selection, &[]);
+        let name = |label| project.snapshot().name(label).to_owned();
+        layout.originals().iter().map(|original| name(original.label)).collect()
+    };
+    assert_eq!(classes(None), ["sedan", "horse"]);
+    assert_eq!(classes(Some(2)), ["car", "horse"]);
+    assert_eq!(classes(Some(1)), ["vehicle", "horse"]);
+}
