@@ -93,7 +93,9 @@ impl OpenFrame {
 pub async fn encode(picture: &Picture) -> Result<Blob> {
     let (width, height) = (picture.width(), picture.height());
     let context = canvas(width, height)?;
-    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&picture.to_rgba()), width)?;
+    // The image data is a view of these bytes, so they must outlive it.
+    let rgba = picture.to_rgba();
+    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&rgba), width)?;
     context.put_image_data(&pixels, 0.0, 0.0)?;
     encode_canvas(
         &context,

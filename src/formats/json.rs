@@ -110,7 +110,9 @@ pub fn export_with_regions(
             .collect(),
         skipped: skipped.map(|(path, reason)| SkippedRecord { path, reason }).collect(),
     };
-    serde_json::to_vec_pretty(&document).expect("records are plain data")
+    // Indented, every run length would have a line of its own.
+    let write = if regions.is_empty() { serde_json::to_vec_pretty } else { serde_json::to_vec };
+    write(&document).expect("records are plain data")
 }
 
 pub(super) fn parse(text: &str) -> Result<Document<'static>, ImportError> {

@@ -23,7 +23,7 @@ use web_sys::DragEvent;
 use self::notices::{NoticeBoard, Notices};
 use self::opening::{Opener, Screen};
 use self::session::Work;
-use self::widgets::{Empty, Icon, WorkBar, has_files};
+use self::widgets::{Empty, Icon, WorkBar, afresh, has_files};
 use crate::browser::tab;
 
 pub fn mount() {
@@ -54,8 +54,8 @@ fn App() -> impl IntoView {
     }
     let to_projects =
         || view! { <button on:click=|_| opening::leave_project()>"All projects"</button> };
-    let screen = move || {
-        match opener.screen.get() {
+    let screen = move |screen| {
+        match screen {
         Screen::Opening => view! { <main class="splash"><Empty busy=true title="Opening…" /></main> }.into_any(),
         Screen::Receiving => view! {
             <main class="splash"><WorkBar work=Signal::stored(Work::Listing { found: 0 }) /></main>
@@ -83,5 +83,5 @@ fn App() -> impl IntoView {
         Screen::Project(session) => view! { <shell::Shell session /> }.into_any(),
     }
     };
-    view! { {screen} <NoticeBoard /> }
+    view! { {afresh(move || opener.screen.get(), screen)} <NoticeBoard /> }
 }

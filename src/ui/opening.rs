@@ -175,9 +175,12 @@ impl Opener {
         history.replace_state_with_url(&JsValue::NULL, "", Some(&address_of(summary.id)))?;
         let library = Library::open().await?;
         let name = summary.id.to_string();
+        let is_taken = tab::is_locked(&name).await?;
         let complain = async {
             TimeoutFuture::new(LOCK_PATIENCE_MS).await;
-            self.screen.set(Screen::Locked);
+            if is_taken {
+                self.screen.set(Screen::Locked);
+            }
             std::future::pending::<()>().await;
         };
         select(pin!(tab::hold_lock(&name)), pin!(complain)).await;

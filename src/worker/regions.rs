@@ -62,7 +62,7 @@ pub fn open_mask(record: Uint8Array) -> Result<Segmentation> {
     Parcel::from_bytes(record).open()
 }
 
-/// A region outlined in its dimmed surroundings, as a picture that any view can show as a tile.
+/// A region outlined in its faded surroundings, as a picture that any view can show as a tile.
 #[derive(Serialize, Deserialize)]
 pub struct DrawTile {
     pub preview: Bytes,
@@ -105,7 +105,7 @@ impl Job for DrawTile {
             mask.width(),
             mask.height()
         ))?;
-        canvas.set_fill_style_str("rgb(0 0 0 / 45%)");
+        canvas.set_fill_style_str("rgb(150 150 150 / 50%)");
         canvas.fill_with_path_2d_and_winding(&outside, CanvasWindingRule::Evenodd);
         canvas.set_stroke_style_str("#fff");
         canvas.set_line_join("round");

@@ -11,7 +11,7 @@ use crate::ui::labels::Chip;
 use crate::ui::review::Order;
 use crate::ui::session::Session;
 use crate::ui::shell::{Navigation, View};
-use crate::ui::widgets::{Icon, IconButton, Thumbnail};
+use crate::ui::widgets::{Icon, IconButton, Thumbnail, afresh};
 use crate::worker::reading::PREVIEW_SIDE;
 
 #[component]
@@ -34,7 +34,7 @@ pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
     });
     view! {
         <Frame title class="lightbox">
-            {move || item.get().map(|item| view! { <Picture item /> })}
+            {afresh(move || item.get(), |item| item.map(|item| view! { <Picture item /> }).into_any())}
             <div class="row pager">
                 <IconButton icon=Icon::Left name="Previous" on:click=move |_| step(-1) />
                 <span>{move || format!("{} of {}", number(index.get() + 1), number(total))}</span>

@@ -17,7 +17,7 @@ use leptos::prelude::*;
 
 pub use self::import::LabelSource;
 use super::shell::Navigation;
-use super::widgets::Modal;
+use super::widgets::{Modal, afresh};
 use crate::guide::SpotReport;
 use crate::project::{ItemId, LabelId};
 
@@ -52,7 +52,7 @@ pub fn Dialogs() -> impl IntoView {
         Dialog::Skipped => view! { <skipped::Skipped /> }.into_any(),
         Dialog::SpotReport(report) => view! { <spot_report::Report report /> }.into_any(),
     };
-    move || navigation.dialog.get().map(show)
+    afresh(move || navigation.dialog.get(), move |dialog| dialog.map(show).into_any())
 }
 
 /// A modal that closes the project's dialog.

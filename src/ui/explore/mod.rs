@@ -11,7 +11,7 @@ use self::branch::{Branch, BranchBar};
 use self::mosaic::Mosaic;
 use super::labels::LabelPanel;
 use super::session::Session;
-use super::widgets::{Empty, Icon};
+use super::widgets::{Empty, Icon, afresh};
 use crate::browser::Result;
 use crate::present::map::Map;
 use crate::project::LabelId;
@@ -28,7 +28,7 @@ pub fn Explore() -> impl IntoView {
     let highlight = move |label| {
         highlighted.update(|shown| *shown = Some(label).filter(|_| *shown != Some(label)))
     };
-    let content = move || match map.get() {
+    let content = move |map: Option<Result<_>>| match map {
         None => view! { <Empty busy=true title="Drawing the map" /> }.into_any(),
         Some(Err(fault)) => {
             view! { <Empty icon=Icon::Similar title=fault.to_string() /> }.into_any()
@@ -43,7 +43,7 @@ pub fn Explore() -> impl IntoView {
             <LabelPanel on_pick=Callback::new(highlight) current=highlighted>
                 <p class="small">"Click a label to see where it lies. A solid frame is a label, a dashed one a prediction."</p>
             </LabelPanel>
-            <main class="stage">{content}</main>
+            <main class="stage">{afresh(move || map.get(), content)}</main>
         </div>
     }
 }

@@ -74,9 +74,7 @@ fn Row(
                 <span class="count">{move || number(count.get())}</span>
                 <kbd class:none=key.is_none()>{key.clone()}</kbd>
             </button>
-            {move || view! {
-                <IconButton icon=Icon::Pencil name=format!("Edit {}", name()) on:click=move |_| navigation.open(Dialog::EditLabel(label)) />
-            }}
+            <IconButton icon=Icon::Pencil name=Signal::derive(move || format!("Edit {}", name())) on:click=move |_| navigation.open(Dialog::EditLabel(label)) />
         </li>
     }
 }

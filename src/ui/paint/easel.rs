@@ -5,11 +5,12 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::painter::{Gesture, Painter, Tool};
+use crate::browser::Result;
 use crate::present::review::{Standing, shown_labels};
 use crate::project::{ItemId, LabelId};
 use crate::ui::labels::{Chip, hue};
 use crate::ui::session::Session;
-use crate::ui::widgets::{Empty, Icon, Overlaid};
+use crate::ui::widgets::{Empty, Icon, Overlaid, afresh};
 use crate::worker::regions::Outlines;
 
 #[component]
@@ -20,11 +21,9 @@ pub fn Easel(painter: Painter, easel: NodeRef<Div>) -> impl IntoView {
         async move { Some((image?, session.outlines(image?).await)) }
     });
     // Never the last image's regions under this image's name.
-    let content = move || match outlines
-        .get()
-        .flatten()
-        .filter(|(image, _)| Some(*image) == painter.image.get())
-    {
+    let shown =
+        move || outlines.get().flatten().filter(|(image, _)| Some(*image) == painter.image.get());
+    let content = move |shown: Option<(ItemId, Result<Outlines>)>| match shown {
         None => view! { <Empty busy=true title="Cutting the images" /> }.into_any(),
         Some((_, Err(fault))) => {
             view! { <Empty icon=Icon::Warning title=fault.to_string() /> }.into_any()
@@ -50,7 +49,7 @@ pub fn Easel(painter: Painter, easel: NodeRef<Div>) -> impl IntoView {
     view! {
         <div class="easel" node_ref=easel tabindex="0" role="application" aria-label="The picture. Up and down choose a region, and Space paints it."
             style=("--opacity", move || format!("{}%", painter.opacity.get()))>
-            {content}
+            {afresh(shown, content)}
         </div>
         <div class="heading legend">{legend} <span class="effect" aria-live="polite">{pointed}</span></div>
     }

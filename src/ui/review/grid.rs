@@ -157,7 +157,7 @@ fn GridTile(
         }
     };
     view! {
-        <div class="cell" id=format!("cell-{index}") role="option" aria-label=path.clone() title=path aria-posinset=index + 1 aria-setsize=total
+        <div class="cell" id=format!("cell-{index}") role="option" aria-label=path.clone() title=path aria-describedby=format!("caption-{index}") aria-posinset=index + 1 aria-setsize=total
             aria-selected=move || selection.items.read().contains(item).to_string()
             class:cursor=move || selection.cursor.get() == Some(index)
             style=("--column", move || (index % columns.get()).to_string()) style=("--row", move || (index / columns.get()).to_string())
@@ -174,8 +174,10 @@ fn GridTile(
                     </span>
                 </span>
             </div>
-            {move || state.get().0.1.map(|label| view! { <Chip label /> })}
-            <span class="remark">{remark}</span>
+            <div class="caption" id=format!("caption-{index}") aria-hidden="true">
+                {move || state.get().0.1.map(|label| view! { <Chip label /> })}
+                <span class="remark">{remark}</span>
+            </div>
         </div>
     }
 }

@@ -69,7 +69,7 @@ pub fn Review() -> impl IntoView {
     let is_empty = move || count.get() == 0;
     let shows_removed = move || query.filter.read().standing == Some(Standing::Removed);
     let placeholder = Signal::derive(move || match count.get() {
-        0 => "Select images, then name them".to_owned(),
+        0 => format!("Select {}s, then name them", session.noun()),
         count => format!("Name the {} selected", number(count)),
     });
     let more_like_this = move |_| {

@@ -15,7 +15,7 @@ use super::label_view::{Desk, LabelView};
 use super::paint::Paint;
 use super::review::{Order, Query, Review};
 use super::session::{Session, Work, is_feature_file};
-use super::widgets::{WorkBar, on_drop};
+use super::widgets::{WorkBar, afresh, on_drop};
 use crate::browser::incoming::Incoming;
 use crate::formats::log_copy;
 use crate::present::review::Filter;
@@ -118,13 +118,13 @@ pub fn Shell(session: Session) -> impl IntoView {
                 </div>
                 <banners::Banners />
             </header>
-            {move || match view.get() {
+            {afresh(move || view.get(), move |view| match view {
                 View::Label => view! { <LabelView desk /> }.into_any(),
                 View::Paint => view! { <Paint /> }.into_any(),
                 View::Explore => view! { <Explore /> }.into_any(),
                 View::Review => view! { <Review /> }.into_any(),
                 View::Export => view! { <Export /> }.into_any(),
-            }}
+            })}
             <Dialogs />
         </div>
     }

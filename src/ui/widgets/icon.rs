@@ -61,6 +61,6 @@ impl Icon {
 }
 
 #[component]
-pub fn IconButton(icon: Icon, #[prop(into)] name: String) -> impl IntoView {
-    view! { <button type="button" class="quiet square" aria-label=name.clone() title=name>{icon.view()}</button> }
+pub fn IconButton(icon: Icon, #[prop(into)] name: Signal<String>) -> impl IntoView {
+    view! { <button type="button" class="quiet square" aria-label=name title=name>{icon.view()}</button> }
 }

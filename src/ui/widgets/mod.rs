@@ -1,5 +1,6 @@
 //! Small parts that several views share.
 
+mod afresh;
 mod drop_target;
 mod empty;
 mod focus;
@@ -14,6 +15,7 @@ mod slider;
 mod thumbnail;
 mod work_bar;
 
+pub use afresh::afresh;
 pub use drop_target::{has_files, on_drop};
 pub use empty::Empty;
 pub use focus::focus;
