@@ -1,6 +1,7 @@
 //! Classifiers.
 
 mod classifier;
+pub mod ontology;
 mod predictions;
 
 pub use classifier::predict;

@@ -1,0 +1,217 @@
+//! Training and prediction on made-up feature maps.
+
+use ndarray::Array2;
+
+use super::*;
+use crate::learn::{Prediction, Predictions};
+use crate::math::noise;
+use crate::project::testing::{items, with_label};
+use crate::project::{Change, ItemId, LabelId, LabelTree, Ledger, Source, stored};
+use crate::vision::FeatureMap;
+
+const SIDE: usize = 7;
+const CHANNELS: usize = 24;
+const LEAVES: [&str; 4] = ["vehicle > car > sedan", "car > suv", "vehicle > bus", "horse"];
+
+/// Labelled images in which each label on the path leaves a mark in a corner of its own.
+#[derive(Default)]
+struct World {
+    ledger: Ledger,
+    examples: Vec<Example>,
+}
+
+impl World {
+    fn with(paths: &[&str], each: u32) -> Self {
+        let mut world = Self::default();
+        paths.iter().for_each(|path| world.add(path, path, each));
+        world
+    }
+
+    /// Adds images of the label at `path`, for which the person says `answer`.
+    fn add(&mut self, path: &str, answer: &str, count: u32) {
+        let first = self.examples.len() as u32;
+        let assign = |numbers| {
+            move |label| Change::Assign { items: items(numbers), label, source: Source::Seen }
+        };
+        with_label(&mut self.ledger, path, assign(0..0));
+        with_label(&mut self.ledger, answer, assign(first..first + count));
+        for item in (first..first + count).map(ItemId) {
+            let windows = self.image(path, item.0);
+            let label = self.id(answer);
+            self.examples.push(Example { item, label, source: Source::Seen, windows });
+        }
+    }
+
+    fn tree(&self) -> &LabelTree {
+        self.ledger.labels()
+    }
+
+    fn id(&self, path: &str) -> LabelId {
+        self.tree().find(path.rsplit(" > ").next().unwrap()).unwrap()
+    }
+
+    fn image(&self, path: &str, seed: u32) -> Windows {
+        let mut cells: Array2<f32> = noise(SIDE * SIDE, CHANNELS, seed.into()).abs();
+        for label in self.tree().lineage(self.id(path)) {
+            let mark = noise(1, CHANNELS, u64::MAX - u64::from(label.0)).abs().powi(4) * 20.0;
+            let [x, y] = corner(label).map(|far| usize::from(far) * (SIDE - 1));
+            cells.row_mut(y * SIDE + x).scaled_add(1.0, &mark.row(0));
+        }
+        let whole = cells.sum_axis(ndarray::Axis(0)).to_vec();
+        let map = FeatureMap::new(SIDE, cells.into_iter().collect());
+        Windows::new(&whole, &map, &map)
+    }
+
+    fn set(&self, recipe: Recipe) -> TrainingSet {
+        TrainingSet::new(self.examples.clone(), self.tree(), recipe).unwrap()
+    }
+
+    fn train(&self, recipe: Recipe) -> Ensemble {
+        let set = self.set(recipe);
+        Ensemble::new((0..MEMBERS).map(|index| Member::train(&set, index, |_| ())).collect())
+    }
+
+    fn predict(&self, ensemble: &Ensemble, image: &Windows) -> (&str, f32) {
+        let scores = ensemble.predict(image);
+        assert!((scores.iter().map(|score| score.1).sum::<f32>() - 1.0).abs() < 1e-4);
+        let Prediction { label, confidence } = back_off(&scores, self.tree()).unwrap();
+        (self.tree().name(label), confidence)
+    }
+
+    /// What a new image of the label is taken for.
+    fn name(&self, ensemble: &Ensemble, path: &str) -> &str {
+        self.predict(ensemble, &self.image(path, u32::MAX)).0
+    }
+}
+
+/// Whether the label's mark is on the right, and whether at the bottom.
+fn corner(label: LabelId) -> [bool; 2] {
+    [label.0 & 1 != 0, label.0 & 2 != 0]
+}
+
+#[test]
+fn both_recipes_name_new_images() {
+    let world = World::with(&LEAVES, 12);
+    for recipe in [Recipe::PAPER, Recipe::COPPICE] {
+        let ensemble = world.train(recipe);
+        assert_eq!(
+            LEAVES.map(|path| world.name(&ensemble, path)),
+            ["sedan", "suv", "bus", "horse"]
+        );
+    }
+}
+
+#[test]
+fn each_level_is_explained_by_the_window_with_its_mark() {
+    let world = World::with(&LEAVES, 12);
+    let image = world.image("sedan", u32::MAX);
+    let levels = world.train(Recipe::COPPICE).explain(&image, world.id("sedan"), world.tree());
+    let names: Vec<_> = levels.iter().map(|level| world.tree().name(level.0)).collect();
+    assert_eq!(names, ["vehicle", "car", "sedan"]);
+    let (label, Window { left, top, width, height }) = levels[2];
+    assert_eq!([left + width > 0.99, top + height > 0.99], corner(label));
+    assert_eq!([left > 0.01, top > 0.01], corner(label));
+}
+
+#[test]
+fn coarse_labels_train_the_upper_levels() {
+    let mut world = World::with(&["horse"], 10);
+    world.add("car > sedan", "car", 10);
+    world.add("car > suv", "car", 10);
+    assert_eq!(world.name(&world.train(Recipe::COPPICE), "suv"), "car");
+
+    world.add("sedan", "sedan", 3);
+    assert_eq!(world.name(&world.train(Recipe::COPPICE), "suv"), "car", "one kind tells nothing");
+
+    world.add("suv", "suv", 3);
+    assert_eq!(world.name(&world.train(Recipe::COPPICE), "suv"), "suv");
+}
+
+#[test]
+fn only_children_and_single_images_are_learned() {
+    for paths in [&["a > b > c"][..], &["a > b > c", "d"], &["a > b", "a > c", "d"]] {
+        let world = World::with(paths, 1);
+        let ensemble = world.train(Recipe::COPPICE);
+        for path in paths {
+            assert!(path.ends_with(world.name(&ensemble, path)), "{path} among {paths:?}");
+        }
+    }
+    assert!(TrainingSet::new(Vec::new(), &LabelTree::default(), Recipe::COPPICE).is_none());
+}
+
+#[test]
+fn a_flat_list_of_many_labels_is_a_tree_of_depth_one() {
+    let names: Vec<String> = (0..121).map(|number| format!("kind {number}")).collect();
+    let world = World::with(&Vec::from_iter(names.iter().map(String::as_str)), 2);
+    let set = world.set(Recipe::COPPICE);
+    let ensemble = Ensemble::new(vec![Member::train(&set, 0, |_| ())]);
+    let right = names.iter().filter(|name| world.name(&ensemble, name) == *name).count();
+    assert!(right > 110, "{right}");
+}
+
+#[test]
+fn members_from_separate_workers_make_the_same_ensemble() {
+    let mut world = World::with(&LEAVES, 4);
+    let expected = world.train(Recipe::COPPICE);
+    world.examples.reverse();
+    let from_worker = |index| {
+        let mut shares = Vec::new();
+        let member = Member::train(&world.set(Recipe::COPPICE), index, |done| shares.push(done));
+        assert!(shares.is_sorted() && shares.last() == Some(&1.0));
+        stored::decode(&stored::encode(&member)).unwrap()
+    };
+    let ensemble = Ensemble::new((0..MEMBERS).rev().map(from_worker).collect());
+    assert!(stored::decode::<Ensemble>(&stored::encode(&ensemble)).unwrap() == expected);
+}
+
+#[test]
+fn an_ensemble_outlives_merges_and_deletions() {
+    let mut world = World::with(&LEAVES, 6);
+    let ensemble = world.train(Recipe::COPPICE);
+    let [sedan, suv, bus, horse] = LEAVES.map(|path| world.image(path, u32::MAX));
+    let into = world.id("suv");
+    with_label(&mut world.ledger, "sedan", |from| Change::MergeLabels { from, into });
+    with_label(&mut world.ledger, "bus", |id| Change::DeleteLabel { id });
+    with_label(&mut world.ledger, "horse", |id| Change::DeleteLabel { id });
+    let names = [&sedan, &suv, &bus].map(|image| world.predict(&ensemble, image).0);
+    assert_eq!(names, ["suv", "suv", "vehicle"]);
+    assert!(world.predict(&ensemble, &horse).1 < 0.2);
+    assert_eq!(ensemble.explain(&sedan, into, world.tree()).len(), 3);
+}
+
+#[test]
+fn labels_that_the_images_do_not_bear_out_are_not_trusted() {
+    let mut world = World::default();
+    world.add("cat", "heads", 60);
+    world.add("cat", "tails", 60);
+    let ensemble = world.train(Recipe::COPPICE);
+    let right = (ensemble.held_out().iter().zip(&world.examples))
+        .filter(|(held_out, example)| held_out.1 == example.label)
+        .count();
+    assert!((40..80).contains(&right), "{right}");
+    let confidence = |seed| world.predict(&ensemble, &world.image("cat", seed)).1;
+    assert!((1000..1020).map(confidence).sum::<f32>() / 20.0 < 0.65);
+}
+
+#[test]
+fn both_classifiers_are_assessed_on_the_same_items() {
+    let mut world = World::with(&["car > sedan", "car > suv", "horse"], 5);
+    world.add("suv", "car", 2);
+    let [car, sedan, suv, horse] = ["car", "sedan", "suv", "horse"].map(|name| world.id(name));
+    let always_sedan = vec![Some(Prediction { label: sedan, confidence: 1.0 }); 17];
+    let predictions = Predictions { likeliest: always_sedan, ..Predictions::default() };
+    let ensemble = world.train(Recipe::COPPICE);
+    with_label(&mut world.ledger, "horse", |_| Change::Remove { items: items([14]) });
+
+    let comparison = Comparison::new(&ensemble, &predictions, world.ledger.labeling());
+    assert!(comparison.ensemble_is_better());
+    assert_eq!(comparison.ensemble.overall(), Tally { right: 16, total: 16 });
+    let accuracies: Vec<_> =
+        comparison.ordinary.labels().map(|(label, tally)| (label, tally.accuracy())).collect();
+    assert_eq!(
+        accuracies,
+        [(car, Some(1.0)), (sedan, Some(1.0)), (suv, Some(0.0)), (horse, Some(0.0))]
+    );
+    assert_eq!(comparison.ordinary.cell(horse, sedan), [10, 11, 12, 13].map(ItemId));
+    assert_eq!(comparison.ordinary.cells().count(), 4);
+}
