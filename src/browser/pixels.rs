@@ -89,19 +89,19 @@ impl OpenFrame {
     }
 }
 
-/// A JPEG, or a PNG for a tiny picture.
-pub async fn encode(picture: &Picture) -> Result<Blob> {
+/// The type to show a picture in: JPEG, or PNG for a tiny one.
+pub fn display_type(picture: &Picture) -> &'static str {
+    if picture.width() * picture.height() <= LOSSLESS_PIXELS { "image/png" } else { "image/jpeg" }
+}
+
+pub async fn encode(picture: &Picture, mime: &str) -> Result<Blob> {
     let (width, height) = (picture.width(), picture.height());
     let context = canvas(width, height)?;
     // The image data is a view of these bytes, so they must outlive it.
     let rgba = picture.to_rgba();
     let pixels = ImageData::new_with_u8_clamped_array(Clamped(&rgba), width)?;
     context.put_image_data(&pixels, 0.0, 0.0)?;
-    encode_canvas(
-        &context,
-        if width * height <= LOSSLESS_PIXELS { "image/png" } else { "image/jpeg" },
-    )
-    .await
+    encode_canvas(&context, mime).await
 }
 
 pub async fn encode_canvas(

@@ -74,6 +74,12 @@ pub enum Series {
     Masks(Layer),
     /// By image: the number of regions in its mask, so that a project opens without reading masks.
     RegionCounts(Layer),
+    /// One record.
+    Ensemble,
+    /// One record.
+    ModelCard,
+    /// Blocks of the ensemble's predictions, each numbered by its first item.
+    ModelPredictions,
 }
 
 impl Series {
@@ -84,6 +90,9 @@ impl Series {
             Self::Previews => Shelf::new("previews", ""),
             Self::Masks(layer) => Shelf::new("masks", format!("layer-{}", layer.number)),
             Self::RegionCounts(layer) => Shelf::new("masks", format!("counts-{}", layer.number)),
+            Self::Ensemble => Shelf::new("model", "ensemble"),
+            Self::ModelCard => Shelf::new("model", "card"),
+            Self::ModelPredictions => Shelf::new("model", "predictions"),
             Self::Features(set) => Shelf::new("features", set.name()),
             Self::Atlas(set) => Shelf::new("atlas", format!("{}/{}", set.name(), Atlas::RECIPE)),
         }

@@ -6,6 +6,7 @@ mod export;
 mod keyboard;
 mod label_view;
 mod labels;
+mod model;
 mod notices;
 mod opening;
 mod paint;
@@ -56,16 +57,24 @@ fn App() -> impl IntoView {
         || view! { <button on:click=|_| opening::leave_project()>"All projects"</button> };
     let screen = move |screen| {
         match screen {
-        Screen::Opening => view! { <main class="splash"><Empty busy=true title="Opening…" /></main> }.into_any(),
+        Screen::Opening => view! {
+            <main class="splash">
+                <Empty busy=true title="Opening…" />
+            </main>
+        }.into_any(),
         Screen::Receiving => view! {
-            <main class="splash"><WorkBar work=Signal::stored(Work::Listing { found: 0 }) /></main>
+            <main class="splash">
+                <WorkBar work=Signal::stored(Work::Listing { found: 0 }) />
+            </main>
         }
         .into_any(),
         Screen::Start => view! { <start::Start /> }.into_any(),
         Screen::Locked => view! {
             <main class="splash">
                 <Empty icon=Icon::Lock title="This project is open in another tab">
-                    <p>"Only one tab may change a project. Close the other, and this one takes over."</p>
+                    <p>
+                        "Only one tab may change a project. Close the other, and this one takes over."
+                    </p>
                     {to_projects}
                 </Empty>
             </main>
@@ -83,5 +92,8 @@ fn App() -> impl IntoView {
         Screen::Project(session) => view! { <shell::Shell session /> }.into_any(),
     }
     };
-    view! { {afresh(move || opener.screen.get(), screen)} <NoticeBoard /> }
+    view! {
+        {afresh(move || opener.screen.get(), screen)}
+        <NoticeBoard />
+    }
 }

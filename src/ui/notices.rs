@@ -59,5 +59,9 @@ pub fn NoticeBoard() -> impl IntoView {
             </div>
         }
     };
-    view! { <aside class="notices" aria-label="Messages" aria-live="polite">{move || current.get().map(notice)}</aside> }
+    view! {
+        <aside class="notices" aria-label="Messages" aria-live="polite">
+            {move || current.get().map(notice)}
+        </aside>
+    }
 }

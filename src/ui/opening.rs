@@ -109,7 +109,7 @@ impl Opener {
                 region_features: FeatureKind::Dinov2,
                 shows_regions: false,
                 strategy: Strategy::default(),
-                reading: true,
+                reading: false,
                 backed_up_entries: 0,
             };
             Store::create(summary.id).await?;

@@ -28,6 +28,7 @@ enum Part {
     Previews { first: u32, previews: Vec<ByteBuf> },
     Features { set: FeatureSet, first: u32, rows: Vec<Row> },
     Masks { layer: Layer, first: u32, masks: Vec<ByteBuf>, counts: Vec<ByteBuf> },
+    Model { ensemble: Vec<ByteBuf>, card: Vec<ByteBuf> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,12 +58,17 @@ impl Job for BackUp {
             mirror.arrivals.iter().map(|record| record.0.to_vec().into()).collect(),
         ))?;
         add(Part::Log(mirror.ledger.entries().to_vec()))?;
+        let read = async |series, numbers| -> Result<Vec<ByteBuf>> {
+            let records = store.list(series, numbers, PREVIEWS_PER_PART).await?;
+            Ok(records.iter().map(|record| record.to_vec().into()).collect())
+        };
+        add(Part::Model {
+            ensemble: read(Series::Ensemble, 0..=0).await?,
+            card: read(Series::ModelCard, 0..=0).await?,
+        })?;
         let count = mirror.catalog.len() as u32;
         for first in (0..count).step_by(PREVIEWS_PER_PART as usize) {
-            let read = async |series| -> Result<Vec<ByteBuf>> {
-                let records = store.list(series, first..=count - 1, PREVIEWS_PER_PART).await?;
-                Ok(records.iter().map(|record| record.to_vec().into()).collect())
-            };
+            let read = |series| read(series, first..=count - 1);
             add(Part::Previews { first, previews: read(Series::Previews).await? })?;
             if let Some(layer) = layer {
                 let (masks, counts) =
@@ -116,6 +122,10 @@ impl Job for Restore {
                 Part::Masks { layer, first, masks, counts } => {
                     put_all(Series::Masks(layer), first, masks);
                     put_all(Series::RegionCounts(layer), first, counts);
+                }
+                Part::Model { ensemble, card } => {
+                    put_all(Series::Ensemble, 0, ensemble);
+                    put_all(Series::ModelCard, 0, card);
                 }
                 Part::Log(entries) => {
                     (0..).zip(&entries).for_each(|(number, entry)| {

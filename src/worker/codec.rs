@@ -7,11 +7,13 @@ use crate::browser::link::{Bytes, Job};
 use crate::browser::{Result, blob, pixels};
 use crate::decode;
 
-/// Gives an upright JPEG, or a PNG for a tiny picture.
+/// Gives the upright picture as a file.
 #[derive(Serialize, Deserialize)]
 pub struct Convert {
     pub content: Content,
     pub longest_side: u32,
+    /// Otherwise it is in whichever type shows it best.
+    pub as_jpeg: bool,
 }
 
 impl Job for Convert {
@@ -27,6 +29,7 @@ impl Job for Convert {
         } else {
             pixels::decode(&bytes, &header, self.longest_side).await?
         };
-        Ok(Bytes(blob::read(&pixels::encode(&decoded.picture).await?).await?))
+        let mime = if self.as_jpeg { "image/jpeg" } else { pixels::display_type(&decoded.picture) };
+        Ok(Bytes(blob::read(&pixels::encode(&decoded.picture, mime).await?).await?))
     }
 }

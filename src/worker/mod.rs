@@ -9,6 +9,7 @@ pub mod codec;
 pub mod features;
 pub mod guidance;
 pub mod masks;
+pub mod model;
 pub mod own_features;
 pub mod reading;
 pub mod regions;
@@ -52,6 +53,11 @@ pub fn serve() {
         masks::CarryOver,
         masks::ExportMasks,
         masks::MeasureMasks,
+        model::CollectWindows,
+        model::TrainMembers,
+        model::Assemble,
+        model::Classify,
+        model::Explain,
         reading::HashFiles,
         reading::ListArchive,
         analysis::Analyse,

@@ -8,6 +8,7 @@ use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
 use super::features::Row;
+use super::model::Model;
 use super::regions::open_mask;
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
@@ -27,7 +28,7 @@ const OWN_PREVIEW_BYTES: u32 = 160_000;
 const LARGE_FILE_BYTES: f64 = 10e6;
 
 /// The browser reads, hashes and decodes on threads of its own, beside our forward pass.
-const FILES_IN_FLIGHT: usize = 3;
+pub(super) const FILES_IN_FLIGHT: usize = 3;
 
 thread_local! {
     static EXTRACTOR: RefCell<Option<Extractor>> = const { RefCell::new(None) };
@@ -41,6 +42,7 @@ pub struct Prepare {
     pub weights: Bytes,
     /// The images that need not be decoded again.
     pub known: Parcel<Vec<ContentHash>>,
+    pub model: Option<Model>,
 }
 
 impl Job for Prepare {
@@ -54,7 +56,7 @@ impl Job for Prepare {
             FeatureKind::Gist => Extractor::gist(),
         }));
         KNOWN.set(self.known.open()?.into_iter().collect());
-        Ok(())
+        self.model.map_or(Ok(()), Model::install)
     }
 }
 
@@ -102,7 +104,8 @@ async fn read(content: &Content) -> Result<Reading> {
     let preview = if is_own_preview {
         bytes
     } else {
-        blob::read(&pixels::encode(&decoded.picture).await?).await?
+        blob::read(&pixels::encode(&decoded.picture, pixels::display_type(&decoded.picture)).await?)
+            .await?
     };
     Ok(Reading::Described {
         image: image(decoded.width, decoded.height),
@@ -120,7 +123,7 @@ async fn refuse_early(content: &Content) -> Result<()> {
     Ok(())
 }
 
-fn with_extractor<T>(work: impl FnOnce(&mut Extractor) -> T) -> T {
+pub(super) fn with_extractor<T>(work: impl FnOnce(&mut Extractor) -> T) -> T {
     EXTRACTOR
         .with_borrow_mut(|extractor| work(extractor.as_mut().expect("a reader is prepared first")))
 }

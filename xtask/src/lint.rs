@@ -48,7 +48,7 @@ fn javascript(sh: &Shell) -> Result<()> {
         let globals = if is_worker { "es2024" } else { "es2024,dom,dom.iterable" };
         cmd!(sh, "{npx} --yes --package {TYPESCRIPT} tsc {script} --lib {globals}")
             .args(["--allowJs", "--checkJs", "--noEmit", "--strict", "--skipLibCheck"])
-            .args(["--target", "es2024", "--module", "preserve"])
+            .args(["--target", "es2024", "--module", "preserve", "--moduleDetection", "force"])
             .run()?;
     }
     Ok(())

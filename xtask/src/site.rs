@@ -18,7 +18,7 @@ use crate::{host, weights};
 
 const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "sw.js";
-const WORKERS: [&str; 3] = ["worker", "worker_relaxed", "decoder"];
+const BINARIES: [&str; 4] = ["page", "worker", "worker_relaxed", "decoder"];
 /// Some hosts take no file over 25 MiB.
 const PART_BYTES: usize = 16 << 20;
 
@@ -61,16 +61,19 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     });
     let (mobilenet, dinov2) = (mobilenet.transpose()?, dinov2.transpose()?);
     let mut assets = json!({ "mobilenet": mobilenet, "dinov2": dinov2 });
-    for name in WORKERS {
-        let script = take(&mut files, &format!("{name}.js"))?;
-        let wasm = take(&mut files, &format!("{name}_bg.wasm"))?;
+    for name in BINARIES {
+        // Trunk puts a hash into the page's names, and none into the workers'.
+        let is_script =
+            |url: &&String| url.ends_with(".js") && url.split(['-', '.']).next() == Some(name);
+        let url = files.keys().find(is_script).cloned().unwrap_or(format!("{name}.js"));
+        let script = take(&mut files, &url)?;
+        let wasm = take(&mut files, &url.replace(".js", "_bg.wasm"))?;
         assets[name] = json!({
             "script": add_hashed(&mut files, name, "js", script),
             "wasm": add_compressed(&mut files, name, &wasm)?,
         });
     }
     let page = fill(&page, "{{assets}}", &assets.to_string())?;
-    let page = fill(&page, "{{script hashes}}", &inline_script_hashes(&page))?;
 
     let hashes: Value = files.iter().map(|(url, content)| (url, base64_hash(content))).collect();
     let id = short_hash(format!("{page}{service_worker}{hashes}").as_bytes());
@@ -108,14 +111,6 @@ fn fill(template: &str, blank: &str, value: &str) -> Result<String> {
     Ok(template.replace(blank, value))
 }
 
-/// The policy's sources for the module scripts that Trunk writes into the page.
-fn inline_script_hashes(page: &str) -> String {
-    let openings = page.split(r#"<script type="module">"#).skip(1);
-    let scripts = openings.filter_map(|rest| rest.split("</script>").next());
-    let sources = scripts.map(|script| format!("'sha256-{}'", base64_hash(script.as_bytes())));
-    sources.collect::<Vec<_>>().join(" ")
-}
-
 fn base64_hash(content: &[u8]) -> String {
     BASE64.encode(&Sha256::digest(content))
 }
@@ -134,7 +129,8 @@ mod tests {
             (SERVICE_WORKER.into(), include_bytes!("../../public/sw.js").into()),
             ("icon.svg".into(), "<svg/>".into()),
         ]);
-        for url in WORKERS.iter().flat_map(|name| [format!("{name}.js"), format!("{name}_bg.wasm")])
+        for url in
+            BINARIES.iter().flat_map(|name| [format!("{name}.js"), format!("{name}_bg.wasm")])
         {
             files.insert(url.clone(), url.into());
         }

@@ -52,7 +52,15 @@ pub fn Accept() -> impl IntoView {
             }
         };
         let checked = Signal::derive(move || threshold.get() == least);
-        view! { <Radio group="threshold" title=name about=Signal::derive(about) checked on_choose=move || threshold.set(least) /> }
+        view! {
+            <Radio
+                group="threshold"
+                title=name
+                about=Signal::derive(about)
+                checked
+                on_choose=move || threshold.set(least)
+            />
+        }
     };
     let size = Memo::new(move |_| above(threshold.get()).len());
     let accept = move |_| {
@@ -73,9 +81,13 @@ pub fn Accept() -> impl IntoView {
     view! {
         <Frame title="Accept predictions">
             <p>"They become labels that are marked as accepted, not seen. You can undo this."</p>
-            <div class="options" role="radiogroup" aria-label="Which predictions">{THRESHOLDS.map(option).collect_view()}</div>
+            <div class="options" role="radiogroup" aria-label="Which predictions">
+                {THRESHOLDS.map(option).collect_view()}
+            </div>
             <div class="row end">
-                <button class="primary" autofocus disabled=move || size.get() == 0 on:click=accept>{move || format!("Accept {}", number(size.get()))}</button>
+                <button class="primary" autofocus disabled=move || size.get() == 0 on:click=accept>
+                    {move || format!("Accept {}", number(size.get()))}
+                </button>
             </div>
         </Frame>
     }

@@ -18,31 +18,60 @@ pub fn Add() -> impl IntoView {
                 <h3>"Images"</h3>
                 <p class="small">"Only new images are read, and no label is lost."</p>
                 <div class="row">
-                    <Picker pick=Pick::Folder on_pick>"Choose folder"</Picker>
-                    <Picker pick=Pick::Files("") on_pick>"Choose files or a ZIP"</Picker>
+                    <Picker pick=Pick::Folder on_pick>
+                        "Choose folder"
+                    </Picker>
+                    <Picker pick=Pick::Files("") on_pick>
+                        "Choose files or a ZIP"
+                    </Picker>
                 </div>
             </section>
             <section>
                 <h3>"Labels"</h3>
-                <p class="small">"From a CSV, or a Coppice JSON or log file. You see what will change before it does."</p>
+                <p class="small">
+                    "From a CSV, or a Coppice JSON or log file. You see what will change before it does."
+                </p>
                 <div class="row">
-                    <Picker pick=Pick::Files(".json,.csv,.tsv,.txt,.coppice-log") on_pick>"Import a label file"</Picker>
-                    <button on:click=move |_| navigation.open(Dialog::Import(LabelSource::Folders))>"Use folder names"</button>
+                    <Picker pick=Pick::Files(".json,.csv,.tsv,.txt,.coppice-log") on_pick>
+                        "Import a label file"
+                    </Picker>
+                    <button on:click=move |_| {
+                        navigation.open(Dialog::Import(LabelSource::Folders))
+                    }>"Use folder names"</button>
                 </div>
             </section>
             <section>
-                <h3><label for="names">"Class names"</label></h3>
-                <textarea id="names" rows="3" placeholder="One name a line. Indent a name to put it inside the one above."
-                    on:input=move |event| names.set(event_target_value(&event))></textarea>
+                <h3>
+                    <label for="names">"Class names"</label>
+                </h3>
+                <textarea
+                    id="names"
+                    rows="3"
+                    placeholder="One name a line. Indent a name to put it inside the one above."
+                    on:input=move |event| names.set(event_target_value(&event))
+                ></textarea>
                 <div class="row">
-                    <button disabled=move || names.read().trim().is_empty()
-                        on:click=move |_| navigation.open(Dialog::Import(LabelSource::Names(names.get_untracked())))>"Add these names"</button>
+                    <button
+                        disabled=move || names.read().trim().is_empty()
+                        on:click=move |_| {
+                            navigation
+                                .open(Dialog::Import(LabelSource::Names(names.get_untracked())))
+                        }
+                    >
+                        "Add these names"
+                    </button>
                 </div>
             </section>
             <section>
                 <h3>"Features from your own model"</h3>
-                <p class="small">"A .npy file with one row an image, together with a text file of their paths."</p>
-                <div class="row"><Picker pick=Pick::Files(".npy,.npz,.txt,.csv") on_pick>"Import features"</Picker></div>
+                <p class="small">
+                    "A .npy file with one row an image, together with a text file of their paths."
+                </p>
+                <div class="row">
+                    <Picker pick=Pick::Files(".npy,.npz,.txt,.csv") on_pick>
+                        "Import features"
+                    </Picker>
+                </div>
             </section>
         </Frame>
     }

@@ -39,9 +39,11 @@ pub fn Cut() -> impl IntoView {
     });
     let preview = move || {
         let (image, outlines) = trial.get()??;
-        Some(
-            view! { <Overlaid image width=outlines.width height=outlines.height><path class="borders" d=outlines.paths.concat() /></Overlaid> },
-        )
+        Some(view! {
+            <Overlaid image width=outlines.width height=outlines.height>
+                <path class="borders" d=outlines.paths.concat() />
+            </Overlaid>
+        })
     };
     let is_too_many = move || room < per_image.get();
     let total = move || match is_too_many() {
@@ -53,7 +55,13 @@ pub fn Cut() -> impl IntoView {
         ),
     };
     let choice = move |option| {
-        view! { <FeatureChoice kind=option checked=Signal::derive(move || kind.get() == Some(option)) on_choose=move || kind.set(Some(option)) /> }
+        view! {
+            <FeatureChoice
+                kind=option
+                checked=Signal::derive(move || kind.get() == Some(option))
+                on_choose=move || kind.set(Some(option))
+            />
+        }
     };
     let start = move |_| {
         if let Some(kind) = kind.get_untracked() {
@@ -70,13 +78,37 @@ pub fn Cut() -> impl IntoView {
             <div class="trial">{preview}</div>
             <div class="row">
                 <Slider name="Number of regions" range=SIZES value=per_image />
-                <span class="small" class:error=is_too_many>{total}</span>
-                <button class="link" on:click=move |_| example.update(|example| *example = (*example + 1) % images)>"Try another image"</button>
+                <span class="small" class:error=is_too_many>
+                    {total}
+                </span>
+                <button
+                    class="link"
+                    on:click=move |_| example.update(|example| *example = (*example + 1) % images)
+                >
+                    "Try another image"
+                </button>
             </div>
-            <div class="options across" role="radiogroup" aria-label="Features">{kinds.into_iter().map(choice).collect_view()}</div>
+            <div class="options across" role="radiogroup" aria-label="Features">
+                {kinds.into_iter().map(choice).collect_view()}
+            </div>
             <div class="row spread">
-                <p class="small">{move || if kind.get().is_some() { remark } else { "Regions need a network, and this copy of Coppice has none." }}</p>
-                <button class="primary" autofocus disabled=move || is_too_many() || kind.get().is_none() on:click=start>{format!("Cut {}", count(images, "image"))}</button>
+                <p class="small">
+                    {move || {
+                        if kind.get().is_some() {
+                            remark
+                        } else {
+                            "Regions need a network, and this copy of Coppice has none."
+                        }
+                    }}
+                </p>
+                <button
+                    class="primary"
+                    autofocus
+                    disabled=move || is_too_many() || kind.get().is_none()
+                    on:click=start
+                >
+                    {format!("Cut {}", count(images, "image"))}
+                </button>
             </div>
         </Frame>
     }

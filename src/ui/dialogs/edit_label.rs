@@ -58,24 +58,54 @@ pub fn EditLabel(label: LabelId) -> impl IntoView {
         <Frame title=format!("“{old_name}”, {images}")>
             <form class="fields" on:submit=save>
                 <label for="label-name">"Name"</label>
-                <input id="label-name" type="text" autofocus autocomplete="off" prop:value=name on:input=move |event| name.set(event_target_value(&event)) />
+                <input
+                    id="label-name"
+                    type="text"
+                    autofocus
+                    autocomplete="off"
+                    prop:value=name
+                    on:input=move |event| name.set(event_target_value(&event))
+                />
                 <span>"A kind of"</span>
-                <Select name="A kind of" options=parents value=parent on_change=move |choice| parent.set(choice) />
-                <div class="row end"><button class="primary">"Save"</button></div>
+                <Select
+                    name="A kind of"
+                    options=parents
+                    value=parent
+                    on_change=move |choice| parent.set(choice)
+                />
+                <div class="row end">
+                    <button class="primary">"Save"</button>
+                </div>
             </form>
-            <p class="error" role="alert">{move || error.get().map(|error| error.to_string())}</p>
+            <p class="error" role="alert">
+                {move || error.get().map(|error| error.to_string())}
+            </p>
             <section>
                 <h3>"Merge into another label"</h3>
                 <div class="row">
-                    <Select name="Merge into" options=targets value=into on_change=move |choice| into.set(choice) />
-                    <button disabled=move || into.get().is_none() on:click=merge>"Merge"</button>
+                    <Select
+                        name="Merge into"
+                        options=targets
+                        value=into
+                        on_change=move |choice| into.set(choice)
+                    />
+                    <button disabled=move || into.get().is_none() on:click=merge>
+                        "Merge"
+                    </button>
                 </div>
             </section>
             <section>
                 <h3>"Delete"</h3>
                 <div class="row spread">
                     <p class="small">{consequence} " You can undo this."</p>
-                    <button class="danger" on:click=move |_| apply(&|edit| edit.push(Change::DeleteLabel { id: label }))>"Delete label"</button>
+                    <button
+                        class="danger"
+                        on:click=move |_| apply(
+                            &|edit| edit.push(Change::DeleteLabel { id: label }),
+                        )
+                    >
+                        "Delete label"
+                    </button>
                 </div>
             </section>
         </Frame>

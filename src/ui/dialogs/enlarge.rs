@@ -3,6 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 
+use super::why::Why;
 use super::{Dialog, Frame};
 use crate::present::review::Standing;
 use crate::present::text::number;
@@ -34,7 +35,10 @@ pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
     });
     view! {
         <Frame title class="lightbox">
-            {afresh(move || item.get(), |item| item.map(|item| view! { <Picture item /> }).into_any())}
+            {afresh(
+                move || item.get(),
+                |item| item.map(|item| view! { <Picture item /> }).into_any(),
+            )}
             <div class="row pager">
                 <IconButton icon=Icon::Left name="Previous" on:click=move |_| step(-1) />
                 <span>{move || format!("{} of {}", number(index.get() + 1), number(total))}</span>
@@ -67,21 +71,62 @@ fn Picture(item: ItemId) -> impl IntoView {
         if is_reduced { session.original_url(item).await } else { None }
     });
     let is_missing = move || is_reduced && matches!(*original.read(), Some(None));
-    let actual_size = RwSignal::new(false);
+    let (actual_size, explained) = (RwSignal::new(false), RwSignal::new(false));
+    let can_explain = label.is_some() && session.trained.read_untracked().is_some();
     view! {
-        <figure class:actual-size=actual_size>
+        {move || {
+            label
+                .filter(|_| explained.get())
+                .map(|label| {
+                    view! {
+                        <figure>
+                            <Why item label />
+                        </figure>
+                    }
+                })
+        }}
+        <figure class:actual-size=actual_size hidden=explained>
             <Thumbnail item />
-            {move || original.get().flatten().map(|url| view! {
-                <img class="original" alt="Original" src=url on:click=move |_| actual_size.update(|actual| *actual = !*actual) />
-            })}
+            {move || {
+                original
+                    .get()
+                    .flatten()
+                    .map(|url| {
+                        view! {
+                            <img
+                                class="original"
+                                alt="Original"
+                                src=url
+                                on:click=move |_| actual_size.update(|actual| *actual = !*actual)
+                            />
+                        }
+                    })
+            }}
         </figure>
         <div class="row facts">
             {label.map(|label| view! { <Chip label /> })}
             <span>{format!("{} · {width} × {height}", standing.name())}</span>
-            <span class="paths" title=also_at.clone()>{also_at.clone()}</span>
-            <button hidden=session.layer.is_none() on:click=paint>"Show the whole picture"</button>
-            <button hidden=move || !is_missing() on:click=move |_| navigation.open(Dialog::Originals)>"Show the original…"</button>
-            <button on:click=move |_| navigation.review(Order::Similar(item), Default::default())>{Icon::Similar.view()} "More like this"</button>
+            <span class="paths" title=also_at.clone()>
+                {also_at.clone()}
+            </span>
+            <button
+                hidden=!can_explain
+                aria-pressed=move || explained.get().to_string()
+                on:click=move |_| explained.update(|shown| *shown = !*shown)
+            >
+                "Why this label?"
+            </button> <button hidden=session.layer.is_none() on:click=paint>
+                "Show the whole picture"
+            </button>
+            <button
+                hidden=move || !is_missing()
+                on:click=move |_| navigation.open(Dialog::Originals)
+            >
+                "Show the original…"
+            </button>
+            <button on:click=move |_| {
+                navigation.review(Order::Similar(item), Default::default())
+            }>{Icon::Similar.view()} "More like this"</button>
         </div>
     }
 }

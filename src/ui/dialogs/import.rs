@@ -41,12 +41,15 @@ pub fn ImportLabels(source: LabelSource) -> impl IntoView {
         LabelSource::Folders => "Label by folder names".to_owned(),
     };
     let prepared = LocalResource::new(move || prepare(session, source.clone()));
-    let content = move || {
-        match prepared.get() {
+    let content = move || match prepared.get() {
         None => view! { <Empty busy=true title="Reading" /> }.into_any(),
-        Some(Err(fault)) => view! { <Empty icon=Icon::Warning title="Nothing was imported"><p role="alert">{fault.to_string()}</p></Empty> }.into_any(),
+        Some(Err(fault)) => view! {
+            <Empty icon=Icon::Warning title="Nothing was imported">
+                <p role="alert">{fault.to_string()}</p>
+            </Empty>
+        }
+        .into_any(),
         Some(Ok((clerk, preview))) => view! { <Changes clerk preview /> }.into_any(),
-    }
     };
     view! { <Frame title>{content}</Frame> }
 }
@@ -90,14 +93,33 @@ fn Changes(clerk: Rc<Mutex<Link>>, preview: Preview) -> impl IntoView {
     let is_refused = preview.refusal.is_some();
     let lines = describe(session.whole(), &preview);
     view! {
-        <ul class="changes">{lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
-        {preview.refusal.map(|refusal| view! { <p class="error" role="alert">{refusal.to_string()}</p> })}
-        {(!preview.disagreements.is_empty()).then(|| view! { <Disagreements disagreements=preview.disagreements take_theirs /> })}
+        <ul class="changes">
+            {lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}
+        </ul>
+        {preview
+            .refusal
+            .map(|refusal| {
+                view! {
+                    <p class="error" role="alert">
+                        {refusal.to_string()}
+                    </p>
+                }
+            })}
+        {(!preview.disagreements.is_empty())
+            .then(|| view! { <Disagreements disagreements=preview.disagreements take_theirs /> })}
         <div class="row end">
             <p class="small">"One undo takes it all back."</p>
             <button on:click=move |_| navigation.close()>"Cancel"</button>
-            <button class="primary" on:click=apply
-                disabled=move || applying.get() || is_refused || (!changes_anything && take_theirs.read().is_empty())>"Import"</button>
+            <button
+                class="primary"
+                on:click=apply
+                disabled=move || {
+                    applying.get() || is_refused
+                        || (!changes_anything && take_theirs.read().is_empty())
+                }
+            >
+                "Import"
+            </button>
         </div>
     }
 }
@@ -157,14 +179,38 @@ fn Disagreements(
             (format!("side-{}", item.0), session.catalog.read_untracked().path(item).to_owned());
         view! {
             <div class="disagreement" role="radiogroup" aria-label=path.clone() title=path>
-                <span class="tile"><Provider value=session><Thumbnail item /></Provider></span>
+                <span class="tile">
+                    <Provider value=session>
+                        <Thumbnail item />
+                    </Provider>
+                </span>
                 <label class="option">
-                    <input type="radio" name=group.clone() prop:checked=move || !is_theirs() on:change=move |_| { take_theirs.write().remove(item); } />
-                    <span><span>"Yours"</span> <Chip label=mine /></span>
+                    <input
+                        type="radio"
+                        name=group.clone()
+                        prop:checked=move || !is_theirs()
+                        on:change=move |_| {
+                            take_theirs.write().remove(item);
+                        }
+                    />
+                    <span>
+                        <span>"Yours"</span>
+                        <Chip label=mine />
+                    </span>
                 </label>
                 <label class="option">
-                    <input type="radio" name=group prop:checked=is_theirs on:change=move |_| { take_theirs.write().insert(item); } />
-                    <span><span>"Theirs"</span> {theirs}</span>
+                    <input
+                        type="radio"
+                        name=group
+                        prop:checked=is_theirs
+                        on:change=move |_| {
+                            take_theirs.write().insert(item);
+                        }
+                    />
+                    <span>
+                        <span>"Theirs"</span>
+                        {theirs}
+                    </span>
                 </label>
             </div>
         }
@@ -174,14 +220,30 @@ fn Disagreements(
             <div class="row spread">
                 <h3>{count(total, "disagreement")}</h3>
                 <span class="row">
-                    <button class="link" on:click=move |_| take_theirs.set(ItemSet::new())>"Keep all mine"</button>
-                    <button class="link" on:click=move |_| take_theirs.set(all.clone())>"Take all theirs"</button>
+                    <button class="link" on:click=move |_| take_theirs.set(ItemSet::new())>
+                        "Keep all mine"
+                    </button>
+                    <button class="link" on:click=move |_| take_theirs.set(all.clone())>
+                        "Take all theirs"
+                    </button>
                 </span>
             </div>
             <div class="disagreements">
-                <For each=move || disagreements[..shown.get().min(total)].to_vec() key=|disagreement| disagreement.item children=row />
-                <button hidden=move || total <= shown.get() on:click=move |_| *shown.write() += DISAGREEMENTS_PER_PAGE>
-                    {move || format!("Show more of the other {}", number(total.saturating_sub(shown.get())))}
+                <For
+                    each=move || disagreements[..shown.get().min(total)].to_vec()
+                    key=|disagreement| disagreement.item
+                    children=row
+                />
+                <button
+                    hidden=move || total <= shown.get()
+                    on:click=move |_| *shown.write() += DISAGREEMENTS_PER_PAGE
+                >
+                    {move || {
+                        format!(
+                            "Show more of the other {}",
+                            number(total.saturating_sub(shown.get())),
+                        )
+                    }}
                 </button>
             </div>
         </section>

@@ -61,13 +61,25 @@ const SECTIONS: [Section; 5] = [
 #[component]
 pub fn Keys() -> impl IntoView {
     let row = |&(keys, meaning): &(&'static str, &'static str)| {
-        view! { <dt>{keys.split(' ').map(|key| view! { <kbd>{key}</kbd> }).collect_view()}</dt> <dd>{meaning}</dd> }
+        view! {
+            <dt>{keys.split(' ').map(|key| view! { <kbd>{key}</kbd> }).collect_view()}</dt>
+            <dd>{meaning}</dd>
+        }
     };
-    let section = move |(title, rows): Section| view! { <div><h3>{title}</h3> <dl>{rows.iter().map(row).collect_view()}</dl></div> };
+    let section = move |(title, rows): Section| {
+        view! {
+            <div>
+                <h3>{title}</h3>
+                <dl>{rows.iter().map(row).collect_view()}</dl>
+            </div>
+        }
+    };
     view! {
         <Frame title="Keys" class="wide">
             <div class="keys">{SECTIONS.map(section).collect_view()}</div>
-            <p class="small">"Type “car > sedan” to make one label a kind of another. On a Mac, ⌘ does what Ctrl does."</p>
+            <p class="small">
+                "Type “car > sedan” to make one label a kind of another. On a Mac, ⌘ does what Ctrl does."
+            </p>
         </Frame>
     }
 }

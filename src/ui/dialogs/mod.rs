@@ -12,6 +12,7 @@ mod originals;
 mod settings;
 mod skipped;
 mod spot_report;
+mod why;
 
 use leptos::prelude::*;
 
@@ -63,5 +64,9 @@ fn Frame(
     children: Children,
 ) -> impl IntoView {
     let navigation = Navigation::current();
-    view! { <Modal title class on_close=move || navigation.close()>{children()}</Modal> }
+    view! {
+        <Modal title class on_close=move || navigation.close()>
+            {children()}
+        </Modal>
+    }
 }

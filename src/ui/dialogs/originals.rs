@@ -21,17 +21,31 @@ pub fn Originals() -> impl IntoView {
     };
     let remembered = move || {
         let names = names.get().filter(|names| !names.is_empty())?;
-        Some(
-            view! { <button class="primary" on:click=allow>{format!("Use “{}” again", names.join("”, “"))}</button> },
-        )
+        Some(view! {
+            <button class="primary" on:click=allow>
+                {format!("Use “{}” again", names.join("”, “"))}
+            </button>
+        })
     };
     view! {
         <Frame title="Where are the originals?">
-            <p>"Coppice keeps only previews. Drop the folder or ZIP here, or choose it. Images are recognised by their content, so it may have been moved or renamed."</p>
+            <p>
+                "Coppice keeps only previews. Drop the folder or ZIP here, or choose it. Images are recognised by their content, so it may have been moved or renamed."
+            </p>
             <div class="row">
                 {remembered}
-                <Picker pick=Pick::Folder on_pick=move |incoming| receive(session, navigation, incoming)>"Choose folder"</Picker>
-                <Picker pick=Pick::Files("") on_pick=move |incoming| receive(session, navigation, incoming)>"Choose files"</Picker>
+                <Picker
+                    pick=Pick::Folder
+                    on_pick=move |incoming| receive(session, navigation, incoming)
+                >
+                    "Choose folder"
+                </Picker>
+                <Picker
+                    pick=Pick::Files("")
+                    on_pick=move |incoming| receive(session, navigation, incoming)
+                >
+                    "Choose files"
+                </Picker>
             </div>
         </Frame>
     }

@@ -41,8 +41,13 @@ pub fn Settings() -> impl IntoView {
     });
     let imported = move || {
         view! {
-            <Radio group="features" title="Imported features" about="From your own model." checked=is_in_use(FeatureSet::Imported)
-                on_choose=move || session.set_features(FeatureSet::Imported) />
+            <Radio
+                group="features"
+                title="Imported features"
+                about="From your own model."
+                checked=is_in_use(FeatureSet::Imported)
+                on_choose=move || session.set_features(FeatureSet::Imported)
+            />
         }
     };
     let has_imported = LocalResource::new(move || session.has_imported_features());
@@ -61,7 +66,12 @@ pub fn Settings() -> impl IntoView {
         <Frame title="Settings">
             <div class="fields">
                 <label for="project-name">"Project name"</label>
-                <input id="project-name" type="text" prop:value=session.summary.read_untracked().name.clone() on:input=rename />
+                <input
+                    id="project-name"
+                    type="text"
+                    prop:value=session.summary.read_untracked().name.clone()
+                    on:input=rename
+                />
             </div>
             <section>
                 <h3 id="features-title">"What makes images look alike"</h3>
@@ -69,25 +79,49 @@ pub fn Settings() -> impl IntoView {
                     {computed.collect_view()}
                     {move || has_imported.get().unwrap_or(false).then(imported)}
                 </div>
-                <p class="small">"Switching goes through the stored previews once, and keeps every label."</p>
+                <p class="small">
+                    "Switching goes through the stored previews once, and keeps every label."
+                </p>
                 <div class="row" hidden=session.layer.is_none()>
-                    <button on:click=move |_| navigation.open(Dialog::Cut)>"Change the size of regions…"</button>
+                    <button on:click=move |_| {
+                        navigation.open(Dialog::Cut)
+                    }>"Change the size of regions…"</button>
                 </div>
             </section>
             <section>
                 <h3 id="strategy-title">"What to ask next"</h3>
                 <div class="options" role="radiogroup" aria-labelledby="strategy-title">
-                    <Radio group="strategy" title="Guided" about="Large groups first, then rare things, then whatever is in doubt."
-                        checked=Signal::derive(move || hcgl.get().is_none()) on_choose=move || session.set_strategy(Strategy::Guided) />
-                    <Radio group="strategy" title="HCGL" about="Hierarchical cluster guided labeling, as published. It takes more answers."
-                        checked=Signal::derive(move || hcgl.get().is_some()) on_choose=move || use_hcgl(Order::Delta, 1) />
+                    <Radio
+                        group="strategy"
+                        title="Guided"
+                        about="Large groups first, then rare things, then whatever is in doubt."
+                        checked=Signal::derive(move || hcgl.get().is_none())
+                        on_choose=move || session.set_strategy(Strategy::Guided)
+                    />
+                    <Radio
+                        group="strategy"
+                        title="HCGL"
+                        about="Hierarchical cluster guided labeling, as published. It takes more answers."
+                        checked=Signal::derive(move || hcgl.get().is_some())
+                        on_choose=move || use_hcgl(Order::Delta, 1)
+                    />
                 </div>
                 <div class="fields" hidden=move || hcgl.get().is_none()>
                     <span>"Order"</span>
-                    <Select name="Order" options=ORDERS.map(|(order, name)| (order, name.to_owned())).to_vec() value=order
-                        on_change=move |order| use_hcgl(order, least_size.get_untracked()) />
+                    <Select
+                        name="Order"
+                        options=ORDERS.map(|(order, name)| (order, name.to_owned())).to_vec()
+                        value=order
+                        on_change=move |order| use_hcgl(order, least_size.get_untracked())
+                    />
                     <label for="least-size">"Least group size"</label>
-                    <input id="least-size" type="number" min="1" prop:value=least_size on:change=set_least_size />
+                    <input
+                        id="least-size"
+                        type="number"
+                        min="1"
+                        prop:value=least_size
+                        on:change=set_least_size
+                    />
                 </div>
             </section>
         </Frame>

@@ -24,8 +24,19 @@ pub fn Skipped() -> impl IntoView {
             .take(PATHS_SHOWN)
             .map(|path| view! { <li>{path.to_owned()}</li> })
             .collect_view();
-        view! { <section><h3>{reason.to_owned()}</h3> <ul class="paths">{paths}</ul> <p class="small">{more}</p></section> }
+        view! {
+            <section>
+                <h3>{reason.to_owned()}</h3>
+                <ul class="paths">{paths}</ul>
+                <p class="small">{more}</p>
+            </section>
+        }
     };
     let sections = by_reason.into_iter().map(section).collect_view();
-    view! { <Frame title=format!("{} not read", count(catalog.skipped().len(), "file"))>{sections}</Frame> }
+    view! {
+        <Frame title=format!(
+            "{} not read",
+            count(catalog.skipped().len(), "file"),
+        )>{sections}</Frame>
+    }
 }

@@ -23,7 +23,11 @@ pub fn Report(report: SpotReport) -> impl IntoView {
         };
         view! {
             <tr>
-                <th scope="row"><button class="quiet" title="Review it" on:click=review><Chip label /></button></th>
+                <th scope="row">
+                    <button class="quiet" title="Review it" on:click=review>
+                        <Chip label />
+                    </button>
+                </th>
                 <td>{number(size)}</td>
                 <td>{format!("{wrong} of {checked}")}</td>
                 <td>{number(most_strays)}</td>
@@ -33,12 +37,23 @@ pub fn Report(report: SpotReport) -> impl IntoView {
     view! {
         <Frame title="How good is it now?">
             <p class="figure">{format!("About {} right", percent(share_right.into()))}</p>
-            <p>{format!(
-                "Between {} and {}, with 95% confidence, from {} drawn at random. Predictions count where there is no label.",
-                percent(low.into()), percent(high.into()), count(checked, "image"),
-            )}</p>
+            <p>
+                {format!(
+                    "Between {} and {}, with 95% confidence, from {} drawn at random. Predictions count where there is no label.",
+                    percent(low.into()),
+                    percent(high.into()),
+                    count(checked, "image"),
+                )}
+            </p>
             <table>
-                <thead><tr><th>"Label"</th><th>"Images"</th><th>"Found wrong"</th><th>"May still hide"</th></tr></thead>
+                <thead>
+                    <tr>
+                        <th>"Label"</th>
+                        <th>"Images"</th>
+                        <th>"Found wrong"</th>
+                        <th>"May still hide"</th>
+                    </tr>
+                </thead>
                 <tbody>{labels.into_iter().map(row).collect_view()}</tbody>
             </table>
         </Frame>

@@ -86,18 +86,46 @@ pub fn BranchBar(branch: Branch) -> impl IntoView {
         let mut counts: Vec<(LabelId, usize)> =
             shown.into_iter().map(|(label, items)| (label, items.len())).collect();
         counts.sort_by_key(|&(_, count)| Reverse(count));
-        let share = |(label, count)| view! { <span class="share"><Chip label /> {percent(count as f64 / span.len() as f64)}</span> };
-        view! { <h2>{count(span.len(), session.noun())}</h2> {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()} }
+        let share = |(label, count)| {
+            view! {
+                <span class="share">
+                    <Chip label />
+                    {percent(count as f64 / span.len() as f64)}
+                </span>
+            }
+        };
+        view! {
+            <h2>{count(span.len(), session.noun())}</h2>
+            {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()}
+        }
     };
     let hint = || view! { <span>"Click a picture to choose its branch. Scroll to zoom, drag to move."</span> };
     let is_unchosen = move || branch.span.read().is_none();
     view! {
         <div class="action-bar">
-            <div class="heading" aria-live="polite">{move || branch.span.get().map_or_else(|| hint().into_any(), |span| about(span).into_any())}</div>
-            <button disabled=is_unchosen on:click=move |_| branch.deepen(-1)>"Wider" <kbd aria-hidden="true">","</kbd></button>
-            <button disabled=is_unchosen on:click=move |_| branch.deepen(1)>"Narrower" <kbd aria-hidden="true">"."</kbd></button>
-            <button class="primary" disabled=is_unchosen on:click=move |_| branch.open(session, navigation)>
-                "Open branch" <kbd aria-hidden="true">"↵"</kbd>
+            <div class="heading" aria-live="polite">
+                {move || {
+                    branch
+                        .span
+                        .get()
+                        .map_or_else(|| hint().into_any(), |span| about(span).into_any())
+                }}
+            </div>
+            <button disabled=is_unchosen on:click=move |_| branch.deepen(-1)>
+                "Wider"
+                <kbd aria-hidden="true">","</kbd>
+            </button>
+            <button disabled=is_unchosen on:click=move |_| branch.deepen(1)>
+                "Narrower"
+                <kbd aria-hidden="true">"."</kbd>
+            </button>
+            <button
+                class="primary"
+                disabled=is_unchosen
+                on:click=move |_| branch.open(session, navigation)
+            >
+                "Open branch"
+                <kbd aria-hidden="true">"↵"</kbd>
             </button>
         </div>
     }

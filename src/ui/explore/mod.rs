@@ -35,13 +35,19 @@ pub fn Explore() -> impl IntoView {
         }
         Some(Ok(map)) => {
             let branch = Branch::new(map);
-            view! { <Mosaic branch highlighted /> <BranchBar branch /> }.into_any()
+            view! {
+                <Mosaic branch highlighted />
+                <BranchBar branch />
+            }
+            .into_any()
         }
     };
     view! {
         <div class="workspace">
             <LabelPanel on_pick=Callback::new(highlight) current=highlighted>
-                <p class="small">"Click a label to see where it lies. A solid frame is a label, a dashed one a prediction."</p>
+                <p class="small">
+                    "Click a label to see where it lies. A solid frame is a label, a dashed one a prediction."
+                </p>
             </LabelPanel>
             <main class="stage">{afresh(move || map.get(), content)}</main>
         </div>

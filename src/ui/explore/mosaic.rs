@@ -158,10 +158,23 @@ fn Block(
             || highlighted.get().is_some_and(|wanted| !has(wanted))
     };
     view! {
-        <div class="block" data-standing=move || state.get().0.name() class:dimmed=is_dimmed class:cursor=move || cursor.get() == Some(cell) title=name
-            style=("--column", (cell[0] / side).to_string()) style=("--row", (cell[1] / side).to_string())
+        <div
+            class="block"
+            data-standing=move || state.get().0.name()
+            class:dimmed=is_dimmed
+            class:cursor=move || cursor.get() == Some(cell)
+            title=name
+            style=("--column", (cell[0] / side).to_string())
+            style=("--row", (cell[1] / side).to_string())
             style=("--hue", move || state.get().1.map(hue).unwrap_or_default())
-            on:dblclick=move |_| navigation.open(Dialog::Enlarge { items: vec![item], index: 0 })>
+            on:dblclick=move |_| {
+                navigation
+                    .open(Dialog::Enlarge {
+                        items: vec![item],
+                        index: 0,
+                    })
+            }
+        >
             <Thumbnail item />
             <span class="name">{name}</span>
         </div>

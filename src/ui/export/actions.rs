@@ -106,19 +106,49 @@ pub(super) fn Actions(target: RwSignal<Target>, selection: RwSignal<Selection>) 
     });
     let is_running = move || exporting.running.read().is_some();
     view! {
-        <label class="row" hidden=move || !(exporting.lacks_originals.get() && matches!(target.get(), Target::Images(_)))>
-            <input type="checkbox" on:change=move |event| previews_will_do.set(event_target_checked(&event)) />
+        <label
+            class="row"
+            hidden=move || {
+                !(exporting.lacks_originals.get() && matches!(target.get(), Target::Images(_)))
+            }
+        >
+            <input
+                type="checkbox"
+                on:change=move |event| previews_will_do.set(event_target_checked(&event))
+            />
             "Use the smaller stored preview where an original is gone"
         </label>
         <div class="row">
-            <button class="primary large" disabled=is_running on:click=download>{Icon::Download.view()} {move || names.get().0}</button>
-            {move || names.get().1.map(|name| view! { <button class="large" disabled=is_running on:click=second>{name}</button> })}
+            <button class="primary large" disabled=is_running on:click=download>
+                {Icon::Download.view()}
+                {move || names.get().0}
+            </button>
+            {move || {
+                names
+                    .get()
+                    .1
+                    .map(|name| {
+                        view! {
+                            <button class="large" disabled=is_running on:click=second>
+                                {name}
+                            </button>
+                        }
+                    })
+            }}
             <Show when=is_running>
-                <progress aria-label="Exporting" max="100" value=move || (exporting.share.get() * 100.0) as u32></progress>
-                <button class="quiet" on:click=move |_| exporting.cancel()>"Cancel"</button>
+                <progress
+                    aria-label="Exporting"
+                    max="100"
+                    value=move || (exporting.share.get() * 100.0) as u32
+                ></progress>
+                <button class="quiet" on:click=move |_| exporting.cancel()>
+                    "Cancel"
+                </button>
             </Show>
         </div>
-        <Show when=move || target.get() == Target::Backup><BackupNote /></Show>
+        <Show when=move || target.get() == Target::Backup>
+            <BackupNote />
+        </Show>
     }
 }
 

@@ -23,19 +23,51 @@ pub fn BackupNote() -> impl IntoView {
             session.notices.check(session.back_up(|_| {}).await);
         })
     };
-    let note = move || {
-        match session.log_copy.get() {
-        _ if has_regions.get() => view! { {warning} <button class="link" on:click=back_up>"Download a backup"</button> }.into_any(),
-        LogCopy::On(name) => view! { "Answers are also saved to " <button class="link" title="Choose another folder" on:click=choose>{name}</button> }.into_any(),
-        LogCopy::Paused(name) => view! {
-            {warning} <button class="link" on:click=move |_| session.find_log_copy(true)>{format!("Go on saving to {name}")}</button>
-            " or " <button class="link" on:click=choose>"elsewhere"</button>
+    let note = move || match session.log_copy.get() {
+        _ if has_regions.get() => view! {
+            {warning}
+            <button class="link" on:click=back_up>
+                "Download a backup"
+            </button>
         }
         .into_any(),
-        LogCopy::Off if folder::can_choose() => view! { {warning} <button class="link" on:click=choose>"Keep a copy in a folder"</button> }.into_any(),
-        LogCopy::Off => view! { {warning} <button class="link" on:click=move |_| session.export_json()>"Download them"</button> }.into_any(),
-    }
+        LogCopy::On(name) => view! {
+            "Answers are also saved to "
+            <button class="link" title="Choose another folder" on:click=choose>
+                {name}
+            </button>
+        }
+        .into_any(),
+        LogCopy::Paused(name) => view! {
+            {warning}
+            <button class="link" on:click=move |_| session.find_log_copy(true)>
+                {format!("Go on saving to {name}")}
+            </button>
+            " or "
+            <button class="link" on:click=choose>
+                "elsewhere"
+            </button>
+        }
+        .into_any(),
+        LogCopy::Off if folder::can_choose() => view! {
+            {warning}
+            <button class="link" on:click=choose>
+                "Keep a copy in a folder"
+            </button>
+        }
+        .into_any(),
+        LogCopy::Off => view! {
+            {warning}
+            <button class="link" on:click=move |_| session.export_json()>
+                "Download them"
+            </button>
+        }
+        .into_any(),
     };
     let is_moot = move || session.ledger.read().entries().is_empty();
-    view! { <p class="small" hidden=is_moot>{note}</p> }
+    view! {
+        <p class="small" hidden=is_moot>
+            {note}
+        </p>
+    }
 }

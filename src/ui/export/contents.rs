@@ -43,8 +43,15 @@ pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> imp
             _ => selection.write().predictions = event_target_checked(&event),
         };
         view! {
-            <label hidden=move || size(standing) == 0 && standing != Standing::Labelled(Source::Seen)>
-                <input type="checkbox" disabled=move || !is_optional || everything.get() prop:checked=move || is_included(standing) on:change=toggle />
+            <label hidden=move || {
+                size(standing) == 0 && standing != Standing::Labelled(Source::Seen)
+            }>
+                <input
+                    type="checkbox"
+                    disabled=move || !is_optional || everything.get()
+                    prop:checked=move || is_included(standing)
+                    on:change=toggle
+                />
                 <b>{standing.name()}</b>
                 <span class="small">{standing.meaning()}</span>
                 <span class="small">{move || is_guess.then(|| likely_right(standing))}</span>

@@ -100,7 +100,15 @@ pub fn Export() -> impl IntoView {
         TARGETS.into_iter().filter(|(target, ..)| target.suits(session)).collect();
     let (target, selection) = (RwSignal::new(targets[0].0), RwSignal::new(Selection::default()));
     let choice = move |(choice, title, about): (Target, &'static str, &'static str)| {
-        view! { <Radio group="target" title about checked=Signal::derive(move || target.get() == choice) on_choose=move || target.set(choice) /> }
+        view! {
+            <Radio
+                group="target"
+                title
+                about
+                checked=Signal::derive(move || target.get() == choice)
+                on_choose=move || target.set(choice)
+            />
+        }
     };
     let title = move || {
         TARGETS.iter().find(|(choice, ..)| *choice == target.get()).map(|(_, title, _)| *title)
@@ -120,26 +128,44 @@ pub fn Export() -> impl IntoView {
     });
     view! {
         <main class="export">
-            <div class="options" role="radiogroup" aria-label="Format">{targets.into_iter().map(choice).collect_view()}</div>
+            <div class="options" role="radiogroup" aria-label="Format">
+                {targets.into_iter().map(choice).collect_view()}
+            </div>
             <section class="panel" aria-labelledby="export-title">
                 <div>
                     <h2 id="export-title">{title}</h2>
                     <p class="small">{move || target.get().explanation()}</p>
                 </div>
                 <Show when=move || target.get().takes_a_selection() || target.get() == Target::Json>
-                    <Contents selection everything=Signal::derive(move || target.get() == Target::Json) />
+                    <Contents
+                        selection
+                        everything=Signal::derive(move || target.get() == Target::Json)
+                    />
                 </Show>
-                <Show when=move || matches!(target.get(), Target::Masks(_))><Area selection /></Show>
+                <Show when=move || matches!(target.get(), Target::Masks(_))>
+                    <Area selection />
+                </Show>
                 <div class="row" hidden=move || !matches!(target.get(), Target::Images(_))>
                     <b>"Validation split"</b>
-                    <Select name="Validation split" options=splits.to_vec() value=Signal::derive(move || selection.get().validation_share)
-                        on_change=move |share| selection.write().validation_share = share />
+                    <Select
+                        name="Validation split"
+                        options=splits.to_vec()
+                        value=Signal::derive(move || selection.get().validation_share)
+                        on_change=move |share| selection.write().validation_share = share
+                    />
                     <span class="small">"Duplicates and bursts stay on one side."</span>
                 </div>
-                <div class="row" hidden=move || !target.get().takes_a_selection() || depths.read().len() == 1>
+                <div
+                    class="row"
+                    hidden=move || !target.get().takes_a_selection() || depths.read().len() == 1
+                >
                     <b>"Depth of the tree"</b>
-                    <Select name="Depth of the tree" options=depths value=Signal::derive(move || selection.get().levels)
-                        on_change=move |levels| selection.write().levels = levels />
+                    <Select
+                        name="Depth of the tree"
+                        options=depths
+                        value=Signal::derive(move || selection.get().levels)
+                        on_change=move |levels| selection.write().levels = levels
+                    />
                     <span class="small">"A deeper label is written as its ancestor."</span>
                 </div>
                 <Actions target selection />

@@ -92,7 +92,10 @@ pub fn LabelView(desk: Desk) -> impl IntoView {
             .any(|tile| tile.proposal.is_some());
         view! {
             <button class="primary agree" on:click=move |_| agree()>
-                "Yes," <Chip label /> {has_others.then_some("and as tagged")} <kbd aria-hidden="true">"↵"</kbd>
+                "Yes,"
+                <Chip label />
+                {has_others.then_some("and as tagged")}
+                <kbd aria-hidden="true">"↵"</kbd>
             </button>
         }
     };
@@ -100,8 +103,13 @@ pub fn LabelView(desk: Desk) -> impl IntoView {
     view! {
         <div class="workspace">
             <LabelPanel on_pick=Callback::new(pick) current=desk.proposal>
-                <button disabled=move || !has_labels() on:click=move |_| session.start_spot_check()>"How good is it now?"</button>
-                <button disabled=move || session.tally.read().predicted == 0 on:click=move |_| navigation.open(Dialog::Accept)>
+                <button disabled=move || !has_labels() on:click=move |_| session.start_spot_check()>
+                    "How good is it now?"
+                </button>
+                <button
+                    disabled=move || session.tally.read().predicted == 0
+                    on:click=move |_| navigation.open(Dialog::Accept)
+                >
                     "Accept predictions…"
                 </button>
                 <super::export::BackupNote />
@@ -111,16 +119,31 @@ pub fn LabelView(desk: Desk) -> impl IntoView {
                 <ContactSheet desk sheet />
                 <div class="action-bar">
                     {move || desk.proposal.get().map(agree_button)}
-                    <LabelBox input placeholder on_choose=Callback::new(give) on_enter=Callback::new(move |()| agree())
+                    <LabelBox
+                        input
+                        placeholder
+                        on_choose=Callback::new(give)
+                        on_enter=Callback::new(move |()| agree())
                         on_leave=Callback::new(move |()| {
                             desk.aiming.set(false);
                             focus_sheet();
-                        }) />
-                    <button disabled=is_idle title="No name fits most of these" on:click=move |_| reply(Reply::Mixed)>
-                        "Mixed" <kbd aria-hidden="true">","</kbd>
+                        })
+                    />
+                    <button
+                        disabled=is_idle
+                        title="No name fits most of these"
+                        on:click=move |_| reply(Reply::Mixed)
+                    >
+                        "Mixed"
+                        <kbd aria-hidden="true">","</kbd>
                     </button>
-                    <button disabled=is_idle title="Come back to these later" on:click=move |_| reply(Reply::Skip)>
-                        "Skip" <kbd aria-hidden="true">"."</kbd>
+                    <button
+                        disabled=is_idle
+                        title="Come back to these later"
+                        on:click=move |_| reply(Reply::Skip)
+                    >
+                        "Skip"
+                        <kbd aria-hidden="true">"."</kbd>
                     </button>
                 </div>
             </main>
@@ -143,10 +166,16 @@ fn Heading(desk: Desk) -> impl IntoView {
         let spot_check = (question.reason == Reason::SpotCheck).then(|| {
             view! {
                 <span>{format!("({} after this)", count(session.spot_pages_left(), "page"))}</span>
-                <button class="link" on:click=move |_| session.start_afresh()>"Stop checking"</button>
+                <button class="link" on:click=move |_| session.start_afresh()>
+                    "Stop checking"
+                </button>
             }
         });
-        Some(view! { <h2>{title}</h2> <span>{question.reason.hint()}</span> {spot_check} })
+        Some(view! {
+            <h2>{title}</h2>
+            <span>{question.reason.hint()}</span>
+            {spot_check}
+        })
     };
     let effect = move || {
         let (tiles, unseen) = session.question.with(|question| {
@@ -166,5 +195,10 @@ fn Heading(desk: Desk) -> impl IntoView {
             }
         })
     };
-    view! { <div class="heading" aria-live="polite">{about} <span class="effect">{effect}</span></div> }
+    view! {
+        <div class="heading" aria-live="polite">
+            {about}
+            <span class="effect">{effect}</span>
+        </div>
+    }
 }

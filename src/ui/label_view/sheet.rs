@@ -68,7 +68,13 @@ fn SheetTile(desk: Desk, index: usize, tile: Tile) -> impl IntoView {
             .proposal
             .filter(|_| selected.get())
             .and_then(|label| session.labels.read().current(label));
-        own_label.get().or(proposed).map(|label| view! { <span class="tag" class:proposed=proposed.is_some()><Chip label /></span> })
+        own_label.get().or(proposed).map(|label| {
+            view! {
+                <span class="tag" class:proposed=proposed.is_some()>
+                    <Chip label />
+                </span>
+            }
+        })
     };
     let aim = move |event: MouseEvent| {
         event.prevent_default();
@@ -80,15 +86,26 @@ fn SheetTile(desk: Desk, index: usize, tile: Tile) -> impl IntoView {
         desk.enlarge(navigation, index);
     };
     view! {
-        <div class="tile" id=format!("tile-{index}") role="option" aria-label=path
-            aria-selected=move || selected.get().to_string() class:cursor=move || desk.cursor.get() == Some(index)
+        <div
+            class="tile"
+            id=format!("tile-{index}")
+            role="option"
+            aria-label=path
+            aria-selected=move || selected.get().to_string()
+            class:cursor=move || desk.cursor.get() == Some(index)
             class:relabelled=move || own_label.get().is_some()
-            on:click=move |event| desk.toggle(index, event.shift_key()) on:contextmenu=aim>
+            on:click=move |event| desk.toggle(index, event.shift_key())
+            on:contextmenu=aim
+        >
             <Thumbnail item />
             {tag}
             <span class="tools" aria-hidden="true">
-                <span title="Give this tile another label (/)" on:click=aim>{Icon::Tag.view()}</span>
-                <span title="Enlarge (+)" on:click=enlarge>{Icon::Enlarge.view()}</span>
+                <span title="Give this tile another label (/)" on:click=aim>
+                    {Icon::Tag.view()}
+                </span>
+                <span title="Enlarge (+)" on:click=enlarge>
+                    {Icon::Enlarge.view()}
+                </span>
             </span>
         </div>
     }

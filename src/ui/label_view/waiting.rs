@@ -28,28 +28,46 @@ pub fn Waiting() -> impl IntoView {
         }
         guidance => Why::Guidance(guidance),
     });
-    let regroup = move || view! { <button class="primary" on:click=move |_| session.regroup()>"Group the images"</button> };
+    let regroup = move || {
+        view! {
+            <button class="primary" on:click=move |_| session.regroup()>
+                "Group the images"
+            </button>
+        }
+    };
     move || {
         match why.get() {
         Why::Reading => view! {
             <Empty busy=true title="Looking at your images">
-                <p>"The first group comes after a few hundred, and the rest are read while you work."</p>
+                <p>
+                    "The first group comes after a few hundred, and the rest are read while you work."
+                </p>
             </Empty>
         }
         .into_any(),
         Why::NoImages { skipped } => view! {
             <Empty icon=Icon::Folder title="No images here yet">
-                <p>"Drop a folder of JPEG, PNG, TIFF, HEIC, WebP, AVIF, GIF or BMP files anywhere on this page."</p>
+                <p>
+                    "Drop a folder of JPEG, PNG, TIFF, HEIC, WebP, AVIF, GIF or BMP files anywhere on this page."
+                </p>
                 <div class="row">
-                    <button class="primary" on:click=move |_| navigation.open(Dialog::Add)>"Add images"</button>
-                    <button hidden=!skipped on:click=move |_| navigation.open(Dialog::Skipped)>"See why files were not read"</button>
+                    <button class="primary" on:click=move |_| navigation.open(Dialog::Add)>
+                        "Add images"
+                    </button>
+                    <button hidden=!skipped on:click=move |_| navigation.open(Dialog::Skipped)>
+                        "See why files were not read"
+                    </button>
                 </div>
             </Empty>
         }
         .into_any(),
         Why::Guidance(Guidance::Asking) => view! { <Empty busy=true title="Finding the next group" /> }.into_any(),
         Why::Guidance(Guidance::Ungrouped) => {
-            view! { <Empty icon=Icon::Similar title="The images are not grouped yet">{regroup}</Empty> }.into_any()
+            view! {
+                <Empty icon=Icon::Similar title="The images are not grouped yet">
+                    {regroup}
+                </Empty>
+            }.into_any()
         }
         Why::Guidance(Guidance::Failed(fault)) => view! {
             <Empty icon=Icon::Warning title="Coppice could not find the next group">
@@ -78,9 +96,15 @@ fn Finished() -> impl IntoView {
         <Empty icon=Icon::Check title="Nothing left to ask">
             <p>{remark}</p>
             <div class="row">
-                <button class="primary" on:click=move |_| navigation.view.set(View::Export)>"Go to export"</button>
-                <button on:click=move |_| navigation.review(Order::Mistakes, Filter::default())>"Review likely mistakes"</button>
-                <button hidden=is_guided on:click=move |_| session.set_strategy(Strategy::Guided)>"Go on with guided"</button>
+                <button class="primary" on:click=move |_| navigation.view.set(View::Export)>
+                    "Go to export"
+                </button>
+                <button on:click=move |_| {
+                    navigation.review(Order::Mistakes, Filter::default())
+                }>"Review likely mistakes"</button>
+                <button hidden=is_guided on:click=move |_| session.set_strategy(Strategy::Guided)>
+                    "Go on with guided"
+                </button>
             </div>
         </Empty>
     }

@@ -70,23 +70,46 @@ pub fn LabelBox(
     };
     let option = move |(index, label): (usize, LabelId)| {
         view! {
-            <li role="option" id=format!("suggestion-{index}") aria-selected=move || (active.get() == Some(index)).to_string()
-                on:mousedown=|event| event.prevent_default() on:click=move |_| choose(Choice::Picked(label))>
+            <li
+                role="option"
+                id=format!("suggestion-{index}")
+                aria-selected=move || (active.get() == Some(index)).to_string()
+                on:mousedown=|event| event.prevent_default()
+                on:click=move |_| choose(Choice::Picked(label))
+            >
                 <Chip label />
-                {move || (index == active.get().unwrap_or(0) && is_new()).then(|| view! { <kbd aria-hidden="true">"Tab"</kbd> })}
+                {move || {
+                    (index == active.get().unwrap_or(0) && is_new())
+                        .then(|| view! { <kbd aria-hidden="true">"Tab"</kbd> })
+                }}
             </li>
         }
     };
     let is_open = move || !suggested.read().is_empty();
     view! {
         <div class="label-box">
-            <input node_ref=input type="text" role="combobox" aria-label="Label" aria-autocomplete="list"
-                aria-controls="suggestions" aria-expanded=move || is_open().to_string()
-                aria-activedescendant=move || active.get().map(|index| format!("suggestion-{index}"))
-                autocomplete="off" autocapitalize="off" spellcheck="false" placeholder=placeholder prop:value=text
-                on:input=move |event| set_text(event_target_value(&event)) on:keydown=keydown />
+            <input
+                node_ref=input
+                type="text"
+                role="combobox"
+                aria-label="Label"
+                aria-autocomplete="list"
+                aria-controls="suggestions"
+                aria-expanded=move || is_open().to_string()
+                aria-activedescendant=move || {
+                    active.get().map(|index| format!("suggestion-{index}"))
+                }
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck="false"
+                placeholder=placeholder
+                prop:value=text
+                on:input=move |event| set_text(event_target_value(&event))
+                on:keydown=keydown
+            />
             <span class="hint" hidden=move || !has_text.get() aria-hidden="true">
-                {move || (is_new() && active.get().is_none()).then_some("new label")} <kbd>"↵"</kbd>
+                {move || (is_new() && active.get().is_none()).then_some("new label")}
+                <kbd>"↵"</kbd>
             </span>
             <ul id="suggestions" role="listbox" aria-label="Suggestions" hidden=move || !is_open()>
                 {move || suggested.get().into_iter().enumerate().map(option).collect_view()}

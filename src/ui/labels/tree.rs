@@ -65,16 +65,31 @@ fn Row(
         }
     };
     view! {
-        <li class:current=move || current.get() == Some(label) class:dragged=move || dragged.get() == Some(label)
-            style=("--depth", depth.to_string()) draggable="true" on:dragstart=start_drag on:dragend=move |_| dragged.set(None)
-            on:drop=move |event| drop_into(&event, session, dragged, Some(label))>
-            <button class="quiet pick" title=name aria-current=move || (current.get() == Some(label)).then_some("true")
-                on:click=move |_| on_pick.run(label) on:keydown=edit_on_f2>
+        <li
+            class:current=move || current.get() == Some(label)
+            class:dragged=move || dragged.get() == Some(label)
+            style=("--depth", depth.to_string())
+            draggable="true"
+            on:dragstart=start_drag
+            on:dragend=move |_| dragged.set(None)
+            on:drop=move |event| drop_into(&event, session, dragged, Some(label))
+        >
+            <button
+                class="quiet pick"
+                title=name
+                aria-current=move || (current.get() == Some(label)).then_some("true")
+                on:click=move |_| on_pick.run(label)
+                on:keydown=edit_on_f2
+            >
                 <Chip label />
                 <span class="count">{move || number(count.get())}</span>
                 <kbd class:none=key.is_none()>{key.clone()}</kbd>
             </button>
-            <IconButton icon=Icon::Pencil name=Signal::derive(move || format!("Edit {}", name())) on:click=move |_| navigation.open(Dialog::EditLabel(label)) />
+            <IconButton
+                icon=Icon::Pencil
+                name=Signal::derive(move || format!("Edit {}", name()))
+                on:click=move |_| navigation.open(Dialog::EditLabel(label))
+            />
         </li>
     }
 }

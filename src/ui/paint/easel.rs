@@ -47,11 +47,21 @@ pub fn Easel(painter: Painter, easel: NodeRef<Div>) -> impl IntoView {
         }))
     };
     view! {
-        <div class="easel" node_ref=easel tabindex="0" role="application" aria-label="The picture. Up and down choose a region, and Space paints it."
-            style=("--opacity", move || format!("{}%", painter.opacity.get()))>
+        <div
+            class="easel"
+            node_ref=easel
+            tabindex="0"
+            role="application"
+            aria-label="The picture. Up and down choose a region, and Space paints it."
+            style=("--opacity", move || format!("{}%", painter.opacity.get()))
+        >
             {afresh(shown, content)}
         </div>
-        <div class="heading legend">{legend} <span class="effect" aria-live="polite">{pointed}</span></div>
+        <div class="heading legend">
+            {legend} <span class="effect" aria-live="polite">
+                {pointed}
+            </span>
+        </div>
     }
 }
 
@@ -115,16 +125,31 @@ fn Overlay(painter: Painter, image: ItemId, outlines: Outlines) -> impl IntoView
             }
         });
         view! {
-            <path class="region" d=path data-region=index class:bare=move || state.get().1.is_none()
-                class:cursor=move || painter.cursor.get() == Some(index) && painter.tool.get() != Tool::Brush
-                mask=move || state.get().0.then_some("url(#stripes)") style=("--hue", move || state.get().1.map(hue).unwrap_or_default()) />
+            <path
+                class="region"
+                d=path
+                data-region=index
+                class:bare=move || state.get().1.is_none()
+                class:cursor=move || {
+                    painter.cursor.get() == Some(index) && painter.tool.get() != Tool::Brush
+                }
+                mask=move || state.get().0.then_some("url(#stripes)")
+                style=("--hue", move || state.get().1.map(hue).unwrap_or_default())
+            />
         }
     };
     let line = move |points: &mut dyn Iterator<Item = [f32; 2]>, radius: f32, label: LabelId| {
         let points: Vec<String> = points
             .map(|point| point.map(|at| format!("{:.1}", at * width as f32)).join(" "))
             .collect();
-        view! { <path class="stroke" d=format!("M{}h0", points.join("L")) stroke-width=2.0 * radius * width as f32 style=("--hue", hue(label)) /> }
+        view! {
+            <path
+                class="stroke"
+                d=format!("M{}h0", points.join("L"))
+                stroke-width=2.0 * radius * width as f32
+                style=("--hue", hue(label))
+            />
+        }
     };
     let strokes = move || {
         let ledger = session.ledger.read();
@@ -150,11 +175,19 @@ fn Overlay(painter: Painter, image: ItemId, outlines: Outlines) -> impl IntoView
     let stripe = width.max(height) as f32 / 110.0;
     view! {
         <Overlaid image width height>
-            <pattern id="stripe" width=stripe height=stripe patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+            <pattern
+                id="stripe"
+                width=stripe
+                height=stripe
+                patternUnits="userSpaceOnUse"
+                patternTransform="rotate(45)"
+            >
                 <rect width=stripe height=stripe fill="#777" />
                 <rect width=stripe / 2.0 height=stripe fill="#fff" />
             </pattern>
-            <mask id="stripes"><rect width=width height=height fill="url(#stripe)" /></mask>
+            <mask id="stripes">
+                <rect width=width height=height fill="url(#stripe)" />
+            </mask>
             <g on:pointerdown=press>
                 <rect node_ref=surface width=width height=height fill="none" />
                 <g class="paint">{regions} {strokes} {wet}</g>

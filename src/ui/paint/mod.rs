@@ -49,39 +49,89 @@ pub fn Paint() -> impl IntoView {
         true
     });
     let tool = move |tool: Tool, name: &'static str| {
-        view! { <button aria-pressed=move || (painter.tool.get() == tool).to_string() on:click=move |_| painter.tool.set(tool)>{name}</button> }
+        view! {
+            <button
+                aria-pressed=move || (painter.tool.get() == tool).to_string()
+                on:click=move |_| painter.tool.set(tool)
+            >
+                {name}
+            </button>
+        }
     };
     let loaded = move || match painter.label.get() {
-        Some(label) => view! { <span>"Painting with"</span> <b><Chip label /></b> }.into_any(),
+        Some(label) => view! {
+            <span>"Painting with"</span>
+            <b>
+                <Chip label />
+            </b>
+        }
+        .into_any(),
         None => {
             view! { <span>"Pick a label, then click or drag across the picture."</span> }.into_any()
         }
     };
     view! {
         <div class="workspace">
-            <LabelPanel on_pick=Callback::new(move |label| painter.label.set(Some(label))) current=painter.label>
-                <p class="small">"Labels are solid and predictions striped. Every region that you correct teaches the classifier."</p>
+            <LabelPanel
+                on_pick=Callback::new(move |label| painter.label.set(Some(label)))
+                current=painter.label
+            >
+                <p class="small">
+                    "Labels are solid and predictions striped. Every region that you correct teaches the classifier."
+                </p>
             </LabelPanel>
             <main class="stage">
                 <div class="toolbar">
                     <span class="segmented" role="group" aria-label="Tool">
-                        {tool(Tool::Regions, "Fill regions")} {tool(Tool::Brush, "Brush")} {tool(Tool::Clear, "Clear regions")}
+                        {tool(Tool::Regions, "Fill regions")}
+                        {tool(Tool::Brush, "Brush")}
+                        {tool(Tool::Clear, "Clear regions")}
                     </span>
-                    <Show when=move || painter.tool.get() == Tool::Brush><Slider name="Brush size" range=1..=40 value=painter.brush /></Show>
+                    <Show when=move || painter.tool.get() == Tool::Brush>
+                        <Slider name="Brush size" range=1..=40 value=painter.brush />
+                    </Show>
                     <Slider name="Opacity" range=0..=100 value=painter.opacity />
-                    <span class="row loaded" aria-live="polite">{loaded}</span>
+                    <span class="row loaded" aria-live="polite">
+                        {loaded}
+                    </span>
                 </div>
                 <Easel painter easel />
                 <Strip painter />
                 <div class="action-bar">
-                    <button class="primary" title="Every region has the label that it shows" on:click=move |_| painter.confirm()>
-                        "Confirm and go on" <kbd aria-hidden="true">"↵"</kbd>
+                    <button
+                        class="primary"
+                        title="Every region has the label that it shows"
+                        on:click=move |_| painter.confirm()
+                    >
+                        "Confirm and go on"
+                        <kbd aria-hidden="true">"↵"</kbd>
                     </button>
-                    <LabelBox input placeholder="Type a name to paint with" on_choose=Callback::new(choose)
-                        on_enter=Callback::new(move |()| focus(easel)) on_leave=Callback::new(move |()| focus(easel)) />
-                    <IconButton icon=Icon::Left name="Previous image" on:click=move |_| painter.turn(-1) />
-                    <span class="small">{move || format!("{} of {}", number(painter.place.get() + 1), number(painter.images.read().len()))}</span>
-                    <IconButton icon=Icon::Right name="Next image" on:click=move |_| painter.turn(1) />
+                    <LabelBox
+                        input
+                        placeholder="Type a name to paint with"
+                        on_choose=Callback::new(choose)
+                        on_enter=Callback::new(move |()| focus(easel))
+                        on_leave=Callback::new(move |()| focus(easel))
+                    />
+                    <IconButton
+                        icon=Icon::Left
+                        name="Previous image"
+                        on:click=move |_| painter.turn(-1)
+                    />
+                    <span class="small">
+                        {move || {
+                            format!(
+                                "{} of {}",
+                                number(painter.place.get() + 1),
+                                number(painter.images.read().len()),
+                            )
+                        }}
+                    </span>
+                    <IconButton
+                        icon=Icon::Right
+                        name="Next image"
+                        on:click=move |_| painter.turn(1)
+                    />
                 </div>
             </main>
         </div>
@@ -103,11 +153,22 @@ fn Strip(painter: Painter) -> impl IntoView {
     let frame = move |image: ItemId| {
         let path = whole.catalog.read_untracked().path(image).to_owned();
         view! {
-            <button class="tile" aria-label=path.clone() title=path aria-current=move || (painter.image.get() == Some(image)).then_some("true")
-                on:click=move |_| painter.show(image)>
+            <button
+                class="tile"
+                aria-label=path.clone()
+                title=path
+                aria-current=move || (painter.image.get() == Some(image)).then_some("true")
+                on:click=move |_| painter.show(image)
+            >
                 <Thumbnail item=image />
             </button>
         }
     };
-    view! { <Provider value=whole><div class="film-strip"><For each=nearby key=|image| *image children=frame /></div></Provider> }
+    view! {
+        <Provider value=whole>
+            <div class="film-strip">
+                <For each=nearby key=|image| *image children=frame />
+            </div>
+        </Provider>
+    }
 }

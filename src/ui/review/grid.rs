@@ -157,19 +157,41 @@ fn GridTile(
         }
     };
     view! {
-        <div class="cell" id=format!("cell-{index}") role="option" aria-label=path.clone() title=path aria-describedby=format!("caption-{index}") aria-posinset=index + 1 aria-setsize=total
+        <div
+            class="cell"
+            id=format!("cell-{index}")
+            role="option"
+            aria-label=path.clone()
+            title=path
+            aria-describedby=format!("caption-{index}")
+            aria-posinset=index + 1
+            aria-setsize=total
             aria-selected=move || selection.items.read().contains(item).to_string()
             class:cursor=move || selection.cursor.get() == Some(index)
-            style=("--column", move || (index % columns.get()).to_string()) style=("--row", move || (index / columns.get()).to_string())
-            on:mousedown=press on:mouseenter=move |_| selection.drag_to(index) on:click=move |event| selection.click(index, event.shift_key())>
+            style=("--column", move || (index % columns.get()).to_string())
+            style=("--row", move || (index / columns.get()).to_string())
+            on:mousedown=press
+            on:mouseenter=move |_| selection.drag_to(index)
+            on:click=move |event| selection.click(index, event.shift_key())
+        >
             <div class="tile">
                 <Thumbnail item />
                 {badge}
                 <span class="tools" aria-hidden="true">
-                    <span title="More like this" on:click=tool(|_, navigation, _, item| navigation.review(Order::Similar(item), Default::default()))>
+                    <span
+                        title="More like this"
+                        on:click=tool(|_, navigation, _, item| {
+                            navigation.review(Order::Similar(item), Default::default())
+                        })
+                    >
                         {Icon::Similar.view()}
                     </span>
-                    <span title="Enlarge (+)" on:click=tool(|selection, navigation, index, _| selection.enlarge(navigation, index))>
+                    <span
+                        title="Enlarge (+)"
+                        on:click=tool(|selection, navigation, index, _| {
+                            selection.enlarge(navigation, index)
+                        })
+                    >
                         {Icon::Enlarge.view()}
                     </span>
                 </span>

@@ -80,20 +80,42 @@ pub fn Review() -> impl IntoView {
     view! {
         <div class="workspace">
             <LabelPanel on_pick=Callback::new(show_label) current=shown_label>
-                <p class="small">"Click a label to see only its images. Its key gives it to the selection."</p>
+                <p class="small">
+                    "Click a label to see only its images. Its key gives it to the selection."
+                </p>
             </LabelPanel>
             <main class="stage">
                 <toolbar::Toolbar query listing selection />
                 <Grid listing selection grid />
                 <div class="action-bar">
-                    <button class="primary" disabled=is_empty title="Each has the label that it shows" on:click=move |_| selection.confirm()>
-                        "Confirm" <kbd aria-hidden="true">"↵"</kbd>
+                    <button
+                        class="primary"
+                        disabled=is_empty
+                        title="Each has the label that it shows"
+                        on:click=move |_| selection.confirm()
+                    >
+                        "Confirm"
+                        <kbd aria-hidden="true">"↵"</kbd>
                     </button>
-                    <LabelBox input placeholder on_choose=Callback::new(give) on_enter=Callback::new(move |()| selection.confirm())
-                        on_leave=Callback::new(move |()| focus_grid()) />
-                    <button disabled=is_empty on:click=move |_| selection.unlabel()>"Take label off"</button>
-                    <button disabled=move || count.get() != 1 on:click=more_like_this>{Icon::Similar.view()} "More like this"</button>
-                    <button disabled=is_empty title="Removed images are in no question or export" on:click=move |_| selection.set_removed(!untrack(shows_removed))>
+                    <LabelBox
+                        input
+                        placeholder
+                        on_choose=Callback::new(give)
+                        on_enter=Callback::new(move |()| selection.confirm())
+                        on_leave=Callback::new(move |()| focus_grid())
+                    />
+                    <button disabled=is_empty on:click=move |_| selection.unlabel()>
+                        "Take label off"
+                    </button>
+                    <button disabled=move || count.get() != 1 on:click=more_like_this>
+                        {Icon::Similar.view()}
+                        "More like this"
+                    </button>
+                    <button
+                        disabled=is_empty
+                        title="Removed images are in no question or export"
+                        on:click=move |_| selection.set_removed(!untrack(shows_removed))
+                    >
                         {move || if shows_removed() { "Bring back" } else { "Remove" }}
                     </button>
                 </div>

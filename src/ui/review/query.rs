@@ -18,6 +18,8 @@ pub enum Order {
     Path,
     Duplicates,
     Similar(ItemId),
+    /// The items that another view handed over.
+    Picked,
 }
 
 /// It outlives the view, so that Review is found as it was left.
@@ -25,6 +27,7 @@ pub enum Order {
 pub struct Query {
     pub order: RwSignal<Order>,
     pub filter: RwSignal<Filter>,
+    pub picked: RwSignal<Vec<ItemId>>,
 }
 
 #[derive(Clone, Default)]
@@ -42,7 +45,11 @@ pub struct Listing {
 
 impl Query {
     pub fn new() -> Self {
-        Self { order: RwSignal::new(Order::Doubtful), filter: RwSignal::default() }
+        Self {
+            order: RwSignal::new(Order::Doubtful),
+            filter: RwSignal::default(),
+            picked: RwSignal::default(),
+        }
     }
 
     pub fn track(self) {
@@ -57,7 +64,7 @@ impl Query {
         let ordered = LocalResource::new(move || {
             label.track();
             session.grouped.track();
-            order_items(session, self.order.get())
+            order_items(session, self.order.get(), self.picked.get())
         });
         let items = Memo::new(move |_| {
             let (filter, ledger) = (self.filter.read(), session.ledger.read());
@@ -72,7 +79,7 @@ impl Query {
     }
 }
 
-async fn order_items(session: Session, order: Order) -> Result<Ordered> {
+async fn order_items(session: Session, order: Order, picked: Vec<ItemId>) -> Result<Ordered> {
     let count = session.catalog.read_untracked().len();
     let items = match order {
         Order::Doubtful => session
@@ -82,6 +89,7 @@ async fn order_items(session: Session, order: Order) -> Result<Ordered> {
             .predictions
             .read_untracked()
             .likely_mistakes(session.ledger.read_untracked().labeling()),
+        Order::Picked => picked,
         Order::Path => by_path(&session.catalog.read_untracked()),
         Order::Similar(item) => {
             let similar = session.consult(|| FindSimilar(item)).await?.open()?;

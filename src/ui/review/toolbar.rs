@@ -26,8 +26,11 @@ const ORDERS: [(Order, &str); 5] = [
 pub fn Toolbar(query: Query, listing: Listing, selection: Selection) -> impl IntoView {
     let (session, filter) = (Session::current(), query.filter);
     let orders = Signal::derive(move || {
-        let similar = Some((query.order.get(), "More like this"))
-            .filter(|(order, _)| matches!(order, Order::Similar(_)));
+        let similar = match query.order.get() {
+            order @ Order::Similar(_) => Some((order, "More like this")),
+            Order::Picked => Some((Order::Picked, "From the matrix")),
+            _ => None,
+        };
         ORDERS.into_iter().chain(similar).map(|(order, name)| (order, name.to_owned())).collect()
     });
     let labels = Signal::derive(move || {
@@ -58,14 +61,47 @@ pub fn Toolbar(query: Query, listing: Listing, selection: Selection) -> impl Int
     };
     view! {
         <div class="toolbar">
-            <Select name="Order" options=orders value=query.order on_change=move |order| query.order.set(order) />
-            <Select name="Filter by class" options=labels value=Signal::derive(move || filter.read().label) on_change=move |label| filter.write().label = label />
-            <Select name="Filter by source" options=standings value=Signal::derive(move || filter.read().standing) on_change=move |standing| filter.write().standing = standing />
-            <Select name="Filter by folder" options=folders value=Signal::derive(move || filter.read().folder.clone()) on_change=move |folder| filter.write().folder = folder />
-            <input type="search" aria-label="Filter by file name" placeholder="File name" prop:value=move || filter.read().name.clone()
-                on:input=move |event| filter.write().name = event_target_value(&event) />
-            <button class="link" hidden=move || *filter.read() == Filter::default() on:click=move |_| filter.set(Filter::default())>"Clear filters"</button>
-            <button hidden=move || query.order.get() != Order::Duplicates on:click=select_copies>"Select all but one of each"</button>
+            <Select
+                name="Order"
+                options=orders
+                value=query.order
+                on_change=move |order| query.order.set(order)
+            />
+            <Select
+                name="Filter by class"
+                options=labels
+                value=Signal::derive(move || filter.read().label)
+                on_change=move |label| filter.write().label = label
+            />
+            <Select
+                name="Filter by source"
+                options=standings
+                value=Signal::derive(move || filter.read().standing)
+                on_change=move |standing| filter.write().standing = standing
+            />
+            <Select
+                name="Filter by folder"
+                options=folders
+                value=Signal::derive(move || filter.read().folder.clone())
+                on_change=move |folder| filter.write().folder = folder
+            />
+            <input
+                type="search"
+                aria-label="Filter by file name"
+                placeholder="File name"
+                prop:value=move || filter.read().name.clone()
+                on:input=move |event| filter.write().name = event_target_value(&event)
+            />
+            <button
+                class="link"
+                hidden=move || *filter.read() == Filter::default()
+                on:click=move |_| filter.set(Filter::default())
+            >
+                "Clear filters"
+            </button>
+            <button hidden=move || query.order.get() != Order::Duplicates on:click=select_copies>
+                "Select all but one of each"
+            </button>
             <h2>{move || count(listing.items.read().len(), session.noun())}</h2>
         </div>
     }

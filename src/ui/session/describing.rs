@@ -123,6 +123,6 @@ impl Session {
         let images = self.whole().catalog;
         let known = images
             .with_untracked(|images| images.items().map(|item| images.image(item).hash).collect());
-        Readers::new(&self.services().assets, kind, known).await
+        Readers::new(&self.services().assets, kind, known, None).await
     }
 }

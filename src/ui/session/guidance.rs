@@ -28,7 +28,8 @@ pub enum Guidance {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OnScreen {
     Keep,
-    /// A better one takes its place, unless the person has begun to work.
+    /// A better one takes its place, unless the person has begun to work, or could answer it with
+    /// one key just as it changes.
     ReplaceIfUntouched,
     Replace,
 }
@@ -149,7 +150,9 @@ impl Session {
     async fn plan(self, on_screen: OnScreen) {
         let replaces = || match on_screen {
             OnScreen::Keep => false,
-            OnScreen::ReplaceIfUntouched => !self.own().touched.get(),
+            OnScreen::ReplaceIfUntouched => {
+                !self.own().touched.get() && self.labels.read_untracked().is_empty()
+            }
             OnScreen::Replace => true,
         };
         let basis = || {
@@ -165,7 +168,7 @@ impl Session {
             Ok(plan) => plan,
             Err(fault) => return self.guidance.set(Guidance::Failed(fault)),
         };
-        self.predictions.set(plan.predictions);
+        self.predictions.set(self.with_better_predictions(plan.predictions));
         let (strategy, entries) = basis();
         if strategy != asked.0 {
             return;

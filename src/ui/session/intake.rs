@@ -39,6 +39,7 @@ impl Session {
                 self.notices
                     .tell(format!("Added {}.", count(whole.item_count() - before, "image")));
             }
+            whole.extend_model();
             read.and(grouped)
         });
     }
@@ -57,6 +58,7 @@ impl Session {
         if !is_reading && untrack(|| self.is_behind()) {
             self.regroup();
         }
+        self.extend_model();
     }
 
     /// Whether some images have not reached the guide.
@@ -101,7 +103,6 @@ impl Session {
         let folders = incoming.folders().await;
         let mut files = self.list(incoming).await?;
         if files.is_empty() {
-            self.change_summary(|summary| summary.reading = false);
             self.notices.tell("There were no files to read.");
             return Ok(());
         }

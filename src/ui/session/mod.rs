@@ -9,6 +9,7 @@ mod early_grouping;
 mod guidance;
 mod intake;
 mod listing;
+mod model;
 mod originals;
 mod previews;
 mod project;
@@ -67,6 +68,8 @@ pub struct State {
     /// How many items the guide's atlas covers. It is set again whenever the atlas is replaced.
     pub grouped: RwSignal<usize>,
     pub spot_report: RwSignal<Option<SpotReport>>,
+    pub trained: RwSignal<Option<model::Trained>>,
+    pub training: RwSignal<Option<model::Training>>,
     whole: Option<Session>,
     project: Project,
     queue: RwSignal<Queue>,
@@ -106,6 +109,8 @@ impl Session {
         let session = Self::new(project, None, catalog, ledger);
         session.change_summary(|summary| summary.opened_ms = tab::now_ms());
         session.find_log_copy(false);
+        // A model that cannot be read is only one to train again.
+        let _ = session.load_model().await;
         Ok(session)
     }
 
@@ -161,6 +166,8 @@ impl Session {
                 guidance: RwSignal::default(),
                 grouped: RwSignal::default(),
                 spot_report: RwSignal::default(),
+                trained: RwSignal::default(),
+                training: RwSignal::default(),
                 whole: cut_from.map(|(whole, _)| whole),
                 project,
                 queue,

@@ -84,8 +84,10 @@ impl Session {
             content.blob
         } else {
             let mut decoder = Link::start(&self.services().assets.decoder().await.ok()?).ok()?;
-            let converted =
-                decoder.call(Convert { content, longest_side: ENLARGED_SIDE }).await.ok()?;
+            let converted = decoder
+                .call(Convert { content, longest_side: ENLARGED_SIDE, as_jpeg: false })
+                .await
+                .ok()?;
             blob::of(&converted.0, "image/jpeg").ok()?
         };
         let url = Url::create_object_url_with_blob(&picture).ok()?;

@@ -18,6 +18,7 @@ use crate::project::{ContentHash, Image};
 use crate::vision::FeatureKind;
 use crate::worker::codec::Convert;
 
+use crate::worker::model::Model;
 use crate::worker::reading::{DescribePreviews, PREVIEW_SIDE, Prepare, ReadFiles, Reading};
 
 /// What became of each file. The outer error is one that would meet every other file too.
@@ -28,6 +29,7 @@ pub struct Readers {
     kind: FeatureKind,
     weights: Bytes,
     known: Vec<ContentHash>,
+    model: Option<Model>,
     idle: Mutex<UnboundedReceiver<Desk>>,
     returns: UnboundedSender<Desk>,
 }
@@ -44,6 +46,7 @@ impl Readers {
         assets: &'static Assets,
         kind: FeatureKind,
         known: Vec<ContentHash>,
+        model: Option<Model>,
     ) -> Result<Rc<Self>> {
         let (weights, _) = futures::try_join!(assets.weights(kind), assets.worker())?;
         let (returns, idle) = unbounded();
@@ -53,6 +56,7 @@ impl Readers {
             kind,
             weights: Bytes(weights),
             known,
+            model,
             idle: Mutex::new(idle),
             returns,
         }))
@@ -134,7 +138,8 @@ impl Readers {
         image: Image,
     ) -> Result<Result<Reading>> {
         let decoder = Link::keep_alive(&mut desk.decoder, &self.assets.decoder().await?)?;
-        let convert = Convert { content: content.clone(), longest_side: PREVIEW_SIDE };
+        let convert =
+            Convert { content: content.clone(), longest_side: PREVIEW_SIDE, as_jpeg: false };
         let preview = match decoder.call(convert).await {
             Ok(preview) => preview,
             Err(fault) => return Ok(Err(fault)),
@@ -149,7 +154,13 @@ impl Readers {
         }
         let mut link = Link::start(&self.assets.worker().await?)?;
         let known = Parcel::new(&self.known);
-        link.call(Prepare { kind: self.kind, weights: self.weights.clone(), known }).await?;
+        link.call(Prepare {
+            kind: self.kind,
+            weights: self.weights.clone(),
+            known,
+            model: self.model.clone(),
+        })
+        .await?;
         Ok(desk.reader.insert(link))
     }
 }

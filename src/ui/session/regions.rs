@@ -64,8 +64,9 @@ impl Session {
             };
             whole.record(Action::Do(step));
             whole.change_summary(|summary| summary.region_features = features);
-            whole.regions().await?.map(show);
-            Ok(())
+            let regions = whole.regions().await?.expect("a layer is in force now");
+            show(regions);
+            regions.bring_up_to_date().await
         });
     }
 
@@ -124,7 +125,8 @@ impl Session {
         let counts = store.region_counts(layer).await?;
         let (mut next, mut regions) = (counts.len(), counts.iter().sum::<u32>() as usize);
         let mut pace = Pace::start(self, total - next);
-        let readers = Readers::new(&self.services().assets, FeatureKind::Gist, Vec::new()).await?;
+        let readers =
+            Readers::new(&self.services().assets, FeatureKind::Gist, Vec::new(), None).await?;
         let jobs = Readers::batches(next..total, readers.batch_limit()).map(|images| {
             let readers = readers.clone();
             async move {

@@ -70,7 +70,9 @@ impl Session {
                 };
                 let decoder =
                     Link::keep_alive(&mut decoder, &self.services().assets.decoder().await?)?;
-                let jpeg = decoder.call(Convert { content, longest_side: CONVERTED_SIDE }).await?;
+                let jpeg = decoder
+                    .call(Convert { content, longest_side: CONVERTED_SIDE, as_jpeg: true })
+                    .await?;
                 clerk.call(WriteConverted(path, jpeg)).await?;
             }
         }

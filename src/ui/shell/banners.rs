@@ -16,7 +16,9 @@ pub fn Banners() -> impl IntoView {
     let storage = move |fault| {
         view! {
             <p class="banner alarm" role="alert">
-                {format!("{fault} Your latest answers are only in this tab, so export them now. Coppice keeps trying to save.")}
+                {format!(
+                    "{fault} Your latest answers are only in this tab, so export them now. Coppice keeps trying to save.",
+                )}
             </p>
         }
     };
@@ -24,18 +26,34 @@ pub fn Banners() -> impl IntoView {
         view! {
             <p class="banner alarm" role="alert">
                 {format!("{fault}")}
-                <IconButton icon=Icon::Close name="Dismiss" on:click=move |_| session.intake_fault.set(None) />
+                <IconButton
+                    icon=Icon::Close
+                    name="Dismiss"
+                    on:click=move |_| session.intake_fault.set(None)
+                />
             </p>
         }
     };
     let storage_fault = Memo::new(move |_| session.storage_fault.get());
     view! {
-        {(!session.offers(FeatureKind::MobileNet)).then(|| view! { <p class="banner alarm" role="alert">{NO_WEIGHTS}</p> })}
+        {(!session.offers(FeatureKind::MobileNet))
+            .then(|| {
+                view! {
+                    <p class="banner alarm" role="alert">
+                        {NO_WEIGHTS}
+                    </p>
+                }
+            })}
         {move || storage_fault.get().map(storage)}
         {move || session.intake_fault.get().map(intake)}
         <CutShort />
-        <Show when=move || session.work.read().is_none() && session.grouped.get() != 0 && session.is_behind()>
-            <p class="banner">"Some images are in no group yet." <button on:click=move |_| session.regroup()>"Group them"</button></p>
+        <Show when=move || {
+            session.work.read().is_none() && session.grouped.get() != 0 && session.is_behind()
+        }>
+            <p class="banner">
+                "Some images are in no group yet."
+                <button on:click=move |_| session.regroup()>"Group them"</button>
+            </p>
         </Show>
         <FolderLabels />
     }
@@ -59,7 +77,11 @@ fn CutShort() -> impl IntoView {
             <p class="banner">
                 "Reading stopped before the end. Drop the folder again, and only the missing images are read."
                 <button on:click=resume>"Resume reading"</button>
-                <IconButton icon=Icon::Close name="Dismiss" on:click=move |_| session.change_summary(|summary| summary.reading = false) />
+                <IconButton
+                    icon=Icon::Close
+                    name="Dismiss"
+                    on:click=move |_| session.change_summary(|summary| summary.reading = false)
+                />
             </p>
         </Show>
     }
@@ -85,7 +107,9 @@ fn FolderLabels() -> impl IntoView {
         <Show when=move || offered.get() && is_fresh.get()>
             <p class="banner floating">
                 "The folders look like classes."
-                <button on:click=move |_| navigation.open(Dialog::Import(LabelSource::Folders))>"Use folder names…"</button>
+                <button on:click=move |_| {
+                    navigation.open(Dialog::Import(LabelSource::Folders))
+                }>"Use folder names…"</button>
                 <IconButton icon=Icon::Close name="Dismiss" on:click=move |_| offered.set(false) />
             </p>
         </Show>

@@ -22,8 +22,12 @@ pub fn Coverage() -> impl IntoView {
             matches!(standing, Standing::Labelled(Source::Imported | Source::Accepted));
         let filter = move || Filter { standing: Some(standing), ..Filter::default() };
         view! {
-            <button class="quiet" title=standing.meaning() hidden=move || is_occasional && size(standing) == 0
-                on:click=move |_| navigation.review(Order::Doubtful, filter())>
+            <button
+                class="quiet"
+                title=standing.meaning()
+                hidden=move || is_occasional && size(standing) == 0
+                on:click=move |_| navigation.review(Order::Doubtful, filter())
+            >
                 <span class=format!("swatch {}", standing.name())></span>
                 <b>{move || number(size(standing))}</b>
                 {standing.name()}
@@ -33,9 +37,15 @@ pub fn Coverage() -> impl IntoView {
     let skipped = Memo::new(move |_| session.whole().catalog.read().skipped().len());
     view! {
         <div class="coverage">
-            <div class="bar" aria-hidden="true">{Standing::PRESENT.map(segment).collect_view()}</div>
+            <div class="bar" aria-hidden="true">
+                {Standing::PRESENT.map(segment).collect_view()}
+            </div>
             {Standing::PRESENT.map(legend).collect_view()}
-            <button class="quiet caution" hidden=move || skipped.get() == 0 on:click=move |_| navigation.open(Dialog::Skipped)>
+            <button
+                class="quiet caution"
+                hidden=move || skipped.get() == 0
+                on:click=move |_| navigation.open(Dialog::Skipped)
+            >
                 {move || format!("{} not read", count(skipped.get(), "file"))}
             </button>
         </div>

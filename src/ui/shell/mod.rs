@@ -12,6 +12,7 @@ use super::explore::Explore;
 use super::export::{Export, Exporting};
 use super::keyboard::{Command, on_command};
 use super::label_view::{Desk, LabelView};
+use super::model::ModelView;
 use super::paint::Paint;
 use super::review::{Order, Query, Review};
 use super::session::{Session, Work, is_feature_file};
@@ -29,6 +30,7 @@ pub enum View {
     Paint,
     Explore,
     Review,
+    Model,
     Export,
 }
 
@@ -112,19 +114,25 @@ pub fn Shell(session: Session) -> impl IntoView {
                     <coverage::Coverage />
                     <Show when=move || session.work.read().is_some()>
                         <WorkBar work>
-                            <button class="quiet" on:click=move |_| session.stop_work()>"Cancel"</button>
+                            <button class="quiet" on:click=move |_| session.stop_work()>
+                                "Cancel"
+                            </button>
                         </WorkBar>
                     </Show>
                 </div>
                 <banners::Banners />
             </header>
-            {afresh(move || view.get(), move |view| match view {
-                View::Label => view! { <LabelView desk /> }.into_any(),
-                View::Paint => view! { <Paint /> }.into_any(),
-                View::Explore => view! { <Explore /> }.into_any(),
-                View::Review => view! { <Review /> }.into_any(),
-                View::Export => view! { <Export /> }.into_any(),
-            })}
+            {afresh(
+                move || view.get(),
+                move |view| match view {
+                    View::Label => view! { <LabelView desk /> }.into_any(),
+                    View::Paint => view! { <Paint /> }.into_any(),
+                    View::Explore => view! { <Explore /> }.into_any(),
+                    View::Review => view! { <Review /> }.into_any(),
+                    View::Model => view! { <ModelView /> }.into_any(),
+                    View::Export => view! { <Export /> }.into_any(),
+                },
+            )}
             <Dialogs />
         </div>
     }

@@ -7,11 +7,12 @@ use crate::ui::session::Session;
 use crate::ui::widgets::{Icon, IconButton};
 use leptos::task::spawn_local;
 
-const TABS: [(View, &str); 5] = [
+const TABS: [(View, &str); 6] = [
     (View::Label, "Label"),
     (View::Paint, "Paint"),
     (View::Explore, "Explore"),
     (View::Review, "Review"),
+    (View::Model, "Model"),
     (View::Export, "Export"),
 ];
 
@@ -24,7 +25,16 @@ pub fn TopBar() -> impl IntoView {
             event.prevent_default();
             navigation.view.set(view);
         };
-        view! { <a href="#" hidden=view == View::Paint && session.layer.is_none() aria-current=current on:click=go>{name}</a> }
+        view! {
+            <a
+                href="#"
+                hidden=view == View::Paint && session.layer.is_none()
+                aria-current=current
+                on:click=go
+            >
+                {name}
+            </a>
+        }
     };
     let opener: Opener = expect_context();
     let switch = move |_| match session.layer {
@@ -45,22 +55,57 @@ pub fn TopBar() -> impl IntoView {
     };
     view! {
         <div class="top-bar">
-            <button class="quiet home" aria-label="All projects" title="All projects" on:click=|_| leave_project()>
+            <button
+                class="quiet home"
+                aria-label="All projects"
+                title="All projects"
+                on:click=|_| leave_project()
+            >
                 <img src="icon.svg" alt="" />
             </button>
             <h1>{move || session.summary.read().name.clone()}</h1>
             <nav aria-label="Views">{TABS.map(tab).collect_view()}</nav>
-            <button class="quiet switch" disabled=move || session.whole().catalog.read().is_empty() on:click=switch>
+            <button
+                class="quiet switch"
+                disabled=move || session.whole().catalog.read().is_empty()
+                on:click=switch
+            >
                 {if session.layer.is_some() { "Whole images" } else { "Label regions" }}
             </button>
-            <span role="status" class="saved" class:failed=failed>{status}</span>
-            <IconButton icon=Icon::Undo name="Undo" prop:disabled=move || session.ledger.read().next_to_undo().is_none() on:click=move |_| session.undo() />
-            <IconButton icon=Icon::Redo name="Redo" prop:disabled=move || session.ledger.read().next_to_redo().is_none() on:click=move |_| session.redo() />
+            <span role="status" class="saved" class:failed=failed>
+                {status}
+            </span>
+            <IconButton
+                icon=Icon::Undo
+                name="Undo"
+                prop:disabled=move || session.ledger.read().next_to_undo().is_none()
+                on:click=move |_| session.undo()
+            />
+            <IconButton
+                icon=Icon::Redo
+                name="Redo"
+                prop:disabled=move || session.ledger.read().next_to_redo().is_none()
+                on:click=move |_| session.redo()
+            />
             <span class="divider"></span>
-            <IconButton icon=Icon::Plus name="Add or import" on:click=move |_| navigation.open(Dialog::Add) />
-            <IconButton icon=Icon::Settings name="Settings" on:click=move |_| navigation.open(Dialog::Settings) />
-            <IconButton icon=Icon::Help name="Keys" on:click=move |_| navigation.open(Dialog::Keys) />
-            <button on:click=move |_| session.export_json()>{Icon::Download.view()} "Export JSON"</button>
+            <IconButton
+                icon=Icon::Plus
+                name="Add or import"
+                on:click=move |_| navigation.open(Dialog::Add)
+            />
+            <IconButton
+                icon=Icon::Settings
+                name="Settings"
+                on:click=move |_| navigation.open(Dialog::Settings)
+            />
+            <IconButton
+                icon=Icon::Help
+                name="Keys"
+                on:click=move |_| navigation.open(Dialog::Keys)
+            />
+            <button on:click=move |_| {
+                session.export_json()
+            }>{Icon::Download.view()} "Export JSON"</button>
         </div>
     }
 }

@@ -30,22 +30,36 @@ pub fn Start() -> impl IntoView {
                 <h1>"Coppice"</h1>
                 <p>"Label images a group at a time."</p>
             </header>
-            {lacks_weights.then(|| view! { <p class="banner alarm" role="alert">{NO_WEIGHTS}</p> })}
+            {lacks_weights
+                .then(|| {
+                    view! {
+                        <p class="banner alarm" role="alert">
+                            {NO_WEIGHTS}
+                        </p>
+                    }
+                })}
             <section class="drop" class:hovering=hovering aria-label="New project">
                 {Icon::Folder.view()}
                 <h2>"Drop a folder of images"</h2>
                 <p>"Coppice sorts them into groups that look alike, and you name each group."</p>
                 <div class="row">
-                    <Picker pick=Pick::Folder on_pick=receive class="primary large">"Choose folder"</Picker>
-                    <button class="large" on:click=move |_| opener.create(sample::draw())>"Try a sample"</button>
+                    <Picker pick=Pick::Folder on_pick=receive class="primary large">
+                        "Choose folder"
+                    </Picker>
+                    <button class="large" on:click=move |_| opener.create(sample::draw())>
+                        "Try a sample"
+                    </button>
                 </div>
                 <p class="small">
-                    "Or "
-                    <Picker pick=Pick::Files("") on_pick=receive class="link">"choose files"</Picker>
-                    ": images, a ZIP of them, or a Coppice backup."
+                    "Or " <Picker pick=Pick::Files("") on_pick=receive class="link">
+                        "choose files"
+                    </Picker> ": images, a ZIP of them, or a Coppice backup."
                 </p>
             </section>
-            <p class="promise">{Icon::Lock.view()} "Nothing is uploaded. Your images and labels stay in this browser, and it works offline."</p>
+            <p class="promise">
+                {Icon::Lock.view()}
+                "Nothing is uploaded. Your images and labels stay in this browser, and it works offline."
+            </p>
             <Projects />
         </main>
     }

@@ -29,34 +29,62 @@ pub fn Projects() -> impl IntoView {
             });
         };
         view! {
-            <Modal title=format!("Delete “{}”?", project.name) on_close=move || doomed.set(None)>
+            <Modal
+                title=format!("Delete “{}”?", project.name)
+                on_close=move || doomed.set(None)
+            >
                 <p>
-                    {format!("Its {} will be gone for good. ", count(project.labelled as usize, "label"))}
-                    "The image files on your disk are not touched."
+                    {format!(
+                        "Its {} will be gone for good. ",
+                        count(project.labelled as usize, "label"),
+                    )} "The image files on your disk are not touched."
                 </p>
                 <div class="row end">
-                    <button autofocus on:click=move |_| doomed.set(None)>"Keep it"</button>
-                    <button class="danger" on:click=delete_it>"Delete project"</button>
+                    <button autofocus on:click=move |_| doomed.set(None)>
+                        "Keep it"
+                    </button>
+                    <button class="danger" on:click=delete_it>
+                        "Delete project"
+                    </button>
                 </div>
             </Modal>
         }
     };
-    let list = move |listed: Result<(Vec<Summary>, Option<StoredError>)>| {
-        match listed {
+    let list = move |listed: Result<(Vec<Summary>, Option<StoredError>)>| match listed {
         Err(fault) => view! {
-            <p class="banner alarm" role="alert">{format!("The browser's storage cannot be used. {fault}")}</p>
+            <p class="banner alarm" role="alert">
+                {format!("The browser's storage cannot be used. {fault}")}
+            </p>
         }
         .into_any(),
-        Ok((projects, refusal)) => { let is_empty = projects.is_empty(); view! {
-            {refusal.map(|refusal| view! { <p class="banner alarm" role="alert">{format!("A project is not listed. {refusal}")}</p> })}
-            <section hidden=is_empty class="projects" aria-labelledby="projects-title">
-                <h2 id="projects-title">"Your projects"</h2>
-                <ul>{projects.into_iter().map(|project| view! { <Card project doomed /> }).collect_view()}</ul>
-            </section>
-}.into_any() }
-    }
+        Ok((projects, refusal)) => {
+            let is_empty = projects.is_empty();
+            view! {
+                {refusal
+                    .map(|refusal| {
+                        view! {
+                            <p class="banner alarm" role="alert">
+                                {format!("A project is not listed. {refusal}")}
+                            </p>
+                        }
+                    })}
+                <section hidden=is_empty class="projects" aria-labelledby="projects-title">
+                    <h2 id="projects-title">"Your projects"</h2>
+                    <ul>
+                        {projects
+                            .into_iter()
+                            .map(|project| view! { <Card project doomed /> })
+                            .collect_view()}
+                    </ul>
+                </section>
+            }
+            .into_any()
+        }
     };
-    view! { {move || listed.get().map(list)} {move || doomed.get().map(confirm)} }
+    view! {
+        {move || listed.get().map(list)}
+        {move || doomed.get().map(confirm)}
+    }
 }
 
 #[component]
@@ -76,11 +104,21 @@ fn Card(project: Summary, doomed: RwSignal<Option<Summary>>) -> impl IntoView {
                 <span class="cover">{pictures}</span>
                 <span class="about">
                     <strong>{project.name.clone()}</strong>
-                    <span>{format!("{} · {} labelled", count(project.images as usize, "image"), percent(share))}</span>
+                    <span>
+                        {format!(
+                            "{} · {} labelled",
+                            count(project.images as usize, "image"),
+                            percent(share),
+                        )}
+                    </span>
                     <span>{format!("Opened {age} ago")}</span>
                 </span>
             </button>
-            <IconButton icon=Icon::Trash name=format!("Delete {}", project.name) on:click=move |_| doomed.set(Some(to_delete.clone())) />
+            <IconButton
+                icon=Icon::Trash
+                name=format!("Delete {}", project.name)
+                on:click=move |_| doomed.set(Some(to_delete.clone()))
+            />
         </li>
     }
 }

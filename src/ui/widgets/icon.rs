@@ -56,11 +56,19 @@ impl Icon {
     }
 
     pub fn view(self) -> impl IntoView {
-        view! { <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=self.path() /></svg> }
+        view! {
+            <svg class="icon" viewBox="0 0 20 20" aria-hidden="true">
+                <path d=self.path() />
+            </svg>
+        }
     }
 }
 
 #[component]
 pub fn IconButton(icon: Icon, #[prop(into)] name: Signal<String>) -> impl IntoView {
-    view! { <button type="button" class="quiet square" aria-label=name title=name>{icon.view()}</button> }
+    view! {
+        <button type="button" class="quiet square" aria-label=name title=name>
+            {icon.view()}
+        </button>
+    }
 }

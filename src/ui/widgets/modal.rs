@@ -24,8 +24,15 @@ pub fn Modal(
     });
     // The body comes first, so that the focus starts there and not on Close.
     view! {
-        <dialog node_ref=dialog class=class aria-labelledby="dialog-title" on:close=move |_| on_close.try_run(()).unwrap_or_default()>
-            <div class="dialog-body" tabindex="0">{children()}</div>
+        <dialog
+            node_ref=dialog
+            class=class
+            aria-labelledby="dialog-title"
+            on:close=move |_| on_close.try_run(()).unwrap_or_default()
+        >
+            <div class="dialog-body" tabindex="0">
+                {children()}
+            </div>
             <div class="dialog-head">
                 <h2 id="dialog-title">{title}</h2>
                 <IconButton icon=Icon::Close name="Close" on:click=move |_| on_close.run(()) />

@@ -11,8 +11,16 @@ pub fn Radio(
 ) -> impl IntoView {
     view! {
         <label class="option">
-            <input type="radio" name=group prop:checked=checked on:change=move |_| on_choose.run(()) />
-            <span><b>{title}</b> <span>{about}</span></span>
+            <input
+                type="radio"
+                name=group
+                prop:checked=checked
+                on:change=move |_| on_choose.run(())
+            />
+            <span>
+                <b>{title}</b>
+                <span>{about}</span>
+            </span>
         </label>
     }
 }

@@ -28,10 +28,17 @@ fn menu(
     choose: Box<dyn Fn(usize)>,
 ) -> AnyView {
     let option = move |(index, name): (usize, String)| {
-        view! { <option value=index prop:selected=move || chosen.get() == Some(index)>{name}</option> }
+        view! {
+            <option value=index prop:selected=move || chosen.get() == Some(index)>
+                {name}
+            </option>
+        }
     };
     view! {
-        <select aria-label=name on:change=move |event| drop(event_target_value(&event).parse().map(&choose))>
+        <select
+            aria-label=name
+            on:change=move |event| drop(event_target_value(&event).parse().map(&choose))
+        >
             {move || names.get().into_iter().enumerate().map(option).collect_view()}
         </select>
     }

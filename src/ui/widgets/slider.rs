@@ -11,5 +11,16 @@ pub fn Slider(
     let slide = move |event| {
         value.update(|value| *value = event_target_value(&event).parse().unwrap_or(*value))
     };
-    view! { <label class="slider">{name} <input type="range" min=*range.start() max=*range.end() prop:value=value on:input=slide /></label> }
+    view! {
+        <label class="slider">
+            {name}
+            <input
+                type="range"
+                min=*range.start()
+                max=*range.end()
+                prop:value=value
+                on:input=slide
+            />
+        </label>
+    }
 }

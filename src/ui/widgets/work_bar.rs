@@ -29,7 +29,12 @@ pub fn WorkBar(work: Signal<Work>, #[prop(optional)] children: Option<Children>)
     });
     view! {
         <div class="work">
-            <div role="progressbar" aria-label="Reading images" aria-valuenow=percent aria-valuetext=text>
+            <div
+                role="progressbar"
+                aria-label="Reading images"
+                aria-valuenow=percent
+                aria-valuetext=text
+            >
                 <span style:width=move || format!("{}%", percent.get())></span>
             </div>
             <span class="work-text">{text}</span>

@@ -1,0 +1,93 @@
+//! The confusion matrix. Only cells that hold something are drawn, and each opens its images.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use leptos::prelude::*;
+
+use crate::learn::ontology::{Assessment, Tally};
+use crate::present::text::{count, number, percent};
+use crate::project::{ItemId, LabelId};
+use crate::ui::labels::Chip;
+use crate::ui::review::Order;
+use crate::ui::session::Session;
+use crate::ui::shell::Navigation;
+
+/// The grid's first lines hold headings: a name and an accuracy across, a name down.
+const FIRST_COLUMN: usize = 3;
+const FIRST_ROW: usize = 2;
+
+#[component]
+pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let matrix = move || {
+        let (assessment, labels) = (assessment.read(), session.labels.read());
+        let used: BTreeSet<LabelId> =
+            assessment.cells().flat_map(|(truth, predicted, _)| [truth, predicted]).collect();
+        let order = labels
+            .outline()
+            .into_iter()
+            .map(|(label, _)| label)
+            .filter(|label| used.contains(label));
+        let places: BTreeMap<LabelId, usize> = order.zip(0..).collect();
+        let tallies: BTreeMap<LabelId, Tally> = assessment.labels().collect();
+        let heading = |(&label, &place): (&LabelId, &usize)| {
+            let (row, column) =
+                ((FIRST_ROW + place).to_string(), (FIRST_COLUMN + place).to_string());
+            let accuracy = tallies
+                .get(&label)
+                .and_then(|tally| tally.accuracy())
+                .map(|share| percent(share.into()));
+            view! {
+                <span class="across" style:grid-column=column>
+                    {labels.name(label).to_owned()}
+                </span>
+                <span class="down" style:grid-row=row.clone()>
+                    <Chip label />
+                </span>
+                <b class="accuracy" style:grid-row=row>
+                    {accuracy}
+                </b>
+            }
+        };
+        let cell = |(truth, predicted, items): (LabelId, LabelId, &[ItemId])| {
+            let share = items.len() as f64 / tallies.get(&truth)?.total as f64;
+            let name = format!(
+                "{} of {} taken for {}",
+                count(items.len(), session.noun()),
+                labels.name(truth),
+                labels.name(predicted)
+            );
+            let (size, items) = (items.len(), items.to_vec());
+            let open = move |_| {
+                navigation.query.picked.set(items.clone());
+                navigation.review(Order::Picked, Default::default());
+            };
+            Some(view! {
+                <button
+                    class:wrong=truth != predicted
+                    aria-label=name.clone()
+                    title=name
+                    on:click=open
+                    style:grid-area=format!(
+                        "{} / {}",
+                        FIRST_ROW + places.get(&truth)?,
+                        FIRST_COLUMN + places.get(&predicted)?,
+                    )
+                    style=("--share", percent(0.12 + 0.4 * share.sqrt()))
+                >
+                    {number(size)}
+                </button>
+            })
+        };
+        view! {
+            <span class="corner small">"Your label ↓ and the prediction →"</span>
+            {places.iter().map(heading).collect_view()}
+            {assessment.cells().filter_map(cell).collect_view()}
+        }
+    };
+    view! {
+        <div class="matrix" role="group" aria-label="Confusion matrix">
+            {matrix}
+        </div>
+    }
+}

@@ -1,0 +1,241 @@
+//! The ontological ensemble: trained on request while labeling goes on, and stored with the project.
+
+use std::cell::RefCell;
+use std::pin::pin;
+use std::rc::Rc;
+
+use futures::future::{AbortHandle, abortable, try_join_all};
+use futures::{StreamExt, TryStreamExt};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::Session;
+use super::readers::Readers;
+use crate::browser::link::{Bytes, Link, Parcel};
+use crate::browser::store::{Batch, Series};
+use crate::browser::{Result, tab};
+use crate::learn::ontology::{Comparison, MEMBERS, Window, training_sample};
+use crate::learn::{Prediction, Predictions};
+use crate::project::{ItemId, LabelId};
+use crate::vision::FeatureKind;
+use crate::worker::model::{
+    Assemble, Classify, CollectWindows, Explain, Model, ModelCard, TrainMembers,
+};
+
+/// Each holds all the examples.
+const MAX_TRAINERS: usize = 3;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Trained {
+    pub card: ModelCard,
+    /// By item, as far as the ensemble has come.
+    predictions: Vec<Option<Prediction>>,
+}
+
+#[derive(Clone)]
+pub struct Training {
+    pub stage: &'static str,
+    pub share: f32,
+    stop: AbortHandle,
+}
+
+impl Session {
+    pub fn train_model(self) {
+        self.stop_training();
+        self.run_training(async move {
+            self.train().await?;
+            self.classify_new_images().await
+        });
+    }
+
+    pub fn stop_training(self) {
+        if let Some(training) = self.training.write().take() {
+            training.stop.abort();
+        }
+    }
+
+    /// Both classifiers on the person's own labels, if there is an ensemble.
+    pub fn compare(self, ordinary: &Predictions) -> Option<Comparison> {
+        let trained = self.trained.read();
+        Some(Comparison::new(
+            &trained.as_ref()?.card.held_out,
+            ordinary,
+            self.ledger.read().labeling(),
+        ))
+    }
+
+    /// Whether there are labels that the ensemble has never heard of.
+    pub fn is_model_outdated(self) -> bool {
+        let newest = self.labels.read().iter().map(|(id, _)| id).max();
+        self.trained.read().as_ref().is_some_and(|trained| trained.card.last_label < newest)
+    }
+
+    pub async fn explain(self, item: ItemId, label: LabelId) -> Result<Vec<(LabelId, Window)>> {
+        let preview = self.stored(Series::Previews, item).await?;
+        self.model_readers().await?.call(Explain(preview, label)).await
+    }
+
+    /// The ordinary predictions, with the ensemble's in their place if it does better.
+    pub(super) fn with_better_predictions(self, mut predictions: Predictions) -> Predictions {
+        let wins = untrack(|| {
+            !self.is_model_outdated()
+                && self.compare(&predictions).is_some_and(|both| both.ensemble_is_better())
+        });
+        let (trained, ledger) = (self.trained.read_untracked(), self.ledger.read_untracked());
+        let theirs = trained.iter().filter(|_| wins).flat_map(|trained| &trained.predictions);
+        for (index, &theirs) in theirs.enumerate().take(predictions.likeliest.len()) {
+            let (item, labeling) = (ItemId::from_index(index), ledger.labeling());
+            if let Some(theirs) = theirs.filter(|theirs| {
+                labeling.get(item).is_none() && !labeling.rejects(item, theirs.label)
+            }) {
+                (predictions.likeliest[index], predictions.doubt[index]) =
+                    (Some(theirs), 1.0 - theirs.confidence);
+            }
+        }
+        predictions
+    }
+
+    pub(super) async fn load_model(self) -> Result<()> {
+        let store = &self.services().store;
+        let Some(card) = store.get(Series::ModelCard, 0).await? else { return Ok(()) };
+        let mut predictions = Vec::new();
+        for block in store.list(Series::ModelPredictions, 0..=u32::MAX, u32::MAX).await? {
+            predictions.extend(Parcel::<Vec<Option<Prediction>>>::from_bytes(block).open()?);
+        }
+        self.trained.set(Some(Trained { card: Parcel::from_bytes(card).open()?, predictions }));
+        Ok(())
+    }
+
+    /// Has the ensemble label the images that came after it.
+    pub(super) fn extend_model(self) {
+        let is_behind = self
+            .trained
+            .read_untracked()
+            .as_ref()
+            .is_some_and(|trained| trained.predictions.len() < self.item_count());
+        if is_behind && self.training.read_untracked().is_none() {
+            self.run_training(self.classify_new_images());
+        }
+    }
+
+    fn run_training(self, work: impl Future<Output = Result<()>> + 'static) {
+        let (work, stop) = abortable(work);
+        self.training.set(Some(Training { stage: "Starting", share: 0.0, stop }));
+        spawn_local(async move {
+            if let Ok(outcome) = work.await {
+                self.notices.check(outcome);
+                self.training.set(None);
+                self.replan();
+            }
+        });
+    }
+
+    fn report(self, stage: &'static str, share: f32) {
+        if let Some(training) = self.training.write().as_mut() {
+            (training.stage, training.share) = (stage, share);
+        }
+    }
+
+    async fn train(self) -> Result<()> {
+        let (entries, last_label) =
+            (self.packed_log(), self.labels.read_untracked().iter().map(|(id, _)| id).max());
+        let sample: Vec<_> = self.ledger.with_untracked(|ledger| {
+            let labeling = ledger.labeling();
+            training_sample(labeling)
+                .into_iter()
+                .filter_map(|item| Some((item, labeling.get(item)?)))
+                .collect()
+        });
+        let windows = self.collect_windows(sample.iter().map(|(item, _)| *item).collect()).await?;
+        let examples: Vec<_> = sample
+            .iter()
+            .zip(windows)
+            .map(|(&(item, held), windows)| (item, held.label, held.source, windows))
+            .collect();
+
+        let program = self.services().assets.worker().await?;
+        let trainers = tab::worker_count().min(MAX_TRAINERS);
+        let shares = RefCell::new(vec![0.0; trainers]);
+        let train = async |trainer: usize| {
+            let members = (trainer..MEMBERS).step_by(trainers).collect();
+            let job =
+                TrainMembers { examples: examples.clone(), entries: entries.clone(), members };
+            let progress = |share| {
+                shares.borrow_mut()[trainer] = share;
+                self.report("Training", shares.borrow().iter().sum::<f32>() / trainers as f32);
+            };
+            Link::start(&program)?.call_with_progress(job, progress).await
+        };
+        let members = try_join_all((0..trainers).map(train)).await?.into_iter().flatten().collect();
+        let (ensemble, held_out) = Link::start(&program)?.call(Assemble(members)).await?;
+
+        let card = ModelCard { examples: sample.len() as u32, last_label, held_out };
+        let mut batch = Batch::default();
+        batch.clear(Series::ModelPredictions);
+        batch.put(Series::Ensemble, 0, ensemble.bytes());
+        batch.put(Series::ModelCard, 0, Parcel::new(&card).bytes());
+        // Forgotten first, so that a stop during the write cannot leave old predictions in use.
+        self.trained.set(None);
+        self.services().store.write(batch).await?;
+        self.trained.set(Some(Trained { card, predictions: Vec::new() }));
+        Ok(())
+    }
+
+    async fn collect_windows(self, items: Vec<ItemId>) -> Result<Vec<Bytes>> {
+        let readers =
+            Readers::new(&self.services().assets, FeatureKind::MobileNet, Vec::new(), None).await?;
+        let jobs = Readers::batches(0..items.len(), readers.batch_limit()).map(|batch| {
+            let (readers, items) = (readers.clone(), items[batch].to_vec());
+            async move {
+                let previews =
+                    try_join_all(items.into_iter().map(|item| self.stored(Series::Previews, item)))
+                        .await?;
+                readers.call(CollectWindows(previews)).await
+            }
+        });
+        let (mut batches, mut windows) = (pin!(Readers::in_order(jobs)), Vec::new());
+        while let Some(batch) = batches.try_next().await? {
+            windows.extend(batch.iter().map(|packed| Bytes(packed.bytes().clone())));
+            self.report("Looking at the examples", windows.len() as f32 / items.len() as f32);
+        }
+        Ok(windows)
+    }
+
+    async fn classify_new_images(self) -> Result<()> {
+        let (store, readers, total) =
+            (&self.services().store, self.model_readers().await?, self.item_count());
+        let first = self
+            .trained
+            .read_untracked()
+            .as_ref()
+            .map_or(total, |trained| trained.predictions.len());
+        let jobs = Readers::batches(first..total, readers.batch_limit()).map(|images| {
+            let readers = readers.clone();
+            async move { readers.call(Classify(store.all(Series::Previews, images).await?)).await }
+        });
+        let (mut batches, mut done) = (pin!(Readers::in_order(jobs)), first);
+        while let Some(predictions) = batches.next().await.transpose()? {
+            let mut batch = Batch::default();
+            batch.put(Series::ModelPredictions, done as u32, Parcel::new(&predictions).bytes());
+            store.write(batch).await?;
+            done += predictions.len();
+            self.trained.update_untracked(|trained| {
+                trained.as_mut().map(|trained| trained.predictions.extend(predictions))
+            });
+            self.report("Predicting", (done - first) as f32 / (total - first) as f32);
+        }
+        Ok(())
+    }
+
+    async fn model_readers(self) -> Result<Rc<Readers>> {
+        let model = Model {
+            ensemble: self.stored(Series::Ensemble, ItemId(0)).await?,
+            entries: self.packed_log(),
+        };
+        Readers::new(&self.services().assets, FeatureKind::MobileNet, Vec::new(), Some(model)).await
+    }
+
+    fn packed_log(self) -> Bytes {
+        Bytes(Parcel::new(self.ledger.read_untracked().entries()).bytes().clone())
+    }
+}
