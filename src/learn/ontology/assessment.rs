@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Ensemble;
 use super::sample::is_vouched_for;
 use crate::learn::Predictions;
 use crate::project::{ItemId, LabelId, LabelTree, Labeling};
@@ -80,7 +79,11 @@ pub struct Comparison {
 impl Comparison {
     /// The ordinary classifier needs no folds: its `predictions` already leave out each item's
     /// own answer.
-    pub fn new(ensemble: &Ensemble, predictions: &Predictions, labeling: &Labeling) -> Self {
+    pub fn new(
+        held_out: &[(ItemId, LabelId)],
+        predictions: &Predictions,
+        labeling: &Labeling,
+    ) -> Self {
         let tree = labeling.labels();
         let outcomes = |&(item, predicted): &(ItemId, LabelId)| {
             let held = labeling.get(item).filter(|held| is_vouched_for(held.source))?;
@@ -88,8 +91,7 @@ impl Comparison {
             let outcome = |predicted| Some((item, held.label, tree.current(predicted)?));
             outcome(predicted).zip(outcome(ordinary))
         };
-        let present =
-            ensemble.held_out().iter().filter(|(item, _)| !labeling.removed().contains(*item));
+        let present = held_out.iter().filter(|(item, _)| !labeling.removed().contains(*item));
         let (ensemble, ordinary): (Vec<_>, Vec<_>) = present.filter_map(outcomes).unzip();
         Self {
             ensemble: Assessment::new(ensemble, tree),

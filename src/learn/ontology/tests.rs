@@ -203,7 +203,7 @@ fn both_classifiers_are_assessed_on_the_same_items() {
     let ensemble = world.train(Recipe::COPPICE);
     with_label(&mut world.ledger, "horse", |_| Change::Remove { items: items([14]) });
 
-    let comparison = Comparison::new(&ensemble, &predictions, world.ledger.labeling());
+    let comparison = Comparison::new(ensemble.held_out(), &predictions, world.ledger.labeling());
     assert!(comparison.ensemble_is_better());
     assert_eq!(comparison.ensemble.overall(), Tally { right: 16, total: 16 });
     let accuracies: Vec<_> =

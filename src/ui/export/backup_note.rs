@@ -11,7 +11,9 @@ use crate::ui::session::{LogCopy, Session};
 pub fn BackupNote() -> impl IntoView {
     let session = Session::current();
     let exposed = Memo::new(move |_| session.entries_without_backup());
-    let warning = move || format!("{} with no backup. ", count(exposed.get(), "answer"));
+    let warning = move || {
+        (exposed.get() > 0).then(|| format!("{} with no backup. ", count(exposed.get(), "answer")))
+    };
     let choose = move |_| {
         spawn_local(async move {
             session.notices.check(session.choose_log_folder().await);
