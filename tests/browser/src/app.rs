@@ -1,7 +1,6 @@
 //! Coppice's page, worked through the roles and names that it promises to keep.
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::Value;
@@ -9,7 +8,6 @@ use walkdir::WalkDir;
 
 use crate::browser::{Browser, Engine};
 use crate::tab::{Element, Tab};
-use crate::wait::wait_for;
 
 pub struct App {
     pub tab: Tab,
@@ -35,7 +33,7 @@ impl App {
     }
 
     fn wait_until_started(&self) -> Result<()> {
-        self.tab.wait_until("!document.getElementById('loading')")
+        self.tab.wait_until("!document.querySelector('#loading, .splash .busy')")
     }
 
     /// Waits until the service worker has the whole site.
@@ -48,21 +46,33 @@ impl App {
     /// Drops a folder. Firefox cannot be sent a drop, so there its files are picked instead, and
     /// their paths are their bare names.
     pub fn drop_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
-        match self.tab.engine() {
-            Engine::Chromium => self.tab.drop_paths(&[folder])?,
+        self.begin_reading(|| match self.tab.engine() {
+            Engine::Chromium => self.tab.drop_paths(&[folder]),
             Engine::Firefox => {
                 let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
                 let mut files =
                     entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
                 files.retain(|path| path.is_file());
                 let picker = "input[type=file][multiple]:not([webkitdirectory])";
-                self.tab.select(picker)?.set_files(&files)?;
+                self.tab.select(picker)?.set_files(&files)
             }
-        }
-        // Gives the reading time to begin. A small drop may be over before the first look.
-        let begun = || Ok(self.is_reading()?.then_some(()));
-        wait_for("reading to begin", Duration::from_secs(3), begun).ok();
-        Ok(())
+        })
+    }
+
+    /// Makes a gesture that sets off reading, and waits until that has begun. It may be over
+    /// between two looks, so the page itself keeps watch.
+    pub fn begin_reading(&self, gesture: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.tab.eval(
+            "(() => {
+                window.hasBegunReading = false;
+                new MutationObserver((_, observer) => {
+                    hasBegunReading = Boolean(document.querySelector('[role=progressbar]'));
+                    if (hasBegunReading) observer.disconnect();
+                }).observe(document.body, { childList: true, subtree: true });
+            })()",
+        )?;
+        gesture()?;
+        self.tab.wait_until("hasBegunReading || document.querySelector('[role=progressbar]')")
     }
 
     pub fn is_reading(&self) -> Result<bool> {

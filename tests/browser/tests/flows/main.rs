@@ -1,0 +1,17 @@
+//! What people do with Coppice, from the drop to the export, in real browsers.
+//!
+//! [`pages`] works the views and dialogs, and [`files`] makes and reads what goes in and out.
+//! Each other module is a topic. No test depends on which group the strategy asks about next.
+
+mod files;
+mod pages;
+
+mod browsing;
+mod exports;
+mod faults;
+mod folders;
+mod image_kinds;
+mod imports;
+mod labeling;
+mod main_job;
+mod safekeeping;

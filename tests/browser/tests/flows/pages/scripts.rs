@@ -1,0 +1,96 @@
+//! Scripts that run before the page's own, to stand in for the system or to make it fail.
+
+/// The system's folder picker cannot be worked, so the page gets a folder in its private storage.
+pub const FOLDER_PICKER: &str = "window.showDirectoryPicker = async () =>
+    (await navigator.storage.getDirectory()).getDirectoryHandle('chosen', { create: true });";
+
+/// After a reload the browser asks before it lends a dropped folder again, and its prompt cannot
+/// be worked. So the page gets a copy in its private storage, and asking for that succeeds.
+pub const LENT_FOLDERS: &str = "{
+    const copy = async (source, parent) => {
+        if (source.kind === 'file') {
+            const file = await parent.getFileHandle(source.name, { create: true });
+            return (await source.getFile()).stream().pipeTo(await file.createWritable());
+        }
+        const folder = await parent.getDirectoryHandle(source.name, { create: true });
+        for await (const child of source.values()) await copy(child, folder);
+        return folder;
+    };
+    const lend = DataTransferItem.prototype.getAsFileSystemHandle;
+    DataTransferItem.prototype.getAsFileSystemHandle = async function () {
+        return copy(await lend.call(this), await navigator.storage.getDirectory());
+    };
+    let state = 'prompt';
+    FileSystemHandle.prototype.queryPermission = async () => state;
+    FileSystemHandle.prototype.requestPermission = async () => (state = 'granted');
+}";
+
+/// As in the browsers that lend no folders to a page.
+pub const NO_FOLDER_HANDLES: &str = "delete window.showDirectoryPicker;
+    delete DataTransferItem.prototype.getAsFileSystemHandle;";
+
+/// Notes in `askedToPersist` whether the page has asked to be spared from eviction.
+pub const WATCH_PERSIST: &str =
+    "navigator.storage.persist = async () => { window.askedToPersist = true; return false; };";
+
+/// Lists in `databases` every connection that the page opens.
+pub const WATCH_DATABASES: &str = "{
+    window.databases = [];
+    const open = IDBFactory.prototype.open;
+    IDBFactory.prototype.open = function (...rest) {
+        const request = open.apply(this, rest);
+        request.addEventListener('success', () => databases.push(request.result));
+        return request;
+    };
+}";
+
+pub const REFUSE_STORAGE: &str = "IDBFactory.prototype.open = () => {
+    throw new DOMException('Access to storage is denied.', 'SecurityError');
+};";
+
+/// Makes a worker panic when it is sent `poison.jpg`, by giving its job a name that it lacks.
+pub const POISON: &str = "{
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message, ...rest) {
+        const isPoisoned = message[0] === 'read files'
+            && message[1].some((content) => content.blob.name === 'poison.jpg');
+        post.call(this, isPoisoned ? ['poison', null] : message, ...rest);
+    };
+}";
+
+/// Adds noise to the workers' canvas reads, and notes in `wasNoisy` that it did.
+pub const CANVAS_NOISE: &str = "{
+    const addNoise = () => {
+        const read = OffscreenCanvasRenderingContext2D.prototype.getImageData;
+        OffscreenCanvasRenderingContext2D.prototype.getImageData = function (...area) {
+            const pixels = read.apply(this, area);
+            for (let at = 0; at < pixels.data.length; at += 4) pixels.data[at] ^= Math.random() * 2;
+            new BroadcastChannel('noise').postMessage(null);
+            return pixels;
+        };
+    };
+    new BroadcastChannel('noise').onmessage = () => { window.wasNoisy = true; };
+    window.Blob = new Proxy(Blob, {
+        construct: (Blob, [parts, options]) => new Blob(
+            options?.type === 'text/javascript' ? [`(${addNoise})();`, ...parts] : parts, options),
+    });
+}";
+
+/// Holds reading back after about `files` files, until `readOn()` is called or the page reloads.
+/// A test can then act in the middle of reading, however fast the machine is.
+pub fn pause_reading_after(files: usize) -> String {
+    format!(
+        "if (performance.getEntriesByType('navigation')[0]?.type !== 'reload') {{
+            // With many workers, a late batch could overtake an early one by far.
+            Object.defineProperty(navigator, 'hardwareConcurrency', {{ value: 2 }});
+            let allowed = {files};
+            const resumed = new Promise((resume) => {{ window.readOn = resume; }});
+            const post = Worker.prototype.postMessage;
+            Worker.prototype.postMessage = function (message, ...rest) {{
+                const isHeld = message[0] === 'read files' && (allowed -= message[1].length) < 0;
+                if (isHeld) resumed.then(() => post.call(this, message, ...rest));
+                else post.call(this, message, ...rest);
+            }};
+        }}"
+    )
+}
