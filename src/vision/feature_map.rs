@@ -7,6 +7,9 @@ use ndarray::{Array2, ArrayView2};
 use super::Segmentation;
 use crate::math::{normalise, product};
 
+/// What the whole picture weighs in a region's features, beside the region itself.
+const CONTEXT: f32 = 0.3;
+
 /// A square grid of cells, stretched over the whole picture, with a vector of features in each.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FeatureMap {
@@ -55,7 +58,8 @@ impl FeatureMap {
         self.cells.row(y * self.side + x).to_slice().expect("standard layout")
     }
 
-    /// The features of each region: the mean of the cells, by how much of the region lies in each.
+    /// The features of each region: the mean of the cells, by how much of the region lies in each,
+    /// with a little of the whole picture.
     pub fn pool(&self, segmentation: &Segmentation) -> Vec<Vec<f32>> {
         let mut areas = Array2::zeros((segmentation.region_count() as usize, self.cells.nrows()));
         for y in 0..segmentation.height() {
@@ -67,9 +71,11 @@ impl FeatureMap {
                 }
             }
         }
-        let sums = product(areas.view(), self.cells());
-        let regions = sums.rows().into_iter().zip(areas.rows());
-        regions.map(|(sum, areas)| (&sum / areas.sum()).to_vec()).collect()
+        for mut areas in areas.rows_mut() {
+            let (total, context) = (areas.sum(), CONTEXT / areas.len() as f32);
+            areas.mapv_inplace(|area: f32| area / total + context);
+        }
+        product(areas.view(), self.cells()).rows().into_iter().map(|row| row.to_vec()).collect()
     }
 
     /// The cells that some of a side's `length` pixels lie in, with the share of each that they cover.
@@ -86,6 +92,17 @@ impl FeatureMap {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_region_takes_from_each_cell_by_its_area_there() {
+        let map = FeatureMap::new(2, vec![0.0, 10.0, 100.0, 1000.0]);
+        // The middle column lies half in each cell.
+        let (halves, whole) =
+            (Segmentation::from_pixels(3, 2, b"aabbbb"), Segmentation::from_pixels(1, 1, b"a"));
+        let found = [map.pool(&halves), map.pool(&whole)].concat().concat();
+        let expected = [2.5, 415.0, 277.5].map(|mean| mean + CONTEXT * 277.5);
+        assert!(crate::math::squared_distance(&found, &expected) < 1e-6, "{found:?}");
+    }
 
     #[test]
     fn stacking_repeats_the_coarser_map() {
