@@ -151,7 +151,7 @@ async function dropOtherBuilds() {
   if (names.length === 0 || !(await caches.has(OPTIONAL_CACHE))) return;
 
   const cache = await caches.open(OPTIONAL_CACHE);
-  const isOutdated = (/** @type {Request} */ { url }) =>
-    !BUILD.optional.some((path) => url.endsWith(path));
-  await Promise.all((await cache.keys()).filter(isOutdated).map((file) => cache.delete(file)));
+  const files = await cache.keys();
+  const outdated = files.filter(({ url }) => !BUILD.optional.some((path) => url.endsWith(path)));
+  await Promise.all(outdated.map((file) => cache.delete(file)));
 }
