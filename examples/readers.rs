@@ -7,12 +7,14 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
+use coppice::formats::masks::{MaskArchive, MaskFormat, Painting};
 use coppice::formats::{Layout, Selection, Snapshot, ZipStream, csv, json, label_studio, npy};
 use coppice::learn::{Prediction, Predictions};
 use coppice::project::{
-    Action, Arrival, ArrivedFile, Catalog, Change, ContentHash, DropId, Image, ItemId, Ledger,
-    Outcome, Source,
+    Action, Arrival, ArrivedFile, Catalog, Change, ContentHash, DropId, Image, ItemId, LabelId,
+    Ledger, Outcome, Source, Stroke,
 };
+use coppice::vision::Segmentation;
 use sha2::{Digest, Sha256};
 use tiff::encoder::{TiffEncoder, colortype};
 
@@ -56,6 +58,9 @@ fn main() -> Result<()> {
         Layout::image_folder(&snapshot, selection, &[]),
         &files,
     )?;
+
+    write_masks(&folder.join("masks.zip"), MaskFormat::Png, &snapshot)?;
+    write_masks(&folder.join("coco.zip"), MaskFormat::Coco, &snapshot)?;
 
     let items: Vec<ItemId> = catalog.items().collect();
     let features: Vec<f32> = (0..files.len()).flat_map(colour).map(f32::from).collect();
@@ -122,6 +127,33 @@ fn write_zip(path: &Path, mut layout: Layout, files: &[Vec<u8>]) -> Result<()> {
     for file in layout.finish() {
         archive.extend(stream.add(&file.path, &file.bytes));
     }
+    archive.extend(stream.finish());
+    Ok(fs::write(path, archive)?)
+}
+
+/// Each mask has its image's label at the top left, a prediction of label 0 on the right, nothing
+/// at the bottom left, and a stroke of label 1 across all three.
+fn write_masks(path: &Path, format: MaskFormat, snapshot: &Snapshot) -> Result<()> {
+    let cut = Segmentation::from_pixels(4, 3, b"aabbaabbccbb");
+    let stroke = Stroke::new(&[[0.1, 0.7], [0.4, 0.2], [0.8, 0.4]], 0.02);
+    let (mut masks, mut files) =
+        (MaskArchive::new(format, snapshot.labeling.labels())?, Vec::new());
+    for item in snapshot.catalog.items() {
+        let own = LabelId((item.index() / NAMES.len()) as u32);
+        let painting = Painting::new(
+            &cut,
+            |region| (region == 0).then_some(own),
+            [(&stroke, Some(LabelId(1)))],
+        )
+        .with_predictions(|region| (region == 1).then_some(LabelId(0)));
+        // Not square, so that a swap of rows and columns shows.
+        let image = Image { width: 203, height: 150, ..*snapshot.catalog.image(item) };
+        files.extend(masks.add(&image, snapshot.catalog.paths(item), &painting)?);
+    }
+    files.extend(masks.finish());
+    let mut stream = ZipStream::new(1_700_000_000);
+    let mut archive: Vec<u8> =
+        files.iter().flat_map(|file| stream.add(&file.path, &file.bytes)).collect();
     archive.extend(stream.finish());
     Ok(fs::write(path, archive)?)
 }

@@ -16,6 +16,9 @@ from urllib.parse import parse_qs, urlparse
 import numpy as np
 from datasets import load_dataset
 from label_studio_sdk.label_interface import LabelInterface
+from PIL import Image
+from pycocotools import mask as run_lengths
+from pycocotools.coco import COCO
 from torchvision.datasets import ImageFolder
 
 Json = dict[str, Any]
@@ -88,6 +91,31 @@ def check_numpy(folder: Path, names: list[str], images: list[Json]) -> None:
     assert [labels[path] for path in paths] == [names[int(row[0])] for row in features]
 
 
+def check_masks(pngs: Path, cocos: Path, names: list[str], images: list[Json]) -> None:
+    coco = COCO(cocos / "annotations.json")
+    assert [coco.cats[number]["name"] for number in range(len(names))] == names
+    lines = (pngs / "labelmap.txt").read_text(encoding="utf-8").splitlines()[1:]
+    assert len({line.split(":")[0] for line in lines}) == len(names)
+    colours = [int(value) for line in lines for value in line.split(":")[1].split(",")]
+    labels = {image["hash"]: names.index(label_of(image)) for image in images}
+    rows = read_csv(pngs / "manifest.csv")
+    assert len({row["mask"].lower() for row in rows}) == len(images)
+    for row, entry in zip(rows, coco.imgs.values(), strict=True):
+        assert (row["path"], row["hash"]) == (entry["file_name"], entry["hash"])
+        with Image.open(pngs / row["mask"]) as png:
+            assert (png.mode, png.size) == ("P", (entry["width"], entry["height"]))
+            assert (png.getpalette() or [])[: len(colours)] == colours
+            pixels = np.asarray(png)
+        assert [pixels[0, 0], pixels[0, -1], pixels[-1, 0]] == [labels[row["hash"]], 0, 255]
+        annotations = coco.imgToAnns[entry["id"]]
+        assert {each["category_id"] for each in annotations} == set(np.unique(pixels)) - {255}
+        for annotation in annotations:
+            encoded = coco.annToRLE(annotation)
+            assert (run_lengths.decode(encoded) == (pixels == annotation["category_id"])).all()
+            assert run_lengths.area(encoded) == annotation["area"]
+            assert list(run_lengths.toBbox(encoded)) == annotation["bbox"]
+
+
 def main(folder: Path) -> None:
     project = json.loads((folder / "labels.json").read_bytes())
     names = [label["name"] for label in project["labels"]]
@@ -98,6 +126,8 @@ def main(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         check_torchvision(unpack(folder / "classes.zip", Path(scratch)), names, len(images))
         check_datasets(unpack(folder / "imagefolder.zip", Path(scratch)), names, len(images))
+        pngs, cocos = (unpack(folder / name, Path(scratch)) for name in ("masks.zip", "coco.zip"))
+        check_masks(pngs, cocos, names, images)
     print(f"Every reader loaded {len(images)} images in {len(names)} classes.")
 
 
