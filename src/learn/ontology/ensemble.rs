@@ -13,10 +13,14 @@ use super::{Member, Scores, Window, Windows};
 use crate::math::add_scaled;
 use crate::project::{ItemId, LabelId, LabelTree};
 
-/// How finely sharpnesses are tried, from a quarter of the expected one to four times it.
-const STEPS_A_DOUBLING: i8 = 6;
-/// The log-likelihood that one doubling must gain. A few easy examples do not make it sure.
-const DOUBLING_COST: f32 = 3.0;
+/// Sharpnesses are tried from the expected one. They reach far enough down for labels that the
+/// images do not bear out, whose margins can be as wide as any, to get even chances.
+const MOST_HALVINGS: i8 = 7;
+const MOST_DOUBLINGS: i8 = 3;
+const STEPS_A_DOUBLING: i8 = 4;
+/// The log-likelihood that each doubling or halving must gain. A few examples then move the
+/// sharpness little, and many move it as far as they like.
+const DOUBLING_COST: f32 = 1.0;
 /// No example counts as less likely than this, since its label may be a slip.
 const LEAST_CHANCE: f32 = 1e-3;
 
@@ -102,7 +106,7 @@ fn calibrate(frame: &Frame, held_out: &BTreeMap<(ItemId, LabelId), Vec<Vec<f32>>
     let places: BTreeMap<LabelId, usize> = iter::zip(hierarchy.labels.clone(), 0..).collect();
     let rate = |doublings: f32| {
         let sharpness = frame.expected_sharpness * doublings.exp2();
-        let mut loss = DOUBLING_COST * doublings * doublings;
+        let mut loss = DOUBLING_COST * doublings.abs();
         for ((_, truth), opinions) in held_out {
             let chance =
                 |margins: &Vec<f32>| hierarchy.path_chances(margins, sharpness)[places[truth]];
@@ -111,7 +115,7 @@ fn calibrate(frame: &Frame, held_out: &BTreeMap<(ItemId, LabelId), Vec<Vec<f32>>
         }
         (loss, sharpness)
     };
-    let steps = -2 * STEPS_A_DOUBLING..=2 * STEPS_A_DOUBLING;
+    let steps = -MOST_HALVINGS * STEPS_A_DOUBLING..=MOST_DOUBLINGS * STEPS_A_DOUBLING;
     let rated = steps.map(|step| rate(f32::from(step) / f32::from(STEPS_A_DOUBLING)));
     rated.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are candidates").1
 }
