@@ -92,10 +92,10 @@ fn the_sample_opens_as_a_project() -> Result<()> {
 #[test]
 fn a_first_group_comes_while_reading_goes_on_and_its_answer_is_kept() -> Result<()> {
     let disk = Disk::new()?;
-    for number in 0..700 {
+    for number in 0..740 {
         disk.write(&format!("many/{number}.jpg"), jpeg(number))?;
     }
-    let page = Page::prepared(Engine::Chromium, &scripts::pause_reading_after(400))?;
+    let page = Page::prepared(Engine::Chromium, &scripts::pause_reading_after(620))?;
     page.drop_folder(disk.path("many"))?;
     let tiles = page.tiles()?;
     page.label("early")?;
@@ -104,7 +104,7 @@ fn a_first_group_comes_while_reading_goes_on_and_its_answer_is_kept() -> Result<
     page.tab.eval("readOn()")?;
     page.wait_until_idle()?;
     let labels = page.labels()?;
-    assert_eq!(labels.paths().len(), 700);
+    assert_eq!(labels.paths().len(), 740);
     assert_eq!(labels.seen_as("early"), BTreeSet::from_iter(tiles));
     page.finish()
 }
