@@ -8,7 +8,7 @@ use crate::cluster::{Dendrogram, structural_change, ward};
 use crate::math::{Neighbours, Searcher, add_scaled, dot, nearest_neighbours};
 use crate::project::ItemId;
 
-const NEIGHBOURS: usize = 10;
+const NEIGHBOURS: usize = 12;
 
 /// Covers the items from the first up to [`Self::len`]. The log may name later ones.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub struct Atlas {
 
 impl Atlas {
     /// Goes up whenever the same features would give another atlas.
-    pub const RECIPE: u32 = 1;
+    pub const RECIPE: u32 = 2;
 
     /// `embedding` has at least one row, as [`crate::math::Reduction`] makes them.
     pub async fn build(

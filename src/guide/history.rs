@@ -1,6 +1,6 @@
 //! What the log says about asking for each item again.
 
-use crate::project::{ItemId, Ledger, Source, Verdict};
+use crate::project::{Answer, ItemId, ItemSet, Ledger, Source, Verdict};
 
 /// An item that was skipped or left out this often is not asked about again.
 const MOST_PASSES: u8 = 3;
@@ -11,48 +11,78 @@ pub(super) enum Standing {
     Open,
     /// Skipped or left out, so it comes back last.
     Passed,
-    /// Seen, imported, removed, or passed too often.
+    /// On screen when it got its label.
+    Seen,
+    /// Imported, labelled in review, removed, or passed too often.
     Settled,
 }
 
+/// Every answer passes an item, shows it, or lowers one of its limits, so questions come to an end.
+#[derive(Debug, Clone, Copy)]
 pub(super) struct History {
-    pub standing: Vec<Standing>,
-    /// The size of the smallest mixed or corrected group that each item was in. It is asked about
-    /// again only in a smaller one, which is why the questions come to an end.
-    pub failed_size: Vec<usize>,
+    pub standing: Standing,
+    /// The largest group that is worth asking about with this item in it.
+    pub group_limit: usize,
+    /// The size of the smallest group with this item that was called mixed.
+    pub mixed_size: Option<usize>,
+    /// How often it was on a page that got a name.
+    pub looks: u8,
+    passes: u8,
 }
 
-impl History {
-    pub fn new(item_count: usize, ledger: &Ledger) -> Self {
-        let labeling = ledger.labeling();
-        let mut passes = vec![0_u8; item_count];
-        let mut failed_size = vec![usize::MAX; item_count];
-        let covered = |item: &ItemId| item.index() < item_count;
-        for answer in ledger.answers() {
-            let passed = match &answer.verdict {
-                Verdict::Named { left_out, .. } => left_out.clone(),
-                Verdict::Mixed if answer.size() > 1 => Default::default(),
-                Verdict::Mixed | Verdict::Skipped => answer.members(),
-            };
-            for item in passed.iter().filter(covered) {
-                passes[item.index()] = passes[item.index()].saturating_add(1);
+/// The history of each item, by its number.
+pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
+    let blank = History {
+        standing: Standing::Open,
+        group_limit: usize::MAX,
+        mixed_size: None,
+        looks: 0,
+        passes: 0,
+    };
+    let mut histories = vec![blank; item_count];
+    for answer in ledger.answers() {
+        note(answer, ledger, &mut histories);
+    }
+    let labeling = ledger.labeling();
+    for (index, history) in histories.iter_mut().enumerate() {
+        let item = ItemId::from_index(index);
+        history.standing = match labeling.get(item) {
+            _ if history.passes >= MOST_PASSES || labeling.removed().contains(item) => {
+                Standing::Settled
             }
-            if answer.verdict != Verdict::Skipped && answer.bequest(ledger.labels()).is_none() {
-                for item in answer.members().iter().filter(covered) {
-                    failed_size[item.index()] = failed_size[item.index()].min(answer.size());
-                }
+            Some(held) if held.source >= Source::Imported => {
+                let was_in_group = held.group_size < u32::MAX;
+                if was_in_group && history.passes == 0 { Standing::Seen } else { Standing::Settled }
             }
-        }
-        let standing = |(index, &passes): (usize, &u8)| {
-            let item = ItemId::from_index(index);
-            let is_known = labeling.source(item) >= Some(Source::Imported);
-            match passes {
-                _ if is_known || labeling.removed().contains(item) => Standing::Settled,
-                0 => Standing::Open,
-                1..MOST_PASSES => Standing::Passed,
-                MOST_PASSES.. => Standing::Settled,
-            }
+            _ if history.passes > 0 => Standing::Passed,
+            _ => Standing::Open,
         };
-        Self { standing: passes.iter().enumerate().map(standing).collect(), failed_size }
+    }
+    histories
+}
+
+fn note(answer: &Answer, ledger: &Ledger, histories: &mut [History]) {
+    let size = answer.size();
+    let is_whole = answer.bequest(ledger.labels()).is_some();
+    // After a failure, a group that is only a little smaller would fail as well.
+    let group_limit = if is_whole { size.saturating_sub(1) } else { size * 2 / 3 };
+    let nobody = ItemSet::new();
+    let left_out =
+        if let Verdict::Named { left_out, .. } = &answer.verdict { left_out } else { &nobody };
+    for (place, item) in answer.shown.iter().copied().chain(answer.unseen.iter()).enumerate() {
+        let Some(history) = histories.get_mut(item.index()) else { continue };
+        history.group_limit = history.group_limit.min(group_limit);
+        let is_passed = match answer.verdict {
+            Verdict::Named { .. } => {
+                history.looks = history.looks.saturating_add(u8::from(place < answer.shown.len()));
+                left_out.contains(item)
+            }
+            Verdict::Mixed => {
+                history.mixed_size = Some(history.mixed_size.map_or(size, |old| old.min(size)));
+                size == 1
+            }
+            Verdict::Skipped => true,
+        };
+        history.passes = history.passes.saturating_add(u8::from(is_passed));
     }
 }

@@ -18,11 +18,22 @@ pub(super) fn similar_to(atlas: &Atlas, item: ItemId) -> Vec<ItemId> {
     others.into_iter().take(MOST_SIMILAR).map(|other| other.1).collect()
 }
 
+/// The squared Mahalanobis distance from the centre. The embedding's axes are principal ones, so
+/// their variances are all that it takes.
 pub(super) fn unusualness(atlas: &Atlas) -> Vec<f32> {
-    let neighbours = atlas.neighbours();
-    let mean =
-        |index| neighbours.distances(index).iter().sum::<f32>() / neighbours.k().max(1) as f32;
-    (0..atlas.len()).map(mean).collect()
+    let mut variances = vec![f32::EPSILON; atlas.embedding().ncols()];
+    for row in atlas.items().map(|item| atlas.row(item)) {
+        variances.iter_mut().zip(row).for_each(|(sum, value)| *sum += value * value);
+    }
+    let distance = |item| {
+        atlas
+            .row(item)
+            .iter()
+            .zip(&variances)
+            .map(|(value, variance)| value * value / variance)
+            .sum()
+    };
+    atlas.items().map(distance).collect()
 }
 
 /// The largest branches of the tree in which every member is close to the first, so that a slow

@@ -9,6 +9,10 @@ mod question;
 mod queue;
 mod spot_check;
 mod strategy;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +24,8 @@ pub use queue::Queue;
 pub use spot_check::{LabelReport, SpotCheck, SpotReport};
 pub use strategy::{Order, Strategy};
 
-use crate::learn::{Predictions, predict};
-use crate::project::{ItemId, ItemSet, Ledger};
+use crate::learn::{Beliefs, Predictions};
+use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger};
 
 /// Enough that a fast person does not run out while the next plan is made.
 const PLANNED_QUESTIONS: usize = 4;
@@ -36,11 +40,17 @@ pub struct Plan {
 /// Plans questions. A plan depends on the atlas and the log alone.
 pub struct Guide {
     atlas: Atlas,
+    branches: guided::Branches,
+    unusualness: Vec<f32>,
 }
 
 impl Guide {
     pub fn new(atlas: Atlas) -> Self {
-        Self { atlas }
+        Self {
+            branches: guided::Branches::new(&atlas),
+            unusualness: likeness::unusualness(&atlas),
+            atlas,
+        }
     }
 
     pub fn atlas(&self) -> &Atlas {
@@ -48,13 +58,8 @@ impl Guide {
     }
 
     /// HCGL's groups do not cover every item, so the guided strategy finishes what it leaves.
-    pub fn plan(
-        &mut self,
-        strategy: Strategy,
-        ledger: &Ledger,
-        on_screen: Option<&Question>,
-    ) -> Plan {
-        let predictions = predict(self.atlas.embedding(), ledger.labeling());
+    pub fn plan(&self, strategy: Strategy, ledger: &Ledger, on_screen: Option<&Question>) -> Plan {
+        let beliefs = Beliefs::new(self.atlas.embedding(), self.atlas.neighbours(), ledger);
         let mut questions = match strategy {
             Strategy::Guided => Vec::new(),
             Strategy::Hcgl { order, least_size } => {
@@ -62,13 +67,12 @@ impl Guide {
             }
         };
         if questions.is_empty() {
-            questions = guided::questions(&self.atlas, ledger, &predictions, on_screen);
+            questions = guided::questions(self, ledger, &beliefs, on_screen);
         }
+        let predictions = beliefs.predictions;
         for question in &mut questions {
-            let likeliest =
-                question.shown().filter_map(|item| predictions.likeliest(item, ledger.labeling()));
             question.proposal =
-                most_common(likeliest.map(|prediction| prediction.label)).map(|common| common.0);
+                question.proposal.or_else(|| proposal(question, &predictions, ledger.labeling()));
             question.planned_at = Some(ledger.entries().len());
         }
         Plan { questions, predictions }
@@ -93,11 +97,25 @@ impl Guide {
 
     /// For each item, how far it is from the rest. Only the order has a meaning.
     pub fn unusualness(&self) -> Vec<f32> {
-        likeness::unusualness(&self.atlas)
+        self.unusualness.clone()
     }
 
     /// Groups of copies of one picture: saved again, resized, or the next frame.
     pub fn near_duplicates(&self) -> Vec<Vec<ItemId>> {
         likeness::near_duplicates(&self.atlas)
     }
+}
+
+/// The label predicted for most tiles, unless they are more like nothing that has a name yet.
+fn proposal(
+    question: &Question,
+    predictions: &Predictions,
+    labeling: &Labeling,
+) -> Option<LabelId> {
+    const LEAST_CONFIDENCE: f32 = 0.15;
+    let likeliest = || question.shown().filter_map(|item| predictions.likeliest(item, labeling));
+    let (label, _) = most_common(likeliest().map(|prediction| prediction.label))?;
+    let confidence: f32 = likeliest().filter(|it| it.label == label).map(|it| it.confidence).sum();
+    let is_credible = confidence >= LEAST_CONFIDENCE * question.tiles.len() as f32;
+    (is_credible || question.reason == Reason::Unusual).then_some(label)
 }

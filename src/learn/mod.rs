@@ -1,8 +1,17 @@
-//! Classifiers.
+//! From the log to a calibrated belief about every item.
+//!
+//! A linear discriminant names each item's few likeliest labels, its neighbours vote among them,
+//! and the result is calibrated. No item's own answer has a say in its belief, so the same beliefs
+//! serve to predict, to calibrate and to doubt.
 
-mod classifier;
+mod beliefs;
+mod calibration;
+mod discriminant;
+mod evidence;
 pub mod ontology;
 mod predictions;
+mod shortlist;
 
-pub use classifier::predict;
+pub use beliefs::Beliefs;
+pub use evidence::corrects_tiles;
 pub use predictions::{Prediction, Predictions};

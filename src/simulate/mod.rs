@@ -2,6 +2,8 @@
 
 mod annotator;
 mod session;
+#[cfg(test)]
+mod tests;
 
 pub use annotator::{Annotator, Manner};
 pub use session::Session;

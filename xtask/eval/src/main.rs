@@ -1,1 +1,104 @@
-fn main() {}
+//! Measures labeling effort on a folder with one subfolder a class. See `docs/results.md`.
+
+mod coverage;
+mod features;
+mod figure;
+mod folder;
+mod labeling;
+mod paper;
+mod rare;
+mod trial;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Args, Parser, value_parser};
+use serde::Serialize;
+
+use features::Features;
+use folder::Folder;
+use trial::Images;
+
+/// Fewer leave nothing to test on.
+const LEAST_IMAGES: usize = 10;
+
+/// Measures labeling effort on a folder with one subfolder a class.
+#[derive(Parser)]
+#[command(name = "cargo xtask eval", bin_name = "cargo xtask eval")]
+enum Command {
+    /// Compares the guided strategy with every baseline.
+    Labeling(Options),
+    /// The share of the whole folder that a few quick answers label rightly.
+    Coverage {
+        #[command(flatten)]
+        options: Options,
+        #[arg(long, default_value_t = 30)]
+        answers: usize,
+    },
+    /// The tiles that it takes to find one class mixed into another at 0.5%.
+    Rare(Options),
+    /// The HCGL paper's experiment, which used `--features gist`.
+    Paper {
+        #[command(flatten)]
+        options: Options,
+        /// Writes the curves to this folder as SVG.
+        #[arg(long)]
+        plots: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+struct Options {
+    /// JPEG and PNG images, in one subfolder for each class.
+    folder: PathBuf,
+    #[arg(long, value_enum, default_value_t = Features::Mobilenet)]
+    features: Features,
+    #[arg(long, default_value_t = 10, value_parser = value_parser!(u64).range(1..))]
+    trials: u64,
+    /// Uses a seeded sample of this many images.
+    #[arg(long)]
+    limit: Option<usize>,
+    /// Prints one JSON object, with shares from 0 to 1.
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    fn folder(&self) -> Result<Folder> {
+        let folder = Folder::read(&self.folder)?.limited(self.limit);
+        ensure!(folder.examples.len() >= LEAST_IMAGES, "It takes at least {LEAST_IMAGES} images.");
+        Ok(folder)
+    }
+
+    fn images(&self) -> Result<Images> {
+        self.features.of(&self.folder()?.examples)
+    }
+
+    fn print(&self, report: &(impl Display + Serialize)) -> Result<()> {
+        println!(
+            "{}",
+            if self.json { serde_json::to_string_pretty(report)? } else { report.to_string() }
+        );
+        Ok(())
+    }
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Labeling(options) => {
+            options.print(&labeling::evaluate(&options.images()?, options.trials))
+        }
+        Command::Coverage { options, answers } => {
+            options.print(&coverage::evaluate(&options.images()?, options.trials, answers))
+        }
+        Command::Rare(options) => {
+            options.print(&rare::evaluate(&options.folder()?, options.features, options.trials)?)
+        }
+        Command::Paper { options, plots } => {
+            let report = paper::evaluate(&options.images()?, options.trials);
+            options.print(&report)?;
+            plots.map_or(Ok(()), |folder| report.write_plots(&folder))
+        }
+    }
+}

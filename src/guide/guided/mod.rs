@@ -1,0 +1,98 @@
+//! The guided strategy. Each kind of question takes the places in the plan that those before it
+//! leave, so there are no phases to keep track of.
+
+mod branches;
+mod groups;
+mod pages;
+mod strays;
+
+pub(super) use branches::Branches;
+
+use super::history::{History, Standing, histories};
+use super::{Atlas, Guide, MAX_TILES, PLANNED_QUESTIONS, Question, Reason};
+use crate::learn::{Beliefs, Predictions, corrects_tiles};
+use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger};
+
+pub(super) fn questions(
+    guide: &Guide,
+    ledger: &Ledger,
+    beliefs: &Beliefs,
+    on_screen: Option<&Question>,
+) -> Vec<Question> {
+    let atlas = &guide.atlas;
+    let mut planner = Planner {
+        atlas,
+        ledger,
+        predictions: &beliefs.predictions,
+        histories: histories(atlas.len(), ledger),
+        corrects_tiles: corrects_tiles(ledger),
+        taken: vec![false; atlas.len()],
+        questions: Vec::new(),
+    };
+    on_screen.into_iter().for_each(|question| planner.take(question));
+
+    planner.ask_again(&beliefs.slips);
+    planner.ask_strays(&guide.unusualness);
+    planner.ask_groups(&guide.branches, on_screen);
+    planner.ask_sure_groups();
+    planner.ask_doubtful();
+    planner.ask_pages(planner.waiting(Standing::Open, |_| true), Reason::Confirm);
+    planner.ask_pages(planner.waiting(Standing::Passed, |_| true), Reason::Leftover);
+    planner.questions
+}
+
+/// One plan in the making.
+struct Planner<'a> {
+    atlas: &'a Atlas,
+    ledger: &'a Ledger,
+    predictions: &'a Predictions,
+    histories: Vec<History>,
+    corrects_tiles: bool,
+    /// Whether each item is on screen or in a planned question.
+    taken: Vec<bool>,
+    questions: Vec<Question>,
+}
+
+impl Planner<'_> {
+    fn labeling(&self) -> &Labeling {
+        self.ledger.labeling()
+    }
+
+    fn proposal(&self, item: ItemId) -> Option<LabelId> {
+        self.predictions.likeliest(item, self.labeling()).map(|prediction| prediction.label)
+    }
+
+    fn is_full(&self) -> bool {
+        self.questions.len() >= PLANNED_QUESTIONS
+    }
+
+    fn take(&mut self, question: &Question) {
+        for item in question.members().iter().filter(|&item| self.atlas.covers(item)) {
+            self.taken[item.index()] = true;
+        }
+    }
+
+    fn ask(&mut self, question: Question) {
+        self.take(&question);
+        self.questions.push(question);
+    }
+
+    /// Shows once more each group that seems to have been named by mistake.
+    fn ask_again(&mut self, slips: &[ItemSet]) {
+        for members in slips {
+            let is_new = |item: ItemId| {
+                let history = self.histories[item.index()];
+                let is_askable = matches!(history.standing, Standing::Open | Standing::Seen);
+                is_askable
+                    && history.looks <= 1
+                    && history.mixed_size.is_none_or(|size| size > members.len())
+                    && !self.taken[item.index()]
+            };
+            // Small groups that were named by a bare majority often look wrong, and are not.
+            let least = if self.corrects_tiles { 0 } else { MAX_TILES / 2 };
+            if !self.is_full() && members.len() >= least && members.iter().all(is_new) {
+                self.ask(self.atlas.question(members.iter(), Reason::Recheck));
+            }
+        }
+    }
+}

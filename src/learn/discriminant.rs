@@ -1,0 +1,149 @@
+//! Linear discriminant analysis: a Gaussian for each label, all of one shape.
+//!
+//! It needs only sums, so it fits in one pass, and an answer can be taken out of it again.
+
+use nalgebra::DMatrix;
+use ndarray::{Array2, ArrayView2, Axis};
+
+use super::evidence::{Evidence, Example};
+use super::shortlist::Shortlist;
+use crate::math::{Packed, add_scaled, dot, product, row_slices};
+
+/// Rows multiplied at once, which bounds memory whatever the number of items.
+const BATCH: usize = 512;
+/// The shape starts as a sphere of this variance in all, held as firmly as so many examples.
+const PRIOR_VARIANCE: f32 = 0.5;
+const PRIOR_EXAMPLES: f32 = 200.0;
+/// The weight that pulls each label's mean towards the centre of the collection.
+const MEAN_SHRINKAGE: f32 = 0.3;
+/// Real classes are not Gaussian, and log-likelihoods overstate the evidence about this much.
+const TEMPERATURE: f32 = 3.0;
+/// How much a label gains from being common.
+const POPULARITY: f32 = 0.4;
+
+/// A weighted sum of points, and the sum of the weights.
+struct Sums {
+    points: Array2<f32>,
+    weights: Vec<f32>,
+}
+
+impl Sums {
+    fn by(
+        count: usize,
+        rows: &[&[f32]],
+        evidence: &Evidence,
+        key: impl Fn(&Example) -> Option<usize>,
+    ) -> Self {
+        let mut sums =
+            Self { points: Array2::zeros((count, rows[0].len())), weights: vec![0.0; count] };
+        for (row, example) in rows.iter().zip(&evidence.examples) {
+            let Some((example, key)) = example.and_then(|example| Some((example, key(&example)?)))
+            else {
+                continue;
+            };
+            add_scaled(
+                sums.points.row_mut(key).into_slice().expect("standard layout"),
+                example.weight,
+                row,
+            );
+            sums.weights[key] += example.weight;
+        }
+        sums
+    }
+
+    fn means(&self) -> Array2<f32> {
+        let weights = ndarray::aview1(&self.weights).insert_axis(Axis(1));
+        &self.points / &weights.mapv(|weight| weight + MEAN_SHRINKAGE)
+    }
+
+    fn transformed(self, matrix: &Packed) -> Self {
+        Self { points: matrix.product(self.points.view()), ..self }
+    }
+
+    fn get(&self, index: usize) -> (&[f32], f32) {
+        (self.points.row(index).to_slice().expect("standard layout"), self.weights[index])
+    }
+}
+
+/// Each item's likeliest classes, with log-odds against a class that nobody has named yet. A
+/// labelled item is scored as if its answer had not been given.
+pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> Vec<Shortlist> {
+    let rows = row_slices(points);
+    let classes = Sums::by(evidence.labels.len(), &rows, evidence, |example| Some(example.class));
+    let groups = Sums::by(evidence.group_count, &rows, evidence, |example| example.group);
+    let whitening = Packed::new(whitening(points, evidence, &classes).view());
+    let (classes, groups) = (classes.transformed(&whitening), groups.transformed(&whitening));
+
+    let means = classes.means();
+    let score = |alignment: f32, mean: &[f32], weight: f32| {
+        (alignment - dot(mean, mean) / 2.0) / TEMPERATURE + POPULARITY * weight.ln()
+    };
+    let offsets: Vec<f32> = (row_slices(means.view()).into_iter().zip(&classes.weights))
+        .map(|(mean, &weight)| score(0.0, mean, weight))
+        .collect();
+    let means = Packed::new(means.t());
+
+    let mut shortlists = Vec::with_capacity(points.nrows());
+    let mut mean = vec![0.0; points.ncols()];
+    for batch in points.axis_chunks_iter(Axis(0), BATCH) {
+        let batch = whitening.product(batch);
+        let mut scores = means.product(batch.view());
+        for (point, scores) in row_slices(batch.view()).into_iter().zip(scores.rows_mut()) {
+            let scores = scores.into_slice().expect("standard layout");
+            scores
+                .iter_mut()
+                .zip(&offsets)
+                .for_each(|(score, offset)| *score = *score / TEMPERATURE + offset);
+            let example = evidence.examples[shortlists.len()];
+            if let Some(Example { class, weight, group, .. }) = example {
+                let (all, all_weight) = classes.get(class);
+                let (own, own_weight, scale) = match group.map(|group| groups.get(group)) {
+                    Some((sum, weight)) => (sum, weight, 1.0),
+                    None => (point, weight, weight),
+                };
+                let rest = all_weight - own_weight;
+                // With nothing else to go by, a label can only be taken at its word.
+                if rest > 0.0 {
+                    let share = (rest + MEAN_SHRINKAGE).recip();
+                    for ((mean, all), own) in mean.iter_mut().zip(all).zip(own) {
+                        *mean = (all - scale * own) * share;
+                    }
+                    scores[class] = score(dot(point, &mean), &mean, rest);
+                }
+            }
+            shortlists.push(Shortlist::best_of(scores, example.map(|example| example.class)));
+        }
+    }
+    shortlists
+}
+
+/// The matrix after which the spread within classes is the same in every direction.
+fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> Array2<f32> {
+    let width = points.ncols();
+    let mut scatter = Array2::eye(width) * (PRIOR_EXAMPLES * PRIOR_VARIANCE / width as f32);
+    let means = classes.means();
+    let (rows, means) = (row_slices(points), row_slices(means.view()));
+    let examples: Vec<(&[f32], Example)> = rows
+        .into_iter()
+        .zip(&evidence.examples)
+        .filter_map(|(row, example)| Some((row, (*example)?)))
+        .collect();
+    for batch in examples.chunks(BATCH) {
+        let mut deviations = Vec::with_capacity(batch.len() * width);
+        for (row, example) in batch {
+            let scale = example.weight.sqrt();
+            deviations.extend(
+                row.iter().zip(means[example.class]).map(|(value, mean)| scale * (value - mean)),
+            );
+        }
+        let deviations =
+            ArrayView2::from_shape((batch.len(), width), &deviations).expect("whole rows");
+        scatter += &product(deviations.t(), deviations);
+    }
+    let total = classes.weights.iter().sum::<f32>() + PRIOR_EXAMPLES;
+    let covariance = DMatrix::from_fn(width, width, |i, j| f64::from(scatter[[i, j]] / total));
+    let factor = covariance.cholesky().expect("the prior makes it positive definite").unpack();
+    let inverse =
+        factor.solve_lower_triangular(&DMatrix::identity(width, width)).expect("no zero pivot");
+    Array2::from_shape_fn((width, width), |(i, j)| inverse[(j, i)] as f32)
+}

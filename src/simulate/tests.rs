@@ -1,0 +1,157 @@
+//! The guide as simulated people meet it.
+
+use super::*;
+use crate::guide::testing::clouds;
+use crate::guide::{Guide, Reason, SpotCheck, Strategy};
+use crate::learn::Predictions;
+use crate::project::testing::{items, with_label};
+use crate::project::{Action, Change, ItemId, ItemSet, Ledger, Source};
+
+fn guided<'a>(guide: &'a Guide, truth: &[usize], manner: Manner) -> Session<'a> {
+    let annotator = Annotator::new(manner, truth.to_vec(), 0);
+    Session::new(annotator, |ledger, on_screen| guide.plan(Strategy::Guided, ledger, on_screen))
+}
+
+/// A log that gives each item its class in `claims`.
+fn imported(claims: &[usize]) -> Ledger {
+    let mut ledger = Ledger::default();
+    for class in 0..=*claims.iter().max().unwrap() {
+        let items = items((0..).zip(claims).filter(|claim| *claim.1 == class).map(|claim| claim.0));
+        with_label(&mut ledger, &class.to_string(), |label| Change::Assign {
+            items,
+            label,
+            source: Source::Imported,
+        });
+    }
+    ledger
+}
+
+#[test]
+fn each_manner_pays_for_its_actions() {
+    let (guide, _) = clouds(&[6], 1.0);
+    let question = guide.question_about(&items(0..6), &Ledger::default());
+    for (manner, interactions, labelled) in [
+        (Manner::Quick, 1, 6),
+        (Manner::PureOnly, 1, 0),
+        (Manner::LargestSubset, 3, 4),
+        (Manner::Careful, 3, 6),
+    ] {
+        let mut ledger = Ledger::default();
+        let cost = Annotator::new(manner, vec![0, 0, 0, 0, 1, 2], 0).answer(&question, &mut ledger);
+        assert_eq!((cost, ledger.labeling().labelled().count()), (interactions, labelled));
+    }
+    let mut ledger = Ledger::default();
+    Annotator::new(Manner::Quick, vec![0, 0, 0, 1, 1, 2], 0).answer(&question, &mut ledger);
+    assert_eq!(ledger.labeling().labelled().count(), 0, "half is no majority");
+}
+
+#[test]
+fn a_few_quick_answers_find_every_class() {
+    let (guide, truth) = clouds(&[200, 150, 100, 60, 30], 1.0);
+    let mut session = guided(&guide, &truth, Manner::Quick);
+    (0..10).for_each(|_| assert!(session.step()));
+    assert!(session.share_right() > 0.98);
+}
+
+#[test]
+fn a_careful_person_sees_everything_in_far_fewer_interactions_than_items() {
+    let (guide, truth) = clouds(&[150; 4], 2.5);
+    let mut session = guided(&guide, &truth, Manner::Careful);
+    while session.step() {}
+    let labeling = session.ledger().labeling();
+    assert_eq!(labeling.labelled().filter(|(_, held)| held.source == Source::Seen).count(), 600);
+    assert_eq!(session.share_right(), 1.0);
+    assert!(session.interactions() < 150, "{}", session.interactions());
+}
+
+#[test]
+fn undo_brings_back_the_very_same_plan() {
+    let (guide, truth) = clouds(&[100; 3], 2.5);
+    let mut session = guided(&guide, &truth, Manner::Careful);
+    (0..5).for_each(|_| assert!(session.step()));
+    let before = guide.plan(Strategy::Guided, session.ledger(), None);
+    session.step();
+    let mut ledger = session.ledger().clone();
+    ledger.record(0, Action::Undo);
+    let after = guide.plan(Strategy::Guided, &ledger, None);
+    assert_eq!(after.predictions, before.predictions);
+    assert!(
+        after.questions.iter().map(|it| &it.tiles).eq(before.questions.iter().map(|it| &it.tiles))
+    );
+}
+
+#[test]
+fn a_page_named_by_mistake_is_doubted_and_asked_again() {
+    let (guide, truth) = clouds(&[100, 100], 1.0);
+    let mut ledger = Ledger::default();
+    let mut name = |members: ItemSet, class| {
+        let question = guide.question_about(&members, &ledger);
+        Annotator::new(Manner::Quick, vec![class; truth.len()], 0).answer(&question, &mut ledger);
+    };
+    for (start, class) in [(0, 0), (30, 0), (100, 1), (130, 1), (160, 0)] {
+        name(items(start..start + 30), class);
+    }
+    let plan = guide.plan(Strategy::Guided, &ledger, None);
+    assert_eq!(
+        ItemSet::from_iter(plan.predictions.likely_mistakes(ledger.labeling())),
+        items(160..190)
+    );
+    let question = &plan.questions[0];
+    assert_eq!((question.reason, question.members()), (Reason::Recheck, items(160..190)));
+    assert_eq!(question.proposal, ledger.labels().find("1"));
+}
+
+#[test]
+fn wrong_imported_labels_head_the_likely_mistakes() {
+    let (guide, mut claims) = clouds(&[100; 3], 1.0);
+    (claims[5], claims[250]) = (1, 0);
+    let ledger = imported(&claims);
+    let plan = guide.plan(Strategy::Guided, &ledger, None);
+    assert_eq!(
+        ItemSet::from_iter(plan.predictions.likely_mistakes(ledger.labeling())),
+        items([5, 250])
+    );
+    assert_eq!(plan.questions, []);
+}
+
+#[test]
+fn the_spot_check_interval_holds_the_truth_in_95_of_100_draws() {
+    let claims = [vec![0; 3000], vec![1; 600], vec![2; 40], vec![3; 2]].concat();
+    // Every so many items of each label are in truth of another.
+    for strides in [[200, 50, 4, 1], [10, 5, 3, 2], [2, 3, 50, 50]] {
+        let stray =
+            |(index, &claim): (usize, &usize)| if index % strides[claim] == 0 { 4 } else { claim };
+        let truth: Vec<usize> = claims.iter().enumerate().map(stray).collect();
+        let share = truth.iter().filter(|&&class| class != 4).count() as f32 / truth.len() as f32;
+        let mut annotator = Annotator::new(Manner::Careful, truth, 0);
+        let (mut start, draws) = (imported(&claims), 300);
+        let (mut held, mut bounded) = (0, 0_usize);
+        for _ in 0..draws {
+            // The sample is seeded by the length of the log.
+            start.record(0, Action::Redo);
+            let mut ledger = start.clone();
+            let check = SpotCheck::draw(claims.len(), &ledger, &Predictions::default());
+            for question in check.questions() {
+                assert_eq!(check.report(&ledger), None);
+                annotator.answer(&question, &mut ledger);
+            }
+            let report = check.report(&ledger).unwrap();
+            assert!(report.labels.iter().all(|label| label.checked > 0));
+            assert!(report.interval.1 - report.interval.0 < 0.16);
+            held += usize::from((report.interval.0..=report.interval.1).contains(&share));
+            let largest = &report.labels[0];
+            bounded += usize::from(3000 / strides[0] - largest.wrong <= largest.most_strays);
+        }
+        assert!(held.min(bounded) * 100 >= 95 * draws, "{held} and {bounded} of {draws}");
+    }
+}
+
+#[test]
+fn items_with_no_label_or_prediction_count_against_the_spot_check() {
+    let mut ledger = imported(&[0; 10]);
+    let check = SpotCheck::draw(40, &ledger, &Predictions::default());
+    assert!(check.questions()[0].shown().all(|item| item < ItemId(10)));
+    Annotator::new(Manner::Careful, vec![0; 40], 0).answer(&check.questions()[0], &mut ledger);
+    let report = check.report(&ledger).unwrap();
+    assert_eq!((report.share_right, report.interval), (0.25, (0.25, 0.25)));
+}

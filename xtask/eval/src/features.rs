@@ -1,0 +1,71 @@
+//! Features of image files, cached in the user's cache folder under each file's hash.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use coppice::vision::{Extractor, Picture, pack_mobilenet};
+use image::{DynamicImage, ImageDecoder, ImageReader};
+use ndarray::{Array2, aview1};
+
+use crate::folder::Example;
+use crate::trial::Images;
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Features {
+    Gist,
+    Mobilenet,
+}
+
+impl Features {
+    /// One row for each example.
+    pub fn of(self, examples: &[Example]) -> Result<Images> {
+        let cache = self.cache()?;
+        let mut extractor = self.extractor()?;
+        let mut rows = Array2::zeros((0, extractor.kind().dimensions()));
+        for example in examples {
+            let entry = cache.join(&example.hash);
+            let cached = fs::read(&entry).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
+            let row: Vec<f32> = if let Some(row) = cached {
+                row
+            } else {
+                let picture = decode(&example.path)
+                    .with_context(|| format!("Cannot decode {}.", example.path.display()))?;
+                let row = extractor.describe(&picture);
+                fs::write(&entry, postcard::to_stdvec(&row)?)?;
+                row
+            };
+            rows.push_row(aview1(&row))?;
+        }
+        Ok(Images { rows, truth: examples.iter().map(|example| example.class).collect() })
+    }
+
+    fn cache(self) -> Result<PathBuf> {
+        let root = dirs::cache_dir().context("This system has no cache folder.")?;
+        let cache = root.join("coppice/features").join(format!("{self:?}").to_lowercase());
+        fs::create_dir_all(&cache).with_context(|| format!("Cannot make {}.", cache.display()))?;
+        Ok(cache)
+    }
+
+    fn extractor(self) -> Result<Extractor> {
+        Ok(match self {
+            Self::Gist => Extractor::gist(),
+            Self::Mobilenet => {
+                let path = env::var_os("COPPICE_MOBILENET").context(
+                    "COPPICE_MOBILENET must name the weights; `cargo xtask eval` sets it.",
+                )?;
+                let weights = fs::read(path).context("Cannot read the network's weights.")?;
+                Extractor::mobilenet(&pack_mobilenet(&weights)?)?
+            }
+        })
+    }
+}
+
+fn decode(path: &Path) -> Result<Picture> {
+    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(Picture::from_rgba(image.width(), image.height(), &image.into_rgba8()))
+}

@@ -1,0 +1,154 @@
+//! Every strategy on one folder: early accuracy, cost to finish, slips and calibration.
+
+mod guided;
+mod report;
+mod scorer;
+mod singles;
+
+use coppice::guide::{Order, Reason};
+use coppice::project::{Action, Assignment, ItemId, Ledger};
+use coppice::simulate::{Annotator, Manner, Session};
+
+pub use report::Report;
+pub use scorer::best;
+use scorer::{Scorer, Vote};
+
+use crate::trial::{Collection, Images, classes};
+
+/// Interactions for each class.
+const BUDGETS: [usize; 4] = [1, 2, 4, 8];
+/// The share right at which a collection counts as finished.
+const FINISHED: f64 = 0.99;
+
+/// HCGL in its three orders, then with a least size, then with the annotators of the two methods
+/// that its paper compares it with.
+const HCGL: [(&str, Manner, Order, u32); 6] = [
+    ("hcgl-delta", Manner::Quick, Order::Delta, 0),
+    ("hcgl-size", Manner::Quick, Order::Size, 0),
+    ("hcgl-path-length", Manner::Quick, Order::PathLength, 0),
+    ("hcgl-delta-10", Manner::Quick, Order::Delta, 10),
+    ("pure-groups-only", Manner::PureOnly, Order::Delta, 0),
+    ("largest-subset", Manner::LargestSubset, Order::Delta, 0),
+];
+
+struct Trial {
+    collection: Collection,
+    scorer: Scorer,
+}
+
+pub fn evaluate(images: &Images, trials: u64) -> Report {
+    let mut report = Report::default();
+    for seed in 0..trials {
+        eprintln!("Trial {} of {trials}", seed + 1);
+        let trial = Trial::new(images, seed);
+        trial.measure_quick(&mut report);
+        trial.measure_careful(&mut report);
+        trial.measure_groups(&mut report);
+        trial.measure_singles(&mut report);
+    }
+    report
+}
+
+impl Trial {
+    fn new(images: &Images, seed: u64) -> Self {
+        let class_count = images.truth.iter().max().map_or(0, |last| last + 1);
+        let (train, test) = images.split(0.8, seed);
+        let reduction = train.reduction();
+        let (train, test) = (train.reduced(&reduction), test.reduced(&reduction));
+        let scorer = Scorer::new(train.rows.view(), test, class_count);
+        Self { collection: Collection::new(train, seed), scorer }
+    }
+
+    /// Each multiple of the number of classes, with the interactions that it allows.
+    fn budgets(&self) -> [(usize, usize); BUDGETS.len()] {
+        BUDGETS.map(|multiple| (multiple, multiple * self.scorer.class_count))
+    }
+
+    fn measure_groups(&self, report: &mut Report) {
+        for (name, manner, order, least_size) in HCGL {
+            let mut session = self.collection.hcgl(manner, order, least_size);
+            for (multiple, budget) in self.budgets() {
+                let ledger = run_until(&mut session, budget);
+                self.record(report, name, multiple, &ledger, &label_votes(&ledger));
+            }
+        }
+        let atlas = self.collection.guide.atlas();
+        for (multiple, budget) in self.budgets() {
+            let (mut annotator, mut ledger) =
+                (self.collection.annotator(Manner::Quick), Ledger::default());
+            for node in atlas.tree().cut(budget) {
+                let members = atlas.tree().members(node).iter().map(|&point| ItemId(point));
+                annotator.answer(&atlas.question(members, Reason::Group), &mut ledger);
+            }
+            self.record(report, "ward-cut", multiple, &ledger, &label_votes(&ledger));
+        }
+    }
+
+    fn measure_singles(&self, report: &mut Report) {
+        let Collection { guide, truth, .. } = &self.collection;
+        let [.., (_, most)] = self.budgets();
+        let (margin, cost) = singles::margin(&self.scorer, truth, most);
+        let herding = singles::herding(guide.atlas().embedding(), &self.scorer, truth, most);
+        let random = Vec::from_iter(0..truth.len());
+        let vote = |&item: &usize| Vote { item, class: truth[item], weight: 1.0 };
+        let everything = self.scorer.score(&Vec::from_iter(random.iter().map(vote)));
+        report.supervised_accuracy.push(everything.accuracy);
+        report.supervised_recall.push(everything.recall);
+        for (name, asked) in
+            [("uncertainty-herding", herding), ("margin", margin), ("random", random)]
+        {
+            for (multiple, budget) in self.budgets() {
+                let votes = Vec::from_iter(asked.iter().take(budget).map(vote));
+                let labels = Vec::from_iter(votes.iter().map(|vote| (vote.item, vote.class)));
+                report.strategy(name).record(
+                    multiple,
+                    self.scorer.score(&votes),
+                    &labels,
+                    votes.len(),
+                    truth,
+                );
+            }
+        }
+        report.strategy("margin").interactions_to_99.push(cost as f64);
+        report.strategy("margin").tiles_to_99.push(cost as f64);
+    }
+
+    fn record(
+        &self,
+        report: &mut Report,
+        name: &'static str,
+        multiple: usize,
+        ledger: &Ledger,
+        votes: &[Vote],
+    ) {
+        let tiles = ledger.answers().map(|answer| answer.shown.len()).sum();
+        let labels = Vec::from_iter(classes(ledger));
+        report.strategy(name).record(
+            multiple,
+            self.scorer.score(votes),
+            &labels,
+            tiles,
+            &self.collection.truth,
+        );
+    }
+}
+
+/// The log after the last answer that fits in the budget.
+fn run_until(session: &mut Session, budget: usize) -> Ledger {
+    while session.interactions() < budget && session.step() {}
+    let mut ledger = session.ledger().clone();
+    if session.interactions() > budget {
+        ledger.record(0, Action::Undo);
+    }
+    ledger
+}
+
+/// The labels alone, with the members of a large group counting for less.
+fn label_votes(ledger: &Ledger) -> Vec<Vote> {
+    let vote = |(item, held): (ItemId, Assignment)| Vote {
+        item: item.index(),
+        class: Annotator::class_of(held.label, ledger.labels()),
+        weight: (held.group_size as f32).sqrt().recip(),
+    };
+    ledger.labeling().labelled().map(vote).collect()
+}
