@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use coppice::vision::{Extractor, Picture, pack_mobilenet};
+use coppice::vision::{Extractor, Picture, pack_dinov2, pack_mobilenet};
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use ndarray::{Array2, aview1};
 
@@ -16,6 +16,7 @@ use crate::trial::Images;
 pub enum Features {
     Gist,
     Mobilenet,
+    Dinov2,
 }
 
 impl Features {
@@ -41,28 +42,32 @@ impl Features {
         Ok(Images { rows, truth: examples.iter().map(|example| example.class).collect() })
     }
 
-    fn cache(self) -> Result<PathBuf> {
+    pub fn cache(self) -> Result<PathBuf> {
         let root = dirs::cache_dir().context("This system has no cache folder.")?;
         let cache = root.join("coppice/features").join(format!("{self:?}").to_lowercase());
         fs::create_dir_all(&cache).with_context(|| format!("Cannot make {}.", cache.display()))?;
         Ok(cache)
     }
 
-    fn extractor(self) -> Result<Extractor> {
+    pub fn extractor(self) -> Result<Extractor> {
         Ok(match self {
             Self::Gist => Extractor::gist(),
             Self::Mobilenet => {
-                let path = env::var_os("COPPICE_MOBILENET").context(
-                    "COPPICE_MOBILENET must name the weights; `cargo xtask eval` sets it.",
-                )?;
-                let weights = fs::read(path).context("Cannot read the network's weights.")?;
-                Extractor::mobilenet(&pack_mobilenet(&weights)?)?
+                Extractor::mobilenet(&pack_mobilenet(&weights("COPPICE_MOBILENET")?)?)?
             }
+            Self::Dinov2 => Extractor::dinov2(&pack_dinov2(&weights("COPPICE_DINOV2")?)?)?,
         })
     }
 }
 
-fn decode(path: &Path) -> Result<Picture> {
+fn weights(variable: &str) -> Result<Vec<u8>> {
+    let path = env::var_os(variable).with_context(|| {
+        format!("{variable} must name the weights; `cargo xtask eval` sets it.")
+    })?;
+    fs::read(path).context("Cannot read the network's weights.")
+}
+
+pub fn decode(path: &Path) -> Result<Picture> {
     let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
     let orientation = decoder.orientation()?;
     let mut image = DynamicImage::from_decoder(decoder)?;

@@ -7,6 +7,7 @@ mod folder;
 mod labeling;
 mod paper;
 mod rare;
+mod regions;
 mod trial;
 
 use std::fmt::Display;
@@ -38,6 +39,16 @@ enum Command {
     },
     /// The tiles that it takes to find one class mixed into another at 0.5%.
     Rare(Options),
+    /// Every strategy on regions. The folder holds `images/`, `masks/` and `classes.txt`, and the
+    /// features are DINOv2's unless named.
+    #[command(mut_arg("features", |features| features.default_value("dinov2")))]
+    Regions {
+        #[command(flatten)]
+        options: Options,
+        /// How many regions each image is cut into.
+        #[arg(long, default_value_t = coppice::vision::DEFAULT_REGIONS)]
+        regions: u32,
+    },
     /// The HCGL paper's experiment, which used `--features gist`.
     Paper {
         #[command(flatten)]
@@ -94,6 +105,11 @@ fn main() -> Result<()> {
         }
         Command::Rare(options) => {
             options.print(&rare::evaluate(&options.folder()?, options.features, options.trials)?)
+        }
+        Command::Regions { options, regions } => {
+            let folder = regions::MaskedFolder::read(&options.folder, options.limit)?;
+            let images = folder.regions(options.features, regions)?;
+            options.print(&regions::evaluate(&images, folder.class_count, options.trials))
         }
         Command::Paper { options, plots } => {
             let report = paper::evaluate(&options.images()?, options.trials);

@@ -83,7 +83,7 @@ impl Trial {
     }
 
     /// What an export holds: each item's label, or else its prediction, weighted by its chance.
-    fn export_votes(&self, ledger: &Ledger) -> Vec<Vote> {
+    pub fn export_votes(&self, ledger: &Ledger) -> Vec<Vote> {
         let predictions = self.predictions(ledger);
         let vote = |index| {
             let item = ItemId::from_index(index);

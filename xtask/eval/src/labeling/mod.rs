@@ -3,15 +3,14 @@
 mod guided;
 mod report;
 mod scorer;
-mod singles;
+pub mod singles;
 
 use coppice::guide::{Order, Reason};
 use coppice::project::{Action, Assignment, ItemId, Ledger};
 use coppice::simulate::{Annotator, Manner, Session};
 
 pub use report::Report;
-pub use scorer::best;
-use scorer::{Scorer, Vote};
+pub use scorer::{Scorer, Vote, best};
 
 use crate::trial::{Collection, Images, classes};
 
@@ -22,7 +21,7 @@ const FINISHED: f64 = 0.99;
 
 /// HCGL in its three orders, then with a least size, then with the annotators of the two methods
 /// that its paper compares it with.
-const HCGL: [(&str, Manner, Order, u32); 6] = [
+pub const HCGL: [(&str, Manner, Order, u32); 6] = [
     ("hcgl-delta", Manner::Quick, Order::Delta, 0),
     ("hcgl-size", Manner::Quick, Order::Size, 0),
     ("hcgl-path-length", Manner::Quick, Order::PathLength, 0),
@@ -31,9 +30,9 @@ const HCGL: [(&str, Manner, Order, u32); 6] = [
     ("largest-subset", Manner::LargestSubset, Order::Delta, 0),
 ];
 
-struct Trial {
-    collection: Collection,
-    scorer: Scorer,
+pub struct Trial {
+    pub collection: Collection,
+    pub scorer: Scorer,
 }
 
 pub fn evaluate(images: &Images, trials: u64) -> Report {
@@ -72,22 +71,28 @@ impl Trial {
                 self.record(report, name, multiple, &ledger, &label_votes(&ledger));
             }
         }
-        let atlas = self.collection.guide.atlas();
         for (multiple, budget) in self.budgets() {
-            let (mut annotator, mut ledger) =
-                (self.collection.annotator(Manner::Quick), Ledger::default());
-            for node in atlas.tree().cut(budget) {
-                let members = atlas.tree().members(node).iter().map(|&point| ItemId(point));
-                annotator.answer(&atlas.question(members, Reason::Group), &mut ledger);
-            }
+            let ledger = self.ward_cut(budget);
             self.record(report, "ward-cut", multiple, &ledger, &label_votes(&ledger));
         }
+    }
+
+    /// The answers to a flat cut of the tree into `budget` groups.
+    pub fn ward_cut(&self, budget: usize) -> Ledger {
+        let atlas = self.collection.guide.atlas();
+        let (mut annotator, mut ledger) =
+            (self.collection.annotator(Manner::Quick), Ledger::default());
+        for node in atlas.tree().cut(budget) {
+            let members = atlas.tree().members(node).iter().map(|&point| ItemId(point));
+            annotator.answer(&atlas.question(members, Reason::Group), &mut ledger);
+        }
+        ledger
     }
 
     fn measure_singles(&self, report: &mut Report) {
         let Collection { guide, truth, .. } = &self.collection;
         let [.., (_, most)] = self.budgets();
-        let (margin, cost) = singles::margin(&self.scorer, truth, most);
+        let (margin, cost) = singles::margin(&self.scorer, truth, most..=truth.len());
         let herding = singles::herding(guide.atlas().embedding(), &self.scorer, truth, most);
         let random = Vec::from_iter(0..truth.len());
         let vote = |&item: &usize| Vote { item, class: truth[item], weight: 1.0 };
@@ -134,7 +139,7 @@ impl Trial {
 }
 
 /// The log after the last answer that fits in the budget.
-fn run_until(session: &mut Session, budget: usize) -> Ledger {
+pub fn run_until(session: &mut Session, budget: usize) -> Ledger {
     while session.interactions() < budget && session.step() {}
     let mut ledger = session.ledger().clone();
     if session.interactions() > budget {
@@ -144,7 +149,7 @@ fn run_until(session: &mut Session, budget: usize) -> Ledger {
 }
 
 /// The labels alone, with the members of a large group counting for less.
-fn label_votes(ledger: &Ledger) -> Vec<Vote> {
+pub fn label_votes(ledger: &Ledger) -> Vec<Vote> {
     let vote = |(item, held): (ItemId, Assignment)| Vote {
         item: item.index(),
         class: Annotator::class_of(held.label, ledger.labels()),

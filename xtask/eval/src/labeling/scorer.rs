@@ -52,7 +52,8 @@ impl Scorer {
         }
     }
 
-    pub fn score(&self, votes: &[Vote]) -> Score {
+    /// Trains on the votes, and gives each test image a class.
+    pub fn classify(&self, votes: &[Vote]) -> Vec<usize> {
         let mut rows =
             self.train.select(Axis(0), &Vec::from_iter(votes.iter().map(|vote| vote.item)));
         let mut sums = DMatrix::zeros(rows.ncols(), self.class_count);
@@ -67,10 +68,13 @@ impl Scorer {
         let gram = regularised(&product(rows.t(), rows.view()), RIDGE);
         let weights = gram.cholesky().expect("the ridge makes it positive definite").solve(&sums);
         let scores = product(self.test.rows.view(), transposed(&weights).t());
+        scores.rows().into_iter().map(best).collect()
+    }
 
+    pub fn score(&self, votes: &[Vote]) -> Score {
         let mut tallies = vec![(0, 0); self.class_count];
-        for (scores, &class) in scores.rows().into_iter().zip(&self.test.truth) {
-            tallies[class].0 += usize::from(best(scores) == class);
+        for (guess, &class) in self.classify(votes).into_iter().zip(&self.test.truth) {
+            tallies[class].0 += usize::from(guess == class);
             tallies[class].1 += 1;
         }
         tallies.retain(|&(_, count)| count > 0);

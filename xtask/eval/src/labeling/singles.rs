@@ -1,6 +1,8 @@
 //! The baselines that ask about one image at a time. As in the page, each question is chosen
 //! while the one before it is still on screen.
 
+use std::ops::RangeInclusive;
+
 use coppice::math::{add_scaled, dot};
 use ndarray::{Array2, ArrayView2};
 
@@ -75,14 +77,19 @@ impl Ranking {
     }
 }
 
-/// Margin sampling. Returns the images in the order asked, at least `least` of them if there are
+/// Margin sampling. Returns the images in the order asked, a number within `asks` if there are
 /// so many, and how many it took until the collection was finished.
-pub fn margin(scorer: &Scorer, truth: &[usize], least: usize) -> (Vec<usize>, usize) {
+pub fn margin(
+    scorer: &Scorer,
+    truth: &[usize],
+    asks: RangeInclusive<usize>,
+) -> (Vec<usize>, usize) {
     let mut learner = Learner::new(scorer);
     let mut open = Vec::from_iter(1..truth.len());
     let mut asked = vec![0];
     let mut cost = None;
-    while !open.is_empty() && (cost.is_none() || asked.len() < least) {
+    let (least, most) = asks.into_inner();
+    while !open.is_empty() && asked.len() < cost.map_or(most, |_| least) {
         let (on_screen, ranking) = (asked[asked.len() - 1], learner.ranking());
         let is_wrong = |&&item: &&usize| ranking.class[item] as usize != truth[item];
         let wrong = open.iter().chain([&on_screen]).filter(is_wrong).count();
@@ -98,12 +105,14 @@ pub fn margin(scorer: &Scorer, truth: &[usize], least: usize) -> (Vec<usize>, us
 }
 
 /// Uncertainty herding: greedy kernel coverage, with each image weighted by one less its margin.
+/// It chooses among the first images, as many as `embedding` has rows.
 pub fn herding(
     embedding: ArrayView2<f32>,
     scorer: &Scorer,
     truth: &[usize],
     budget: usize,
 ) -> Vec<usize> {
+    let truth = &truth[..embedding.nrows()];
     let mut learner = Learner::new(scorer);
     let kernel = kernel(embedding, embedding);
     let mut coverage = vec![0.0; truth.len()];
