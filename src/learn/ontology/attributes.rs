@@ -23,7 +23,7 @@ const CLUSTERING_ROUNDS: usize = 2;
 const ROUNDS: usize = 2;
 const EPOCHS: usize = 2;
 /// The weight of the attributes' squared length against the mean hinge loss.
-const REGULARISATION: f32 = 0.03;
+const REGULARISATION: f32 = 0.001;
 /// The whole image and its four quarters.
 const PYRAMID_CELLS: usize = 5;
 

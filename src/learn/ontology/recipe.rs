@@ -25,8 +25,8 @@ impl Recipe {
     pub const PAPER: Self = Self {
         parts: [0.0; 3],
         attributes: 1.0,
-        evening: 0.0,
-        softness: 1.0,
+        evening: 0.67,
+        softness: 0.3,
         folds_left_out: 2,
         sharpness: 2.5,
     };

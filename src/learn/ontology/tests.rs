@@ -13,7 +13,7 @@ const SIDE: usize = 7;
 const CHANNELS: usize = 24;
 const LEAVES: [&str; 4] = ["vehicle > car > sedan", "car > suv", "vehicle > bus", "horse"];
 
-/// Labelled images in which each label on the path leaves a mark in a corner of its own.
+/// Labelled images in which each label on the path leaves a mark near one corner.
 #[derive(Default)]
 struct World {
     ledger: Ledger,
@@ -54,7 +54,7 @@ impl World {
         let mut cells: Array2<f32> = noise(SIDE * SIDE, CHANNELS, seed.into()).abs();
         for label in self.tree().lineage(self.id(path)) {
             let mark = noise(1, CHANNELS, u64::MAX - u64::from(label.0)).abs().powi(4) * 20.0;
-            let [x, y] = corner(label).map(|far| usize::from(far) * (SIDE - 1));
+            let [x, y] = marked_cell(label);
             cells.row_mut(y * SIDE + x).scaled_add(1.0, &mark.row(0));
         }
         let whole = cells.sum_axis(ndarray::Axis(0)).to_vec();
@@ -84,9 +84,9 @@ impl World {
     }
 }
 
-/// Whether the label's mark is on the right, and whether at the bottom.
-fn corner(label: LabelId) -> [bool; 2] {
-    [label.0 & 1 != 0, label.0 & 2 != 0]
+/// The column and row of the label's mark, which lies in 4 of the 25 windows.
+fn marked_cell(label: LabelId) -> [usize; 2] {
+    [1, 2].map(|bit| if label.0 & bit == 0 { 1 } else { SIDE - 2 })
 }
 
 #[test]
@@ -109,8 +109,8 @@ fn each_level_is_explained_by_the_window_with_its_mark() {
     let names: Vec<_> = levels.iter().map(|level| world.tree().name(level.0)).collect();
     assert_eq!(names, ["vehicle", "car", "sedan"]);
     let (label, Window { left, top, width, height }) = levels[2];
-    assert_eq!([left + width > 0.99, top + height > 0.99], corner(label));
-    assert_eq!([left > 0.01, top > 0.01], corner(label));
+    let [x, y] = marked_cell(label).map(|cell| (cell as f32 + 0.5) / SIDE as f32);
+    assert!((left..left + width).contains(&x) && (top..top + height).contains(&y));
 }
 
 #[test]
