@@ -14,4 +14,6 @@ mod image_kinds;
 mod imports;
 mod labeling;
 mod main_job;
+mod model;
+mod regions;
 mod safekeeping;

@@ -1,0 +1,161 @@
+//! Regions: cutting, labeling, painting, and the masks that come out.
+
+use coppice_browser::Result;
+use image::{ImageFormat, Rgb, RgbImage};
+use serde_json::Value;
+
+use crate::files::{Disk, Files, encode, kinds};
+use crate::pages::Page;
+
+/// Larger than a preview, so that masks have to be scaled up.
+const SIZE: [u32; 2] = [900, 600];
+const UNLABELLED: u8 = 255;
+
+/// Sky over ground, with the horizon at half height.
+fn frame(number: u8) -> Vec<u8> {
+    let colour =
+        |_, y| Rgb(if y < SIZE[1] / 2 { [90, 150, 230 - number] } else { [120, 80 + number, 30] });
+    encode(RgbImage::from_fn(SIZE[0], SIZE[1], colour), ImageFormat::Png)
+}
+
+fn cut(page: &Page, features: &str, images: &str) -> Result<()> {
+    page.tick(features)?;
+    page.read_after(|| page.click_button(&format!("Cut {images}")))?;
+    page.tiles().map(drop)
+}
+
+fn project_of_frames(disk: &Disk, features: &str) -> Result<Page> {
+    for number in 0..2 {
+        disk.write(&format!("drive/{number}.png"), frame(number))?;
+    }
+    let page = Page::with(disk.path("drive"))?;
+    page.click_button("Label regions")?;
+    cut(&page, features, "2 images")?;
+    Ok(page)
+}
+
+/// Drags between two points of the picture, given as shares of its width and height.
+fn drag(page: &Page, from: [f64; 2], to: [f64; 2]) -> Result<()> {
+    let frame = page
+        .tab
+        .select(".easel .paint")?
+        .eval("element.previousElementSibling.getBoundingClientRect().toJSON()")?;
+    let along = |start: &str, length: &str, share: f64| {
+        frame[start].as_f64().unwrap_or(0.0) + share * frame[length].as_f64().unwrap_or(0.0)
+    };
+    let point = |[x, y]: [f64; 2]| (along("x", "width", x), along("y", "height", y));
+    page.tab.drag(point(from), point(to))
+}
+
+/// A palette PNG's size, and its values at points given as shares.
+fn values<const N: usize>(
+    files: &Files,
+    path: &str,
+    points: [[f64; 2]; N],
+) -> Result<([u32; 2], [u8; N])> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(&files[path])).read_info()?;
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let info = reader.next_frame(&mut pixels)?;
+    assert_eq!(info.color_type, png::ColorType::Indexed);
+    let at = |[x, y]: [f64; 2]| {
+        pixels[(y * f64::from(info.height)) as usize * info.line_size
+            + (x * f64::from(info.width)) as usize]
+    };
+    Ok(([info.width, info.height], points.map(at)))
+}
+
+fn regions(image: &Value) -> &[Value] {
+    image["regions"].as_array().map_or(&[], Vec::as_slice)
+}
+
+#[test]
+fn painted_regions_and_strokes_come_out_as_masks_and_survive_a_new_size() -> Result<()> {
+    let disk = Disk::new()?;
+    let page = project_of_frames(&disk, "MobileNetV4")?;
+    page.go_to("Paint")?;
+    page.label("sky")?;
+    drag(&page, [0.1, 0.2], [0.4, 0.2])?;
+    page.label("ground")?;
+    drag(&page, [0.1, 0.8], [0.4, 0.8])?;
+    page.label("pole")?;
+    page.click_button("Brush")?;
+    drag(&page, [0.8, 0.3], [0.8, 0.7])?;
+    page.wait_saved()?;
+    page.reload()?;
+    page.tiles()?;
+
+    let points = [[0.1, 0.2], [0.4, 0.8], [0.8, 0.5], [0.95, 0.1]];
+    let masks = page.export("Masks")?.zip()?;
+    assert_eq!(values(&masks, "masks/drive/0.png", points)?, (SIZE, [0, 1, 2, UNLABELLED]));
+    page.tick("predicted")?;
+    let masks = page.export("Masks")?.zip()?;
+    assert_eq!(values(&masks, "masks/drive/1.png", [[0.25, 0.1], [0.25, 0.9]])?.1, [0, 1]);
+    let before = regions(page.labels()?.image("drive/0.png")).len();
+
+    page.click_button("Settings")?;
+    page.click_button("Change the size of regions…")?;
+    page.tab.find("slider", "Number of regions")?.eval(
+        "(element.value = 200, element.dispatchEvent(new Event('input', { bubbles: true })))",
+    )?;
+    cut(&page, "MobileNetV4", "2 images")?;
+    assert!(regions(page.labels()?.image("drive/0.png")).len() > before);
+    let masks = page.export("Masks")?.zip()?;
+    assert_eq!(values(&masks, "masks/drive/0.png", points)?.1, [0, 1, 2, UNLABELLED]);
+    page.finish()
+}
+
+#[test]
+fn regions_keep_apart_from_whole_images_and_later_frames_are_painted_upright() -> Result<()> {
+    let disk = Disk::new()?;
+    let page = project_of_frames(&disk, "MobileNetV4")?;
+    let tiles = page.tiles()?.len();
+    page.label("stuff")?;
+    page.read(disk.write("turned.jpg", kinds::turned_jpeg(96, 64, 6)?)?)?;
+    let labels = page.labels()?;
+    let seen = labels.images().flat_map(regions).filter(|region| region["source"] == "seen");
+    assert_eq!((seen.count(), labels.labelled().len()), (tiles, 0));
+    let turned = labels.image("turned.jpg");
+    assert!(regions(turned).iter().all(|region| region["prediction"]["label"] == "stuff"));
+    let (size, _) = values(&page.export("Masks")?.zip()?, "masks/turned.png", [])?;
+    assert_eq!([&turned["width"], &turned["height"]], size.map(Value::from).each_ref());
+
+    page.click_button("Whole images")?;
+    page.tiles()?;
+    page.label("road")?;
+    let labels = page.labels()?;
+    assert!(!labels.labelled().is_empty());
+    let backup = page.export("Backup")?.download("Download backup")?;
+    page.finish()?;
+
+    let page = Page::new()?;
+    page.tab.drop_paths(&[disk.write(&backup.name, backup.bytes)?])?;
+    page.click_button("Label regions")?;
+    page.wait_for_text("Whole images")?;
+    page.wait_until_idle()?;
+    let held = |labels: &crate::files::Labels| -> Vec<Value> {
+        labels.images().flat_map(regions).map(|region| region["label"].clone()).collect()
+    };
+    assert_eq!(held(&page.labels()?), held(&labels));
+    page.finish()
+}
+
+#[test]
+fn dinov2_is_fetched_only_when_chosen_and_then_works_offline() -> Result<()> {
+    let disk = Disk::new()?;
+    let page = Page::with(disk.write("first.png", frame(0))?)?;
+    page.wait_until_cached()?;
+    let has_fetched = || page.server.served().iter().any(|(path, _)| path.contains("dinov2"));
+    assert!(!has_fetched());
+    page.click_button("Label regions")?;
+    cut(&page, "DINOv2", "1 image")?;
+    assert!(has_fetched());
+
+    page.server.set_online(false);
+    page.reload()?;
+    page.tiles()?;
+    page.label("stuff")?;
+    page.read(disk.write("second.png", frame(1))?)?;
+    let labels = page.labels()?;
+    assert_eq!(regions(labels.image("second.png"))[0]["prediction"]["label"], "stuff");
+    page.finish()
+}
