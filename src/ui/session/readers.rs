@@ -1,11 +1,13 @@
 //! The pool of workers that read files, which survives any file.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
 
-use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::channel::oneshot;
 use futures::future::join_all;
-use futures::lock::Mutex;
+
 use futures::{FutureExt, Stream, StreamExt, stream};
 
 use leptos::task::spawn_local;
@@ -30,8 +32,9 @@ pub struct Readers {
     weights: Bytes,
     known: Vec<ContentHash>,
     model: Option<Model>,
-    idle: Mutex<UnboundedReceiver<Desk>>,
-    returns: UnboundedSender<Desk>,
+    idle: RefCell<Vec<Desk>>,
+    /// Served in turn, since results are stored in order and the oldest job holds up all others.
+    waiting: RefCell<VecDeque<oneshot::Sender<Desk>>>,
 }
 
 /// One place in the pool. Its workers start when needed, and again after a crash.
@@ -49,16 +52,15 @@ impl Readers {
         model: Option<Model>,
     ) -> Result<Rc<Self>> {
         let (weights, _) = futures::try_join!(assets.weights(kind), assets.worker())?;
-        let (returns, idle) = unbounded();
-        (0..tab::worker_count()).for_each(|_| drop(returns.unbounded_send(Desk::default())));
+        let idle = RefCell::new((0..tab::worker_count()).map(|_| Desk::default()).collect());
         Ok(Rc::new(Self {
             assets,
             kind,
             weights: Bytes(weights),
             known,
             model,
-            idle: Mutex::new(idle),
-            returns,
+            idle,
+            waiting: RefCell::default(),
         }))
     }
 
@@ -103,10 +105,23 @@ impl Readers {
     }
 
     async fn at_desk<T>(&self, work: impl AsyncFnOnce(&mut Desk) -> T) -> T {
-        let mut desk = self.idle.lock().await.next().await.expect("the pool holds a sender");
+        let (turn, desk) = oneshot::channel();
+        self.waiting.borrow_mut().push_back(turn);
+        self.seat_next();
+        let mut desk = desk.await.expect("the pool keeps its queue");
         let done = work(&mut desk).await;
-        let _ = self.returns.unbounded_send(desk);
+        self.idle.borrow_mut().push(desk);
+        self.seat_next();
         done
+    }
+
+    fn seat_next(&self) {
+        let (mut idle, mut waiting) = (self.idle.borrow_mut(), self.waiting.borrow_mut());
+        while let Some(turn) = waiting.pop_front_if(|_| !idle.is_empty()) {
+            // A job that was cancelled meanwhile hands the desk back.
+            let refused = idle.pop().and_then(|desk| turn.send(desk).err());
+            idle.extend(refused);
+        }
     }
 
     async fn read_at(&self, desk: &mut Desk, contents: &[Content]) -> Result<Vec<Result<Reading>>> {

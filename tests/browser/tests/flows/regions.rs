@@ -87,7 +87,7 @@ fn painted_regions_and_strokes_come_out_as_masks_and_survive_a_new_size() -> Res
     let points = [[0.1, 0.2], [0.4, 0.8], [0.8, 0.5], [0.95, 0.1]];
     let masks = page.export("Masks")?.zip()?;
     assert_eq!(values(&masks, "masks/drive/0.png", points)?, (SIZE, [0, 1, 2, UNLABELLED]));
-    page.tick("predicted")?;
+    page.tick("Predicted")?;
     let masks = page.export("Masks")?.zip()?;
     assert_eq!(values(&masks, "masks/drive/1.png", [[0.25, 0.1], [0.25, 0.9]])?.1, [0, 1]);
     let before = regions(page.labels()?.image("drive/0.png")).len();
