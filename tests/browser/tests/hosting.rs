@@ -89,7 +89,9 @@ fn one_visit_is_enough_to_work_offline(engine: Engine) -> Result<()> {
     let has_plain = can_fetch(tab, visit.wasm("worker"))?;
     assert_ne!(has_plain, can_fetch(tab, visit.wasm("worker_relaxed"))?, "one variant is kept");
     visit.server.set_online(true);
-    let runs = format!("WebAssembly.validate(await (await fetch({relaxed})).arrayBuffer())");
+    let module =
+        format!("(await fetch({relaxed})).body.pipeThrough(new DecompressionStream('gzip'))");
+    let runs = format!("WebAssembly.validate(await new Response({module}).arrayBuffer())");
     assert_eq!(tab.eval(&runs)?, !has_plain, "it is the fastest that this browser runs");
     Ok(())
 }
