@@ -5,6 +5,7 @@ mod features;
 mod figure;
 mod folder;
 mod labeling;
+mod ontology;
 mod paper;
 mod rare;
 mod regions;
@@ -48,6 +49,14 @@ enum Command {
         /// How many regions each image is cut into.
         #[arg(long, default_value_t = coppice::vision::DEFAULT_REGIONS)]
         regions: u32,
+    },
+    /// Compares ontological bagging with flat classifiers.
+    Ontology {
+        #[command(flatten)]
+        options: Options,
+        /// An indented list of names that holds every class.
+        #[arg(long)]
+        tree: PathBuf,
     },
     /// The HCGL paper's experiment, which used `--features gist`.
     Paper {
@@ -110,6 +119,10 @@ fn main() -> Result<()> {
             let folder = regions::MaskedFolder::read(&options.folder, options.limit)?;
             let images = folder.regions(options.features, regions)?;
             options.print(&regions::evaluate(&images, folder.class_count, options.trials))
+        }
+        Command::Ontology { options, tree } => {
+            let folder = options.folder()?;
+            options.print(&ontology::evaluate(&folder, &tree, options.features, options.trials)?)
         }
         Command::Paper { options, plots } => {
             let report = paper::evaluate(&options.images()?, options.trials);
