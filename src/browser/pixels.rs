@@ -9,7 +9,7 @@ use web_sys::{
 
 use super::bindings::{DecodeResult, Frame, ImageDecoder, has_global, options, scope};
 use super::{Fault, Result, blob};
-use crate::decode::{Decoded, Format, Header};
+use crate::decode::{Decoded, Format, Header, Orientation};
 use crate::vision::Picture;
 
 /// A JPEG decodes several times faster at an eighth or a quarter of its size, so a picture may
@@ -20,13 +20,24 @@ const LEAST_SHARE_OF_SIDE: f64 = 0.75;
 const LOSSLESS_PIXELS: u32 = 128 * 128;
 const JPEG_QUALITY: f64 = 0.85;
 
+/// Fits twice a preview.
+const SCRATCH_SIDE: u32 = 1_280;
+
+thread_local! {
+    /// Making a canvas for every picture costs as much as decoding a small one.
+    static SCRATCH: Option<OffscreenCanvasRenderingContext2d> =
+        canvas(SCRATCH_SIDE, SCRATCH_SIDE).ok();
+}
+
 /// The upright first frame of a file, no larger than `longest_side`.
 pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> Result<Decoded> {
     let damaged = |_| Fault::new("The image is damaged, or this browser cannot decode it.");
     let least_side = f64::from(longest_side) * LEAST_SHARE_OF_SIDE;
     let eighths = (8.0 * least_side / f64::from(header.width.max(header.height))).ceil();
-    if header.format == Format::Jpeg && eighths < 8.0 && has_global("ImageDecoder") {
-        let frame = decode_reduced(bytes, header, eighths / 8.0).await.map_err(damaged)?;
+    // `createImageBitmap` takes a blob, which costs a trip to the browser's own process and back.
+    let is_quicker = eighths < 8.0 || header.orientation == Orientation::UPRIGHT;
+    if header.format == Format::Jpeg && is_quicker && has_global("ImageDecoder") {
+        let frame = decode_jpeg(bytes, header, eighths.min(8.0) / 8.0).await.map_err(damaged)?;
         let picture = frame.picture(longest_side)?;
         return Ok(Decoded { picture, width: header.width, height: header.height });
     }
@@ -38,7 +49,7 @@ pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> R
     Ok(Decoded { picture: frame.picture(longest_side)?, width, height })
 }
 
-async fn decode_reduced(bytes: &Uint8Array, header: &Header, scale: f64) -> Result<OpenFrame> {
+async fn decode_jpeg(bytes: &Uint8Array, header: &Header, scale: f64) -> Result<OpenFrame> {
     let reduced = |side: u32| (f64::from(side) * scale).ceil().into();
     let decoder = ImageDecoder::new(&options([
         ("data", bytes.into()),
@@ -73,10 +84,11 @@ impl OpenFrame {
         let scale = (2.0 * f64::from(longest_side) / f64::from(width.max(height))).min(1.0);
         let [width, height] =
             [width, height].map(|side| (f64::from(side) * scale).round().max(1.0));
-        let context = canvas(width as u32, height as u32)?;
-        if scale < 1.0 {
-            js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
-        }
+        let scratch =
+            SCRATCH.with(Clone::clone).filter(|_| width.max(height) <= SCRATCH_SIDE.into());
+        let context = scratch.map_or_else(|| canvas(width as u32, height as u32), Ok)?;
+        js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
+        context.clear_rect(0.0, 0.0, width, height);
         context.draw_image_with_image_bitmap_and_dw_and_dh(
             self.0.unchecked_ref(),
             0.0,

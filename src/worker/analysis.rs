@@ -4,7 +4,7 @@ use ndarray::{Array2, s};
 use serde::{Deserialize, Serialize};
 
 use super::features::{for_each_run, matrix};
-use super::search::SearchTeam;
+pub use super::search::SearchTeam;
 use crate::browser::Result;
 use crate::browser::link::{Job, Parcel, Program, report_progress};
 use crate::browser::store::{Batch, FeatureSet, ProjectId, Series, Store};

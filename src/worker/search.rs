@@ -4,7 +4,6 @@ use futures::future::{join, join_all};
 use futures::lock::Mutex;
 use js_sys::Float32Array;
 use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::preserve;
 
 use crate::browser::Result;
 use crate::browser::link::{Job, Link, Parcel, Program};
@@ -53,7 +52,7 @@ impl Searcher for SearchTeam {
         let points = std::mem::take(&mut request.points);
         let jobs: Vec<SearchShare> = (1..of)
             .map(|index| SearchShare {
-                points: points.as_slice().into(),
+                points: Parcel::from_bytes(bytemuck::cast_slice::<f32, u8>(&points).into()),
                 request: Parcel::new(&request),
                 index,
                 of,
@@ -88,8 +87,7 @@ impl Job for Wake {
 #[derive(Serialize, Deserialize)]
 pub struct SearchShare {
     /// Apart from the request, since they are nearly all of its size and need no packing.
-    #[serde(with = "preserve")]
-    points: Float32Array,
+    points: Parcel<[f32]>,
     request: Parcel<SearchRequest>,
     index: usize,
     of: usize,
@@ -100,7 +98,8 @@ impl Job for SearchShare {
     type Output = Parcel<Neighbours>;
 
     async fn run(self) -> Result<Self::Output> {
-        let request = SearchRequest { points: self.points.to_vec(), ..self.request.open()? };
+        let points = Float32Array::new(&self.points.bytes().buffer()).to_vec();
+        let request = SearchRequest { points, ..self.request.open()? };
         Ok(Parcel::new(&request.run_share(self.index, self.of, |_| {})))
     }
 }

@@ -3,6 +3,8 @@
 //! A matrix crosses to JavaScript as a row-major `Float32Array`, and comes in with its width.
 #![cfg(target_arch = "wasm32")]
 
+mod contests;
+
 use coppice::cluster::{self, Dendrogram};
 use coppice::math::{self, LocalSearcher, Reduction};
 use coppice::vision::{self, Extractor, MobileNet};

@@ -1,0 +1,153 @@
+"""Writes a network for onnxruntime from its published weights.
+
+Usage: export_onnx.py mobilenet|dinov2|dinov2-int8 WEIGHTS OUTPUT
+
+The graphs have the input shape fixed and use onnxruntime's fused operators, which is its best case.
+"""
+
+import sys
+from itertools import count
+
+import numpy as np
+import onnx
+from numpy.typing import ArrayLike
+from onnx import TensorProto, helper, numpy_helper
+from onnxruntime.quantization import quantize_dynamic
+from safetensors.numpy import load_file
+
+FUSED = "com.microsoft"
+HALVING = {
+    "conv_stem",
+    "blocks.0.0.conv",
+    "blocks.1.0.conv",
+    "blocks.2.0.dw_mid.conv",
+    "blocks.3.0.dw_mid.conv",
+}
+
+
+class Graph:
+    """Nodes and constants under construction. Values are known by their names."""
+
+    def __init__(self, weights: str) -> None:
+        self.weights = load_file(weights)
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def constant(self, value: ArrayLike) -> str:
+        name = f"constant{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def stored(self, prefix: str, *names: str) -> list[str]:
+        return [self.constant(self.weights[f"{prefix}.{name}"]) for name in names]
+
+    def add(self, kind: str, *inputs: str, **attributes: object) -> str:
+        name = f"value{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [name], **attributes))
+        return name
+
+    def model(self, output: str) -> onnx.ModelProto:
+        graph = helper.make_graph(
+            self.nodes,
+            "network",
+            [helper.make_tensor_value_info("x", TensorProto.FLOAT, [1, 3, 224, 224])],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
+            self.constants,
+        )
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        return helper.make_model(graph, opset_imports=versions, ir_version=9)
+
+
+def mobilenet(graph: Graph) -> str:
+    def layer(x: str, name: str, norm: str, relu: bool = True) -> str:
+        outputs, inputs, size, _ = graph.weights[f"{name}.weight"].shape
+        x = graph.add(
+            "Conv",
+            x,
+            *graph.stored(name, "weight"),
+            group=outputs if inputs == 1 else 1,
+            pads=[size // 2] * 4,
+            strides=[2 if name in HALVING else 1] * 2,
+        )
+        statistics = graph.stored(norm, "weight", "bias", "running_mean", "running_var")
+        x = graph.add("BatchNormalization", x, *statistics)
+        return graph.add("Relu", x) if relu else x
+
+    x = layer("x", "conv_stem", "bn1")
+    for stage in range(5):
+        for index in count():
+            block, shortcut = f"blocks.{stage}.{index}", x
+            if f"{block}.conv.weight" in graph.weights:
+                x = layer(x, f"{block}.conv", f"{block}.bn1")
+            elif f"{block}.pw_exp.conv.weight" in graph.weights:
+                for part in ["dw_start", "pw_exp", "dw_mid", "pw_proj"]:
+                    if f"{block}.{part}.conv.weight" in graph.weights:
+                        relu = part in {"pw_exp", "dw_mid"}
+                        x = layer(x, f"{block}.{part}.conv", f"{block}.{part}.bn", relu)
+                x = graph.add("Add", x, shortcut) if index > 0 else x
+            else:
+                break
+    return layer(graph.add("GlobalAveragePool", x), "conv_head", "norm_head")
+
+
+def dinov2(graph: Graph) -> str:
+    weights, constant = graph.weights, graph.constant
+
+    def norm(x: str, name: str) -> str:
+        scaling = graph.stored(name, "weight", "bias")
+        return graph.add("LayerNormalization", x, *scaling, epsilon=1e-6)
+
+    def linear(x: str, name: str, gain: ArrayLike) -> str:
+        x = graph.add("MatMul", x, constant(weights[f"{name}.weight"].T * gain))
+        return graph.add("Add", x, constant(weights[f"{name}.bias"] * gain))
+
+    def tokens(grid: str) -> str:
+        flat = graph.add("Reshape", grid, constant([1, 384, 256]))
+        return graph.add("Transpose", flat, perm=[0, 2, 1])
+
+    # onnxruntime folds this resizing into a constant when it loads the graph.
+    places = weights["embeddings.position_embeddings"]
+    trained = constant(places[0, 1:].T.reshape(1, 384, 37, 37))
+    size = constant([1, 384, 16, 16])
+    resized = graph.add("Resize", trained, "", "", size, mode="cubic")
+    filters = graph.stored("embeddings.patch_embeddings.projection", "weight", "bias")
+    patches = graph.add("Conv", "x", *filters, strides=[14, 14])
+    first = constant(weights["embeddings.cls_token"] + places[:, :1])
+    x = graph.add("Concat", first, tokens(graph.add("Add", patches, resized)), axis=1)
+
+    for block in (f"encoder.layer.{index}" for index in range(12)):
+        parts = [f"{block}.attention.attention.{p}" for p in ["query", "key", "value"]]
+        attended = graph.add(
+            "Attention",
+            norm(x, f"{block}.norm1"),
+            constant(np.hstack([weights[f"{part}.weight"].T for part in parts])),
+            constant(np.hstack([weights[f"{part}.bias"] for part in parts])),
+            domain=FUSED,
+            num_heads=6,
+        )
+        gains = [weights[f"{block}.layer_scale{half}.lambda1"] for half in (1, 2)]
+        attended = linear(attended, f"{block}.attention.output.dense", gains[0])
+        x = graph.add("Add", x, attended)
+        hidden = linear(norm(x, f"{block}.norm2"), f"{block}.mlp.fc1", np.float32(1))
+        hidden = graph.add("Gelu", hidden, domain=FUSED)
+        x = graph.add("Add", x, linear(hidden, f"{block}.mlp.fc2", gains[1]))
+    return norm(x, "layernorm")
+
+
+def main(name: str, weights: str, output: str) -> None:
+    graph = Graph(weights)
+    model = graph.model(mobilenet(graph) if name == "mobilenet" else dinov2(graph))
+    if name.endswith("-int8"):
+        quantize_dynamic(
+            model,
+            output,
+            op_types_to_quantize=["MatMul", "Attention"],
+            per_channel=True,
+            extra_options={"DefaultTensorType": TensorProto.FLOAT},
+        )
+    else:
+        onnx.save(model, output)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

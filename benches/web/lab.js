@@ -1,0 +1,54 @@
+// The laboratory's page. It holds a worker for each side, and hands them the site's own parts.
+
+import { loadProbe, start } from "./shared.js";
+
+const site = new DOMParser().parseFromString(await (await fetch("index.html")).text(), "text/html");
+document.head.append(...site.querySelectorAll("#assets"));
+const probe = await loadProbe();
+
+const ours = start("ours.js");
+
+const files = () => [...(document.querySelector("input")?.files ?? [])];
+
+/** Milliseconds for the peer to describe every file, on as many workers as the page would use. */
+async function bareLoop() {
+  const workers = Array.from({ length: probe.workerCount() }, () => start("peer.js"));
+  await Promise.all(workers.map((worker) => worker("load", "mobilenet.onnx")));
+  const all = files();
+  const share = (/** @type {number} */ turn) => all.filter((_, at) => at % workers.length === turn);
+  const began = performance.now();
+  await Promise.all(workers.map((worker, turn) => worker("describe", share(turn))));
+  return performance.now() - began;
+}
+
+/**
+ * The peak signal-to-noise ratio of RGBA pixels, in decibels.
+ * @param {Uint8Array} pixels
+ * @param {Uint8Array} ideal
+ */
+function fidelity(pixels, ideal) {
+  const error = ideal.reduce((sum, value, at) => sum + (value - pixels[at]) ** 2, 0);
+  return 10 * Math.log10((255 ** 2 * 0.75 * ideal.length) / error);
+}
+
+/** The files with the sizes of our previews, which the peer's are to have too. @type {object[]} */
+const photos = [];
+
+/**
+ * For each side, the fidelity of its worst network input.
+ * @param {ReturnType<typeof start>} peer
+ */
+async function comparePhotos(peer) {
+  const worst = [Infinity, Infinity];
+  for (const file of files()) {
+    const [, width, height, input] = await ours("readPhoto", file);
+    photos.push({ file, width, height });
+    const theirs = await peer("readPhoto", photos.at(-1));
+    const ideal = await ours("idealInput", file);
+    worst[0] = Math.min(worst[0], fidelity(input, ideal));
+    worst[1] = Math.min(worst[1], fidelity(theirs.input, ideal));
+  }
+  return worst;
+}
+
+Object.assign(window, { probe, ours, start, files, photos, bareLoop, comparePhotos });
