@@ -43,7 +43,7 @@ struct Options {
     /// The numbers of images for `scale`.
     #[arg(long, value_delimiter = ',', default_value = "1000,10000")]
     sizes: Vec<usize>,
-    /// Has `scale` read with GIST, which is quicker than the network.
+    /// Has `scale` and `ward` read with GIST, which is quicker than the network.
     #[arg(long)]
     gist: bool,
     /// The number of points for `ward`.

@@ -5,16 +5,18 @@ use std::io;
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use coppice_browser::{Browser, Engine, Server, site_folder};
 
-use crate::page::Page;
+use crate::page::{Page, Reading};
 use crate::{Bench, pictures};
 
 pub struct Project {
     folder: PathBuf,
     port: u16,
+    uses_gist: bool,
     _server: Server,
 }
 
@@ -32,7 +34,12 @@ impl Project {
             fs::remove_dir_all(folder.join("profile")).ok();
         }
         let server = Server::at(site_folder(), "/")?;
-        Ok(Self { folder, port: relay(old_port, &server)?, _server: server })
+        Ok(Self {
+            folder,
+            port: relay(old_port, &server)?,
+            uses_gist: bench.options.gist,
+            _server: server,
+        })
     }
 
     pub fn images(&self) -> PathBuf {
@@ -48,8 +55,27 @@ impl Project {
         self.folder.join("port").exists()
     }
 
-    pub fn note_read(&self) -> Result<()> {
-        Ok(fs::write(self.folder.join("port"), self.port.to_string())?)
+    /// As [`Page::read`], with the features that the user chose.
+    pub fn read(&self, page: &Page, every: Option<Duration>) -> Result<Reading> {
+        if self.uses_gist {
+            self.choose_gist(page)?;
+        }
+        let reading = page.read(&self.images(), every)?;
+        fs::write(self.folder.join("port"), self.port.to_string())?;
+        Ok(reading)
+    }
+
+    /// Only a project has settings, so this makes one of a single image, and answers its question.
+    fn choose_gist(&self, page: &Page) -> Result<()> {
+        let (tab, first) = (page.tab(), pictures::list(&self.images())?.swap_remove(0));
+        page.read(&first, None)?;
+        tab.select("[aria-label=Settings]")?.click()?;
+        page.click("GIST")?;
+        tab.wait_until("!watch.find('[role=progressbar]')")?;
+        tab.press("Escape")?;
+        page.tiles()?;
+        page.name(pictures::class_of(&first.to_string_lossy()))?;
+        page.time(|| tab.press("Enter"), "!watch.showsGroup()").map(drop)
     }
 
     /// Starts the browser, and opens the page as the site is now.

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::page::Page;
 use crate::project::Project;
 use crate::report::{Figure, Target, Unit, percentile};
-use crate::{Bench, memory, pictures};
+use crate::{Bench, memory};
 
 /// How often a person answers while the images are still being read.
 const WHILE_READING: Duration = Duration::from_secs(20);
@@ -96,11 +96,7 @@ impl Run<'_> {
     }
 
     fn read(&self, size: usize) -> Result<()> {
-        if self.bench.options.gist {
-            self.choose_gist()?;
-        }
-        let reading = self.page.read(&self.project.images(), Some(WHILE_READING))?;
-        self.project.note_read()?;
+        let reading = self.project.read(&self.page, Some(WHILE_READING))?;
         self.add(Figure::time("Drop to files listed", reading.listed));
         self.add(Figure::time("Drop to first group", reading.first_group));
         self.add(Figure::time("Drop to all read", reading.read));
@@ -112,20 +108,6 @@ impl Run<'_> {
             self.add(Figure::time("Key to next group in reading, worst", worst));
         }
         Ok(())
-    }
-
-    /// Only a project has settings, so this makes one of a single image, and answers its question.
-    fn choose_gist(&self) -> Result<()> {
-        let (page, tab) = (&self.page, self.page.tab());
-        let first = pictures::list(&self.project.images())?.swap_remove(0);
-        page.read(&first, None)?;
-        tab.select("[aria-label=Settings]")?.click()?;
-        page.click("GIST")?;
-        tab.wait_until("!watch.find('[role=progressbar]')")?;
-        tab.press("Escape")?;
-        page.tiles()?;
-        page.name(pictures::class_of(&first.to_string_lossy()))?;
-        page.time(|| tab.press("Enter"), "!watch.showsGroup()").map(drop)
     }
 
     fn answer(&self) -> Result<()> {

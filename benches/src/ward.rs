@@ -1,19 +1,17 @@
 //! Exact Ward on two workers, against kodama, on features that the page itself computed.
 
 use std::fs;
+use std::io::BufRead;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use coppice::math::Reduction;
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, Axis, s};
 use serde::Deserialize;
 
 use crate::lab::Lab;
 use crate::project::Project;
 use crate::report::{Figure, Target, Unit, medians};
-use crate::{Bench, memory};
-
-/// The width of MobileNetV4's features.
-const FEATURES: usize = 1280;
+use crate::{Bench, Options, memory};
 
 #[derive(Deserialize)]
 struct Run {
@@ -53,21 +51,31 @@ pub fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+/// The first images of a project, which are a random sample. One that `scale` has read will do.
 fn points(bench: &Bench) -> Result<Array2<f32>> {
-    let project = Project::of_size(bench, bench.options.points)?;
+    let Options { sizes, points, .. } = &bench.options;
+    let project =
+        Project::of_size(bench, sizes.iter().fold(*points, |most, &size| size.max(most)))?;
     if !project.features().exists() {
         let (_browser, page) = project.open()?;
         if !project.is_read() {
-            page.read(&project.images(), None)?;
-            project.note_read()?;
+            project.read(&page, None)?;
         }
         fs::write(project.features(), page.export("Features")?.1.bytes)?;
     }
-    let file = fs::read(project.features())?;
-    // The header of a `.npy` file is one line.
-    let header = file.iter().skip(10).take_while(|&&byte| byte != b'\n').count() + 11;
-    let values: Vec<f32> = bytemuck::pod_collect_to_vec(&file[header..]);
-    let features = ArrayView2::from_shape((values.len() / FEATURES, FEATURES), &values)?;
+    let features =
+        read_npy(&fs::read(project.features())?).context("the features are no matrix")?;
+    let features = features.slice(s![..features.nrows().min(*points), ..]);
     let sample = features.select(Axis(0), &Reduction::sample_rows(features.nrows()));
     Ok(Reduction::fit(sample.view()).apply(features))
+}
+
+/// A matrix as the page exports it: ten bytes, a line that holds its shape, and then `f32` values.
+fn read_npy(file: &[u8]) -> Option<Array2<f32>> {
+    let mut values = file.get(10..)?;
+    let mut header = String::new();
+    values.read_line(&mut header).ok()?;
+    let (rows, width) = header.split(['(', ')']).nth(1)?.split_once(", ")?;
+    let shape = (rows.parse().ok()?, width.parse().ok()?);
+    Array2::from_shape_vec(shape, bytemuck::pod_collect_to_vec(values)).ok()
 }
