@@ -80,7 +80,9 @@ pub fn Accept() -> impl IntoView {
     };
     view! {
         <Frame title="Accept predictions">
-            <p>"They become labels that are marked as accepted, not seen. You can undo this."</p>
+            <p>"They become labels that are marked as accepted, not seen, and you can undo it. "
+                "The shares are the classifier's own estimate, which runs high if you leave odd tiles "
+                "in their groups. “How good is it now?” measures it."</p>
             <div class="options" role="radiogroup" aria-label="Which predictions">
                 {THRESHOLDS.map(option).collect_view()}
             </div>
