@@ -87,6 +87,15 @@ impl Job for ReadFiles {
 async fn read(content: &Content) -> Result<Reading> {
     refuse_early(content).await?;
     let bytes = content.read().await?;
+    let reading = read_bytes(bytes.clone()).await;
+    // The garbage collector would let hundreds of photos pile up. An older browser declines.
+    if bytes.length() > OWN_PREVIEW_BYTES {
+        let _ = bytes.buffer().transfer_with_length(0);
+    }
+    reading
+}
+
+async fn read_bytes(bytes: Uint8Array) -> Result<Reading> {
     let header = decode::inspect(&bytes.to_vec())?;
     let hash = blob::hash(&bytes).await?;
     if KNOWN.with_borrow(|known| known.contains(&hash)) {
