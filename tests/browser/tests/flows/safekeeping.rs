@@ -72,7 +72,8 @@ fn without_folders_the_page_asks_to_persist_and_counts_answers_with_no_backup() 
 #[test]
 fn a_backup_of_version_1_still_opens_whole() -> Result<()> {
     let (page, disk) = (Page::new()?, Disk::new()?);
-    page.tab.drop_paths(&[disk.write("old.coppice", include_bytes!("files/version-1.coppice"))?])?;
+    page.tab
+        .drop_paths(&[disk.write("old.coppice", include_bytes!("files/version-1.coppice"))?])?;
     page.tiles()?;
     let labels = page.labels()?;
     assert_eq!(labels.paths(), ["shapes/disc.png", "shapes/square.png"]);
