@@ -65,7 +65,7 @@ mod tests {
             noise(17, 9, 7).select(Axis(0), &repeated),
             Array2::from_elem((9, 5), 0.1),
         ] {
-            let tree = block_on(ward(points.view(), &LocalSearcher, |_| {}));
+            let (tree, _) = block_on(ward(points.view(), &LocalSearcher, |_| {}));
             let changes = structural_change(points.view(), &tree);
             let directions: Vec<_> =
                 tree.nodes().map(|node| dense_direction(&points, tree.members(node))).collect();

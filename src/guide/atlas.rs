@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Question, Reason};
 use crate::cluster::{Dendrogram, structural_change, ward};
-use crate::math::{Neighbours, Searcher, add_scaled, dot, nearest_neighbours};
+use crate::math::{Neighbours, Searcher, add_scaled, dot};
 use crate::project::ItemId;
 
 const NEIGHBOURS: usize = 12;
@@ -31,8 +31,9 @@ impl Atlas {
         mut progress: impl FnMut(f32),
     ) -> Self {
         let embedding = embedding.as_standard_layout().into_owned();
-        let tree = ward(embedding.view(), searcher, |done| progress(0.8 * done)).await;
-        let neighbours = nearest_neighbours(embedding.view(), NEIGHBOURS, searcher).await;
+        let (tree, neighbours) =
+            ward(embedding.view(), searcher, |done| progress(0.8 * done)).await;
+        let neighbours = neighbours.shortened(NEIGHBOURS);
         let change = structural_change(embedding.view(), &tree);
         progress(1.0);
         Self { embedding, neighbours, tree, change }

@@ -34,6 +34,14 @@ impl Neighbours {
         joined.expect("a search has at least one share")
     }
 
+    /// Keeps the nearest `k` of each list.
+    pub fn shortened(&self, k: usize) -> Self {
+        let (queries, k) = (self.queries, k.min(self.k));
+        let nearest = (0..queries).flat_map(|query| self.of(query).take(k));
+        let (ids, distances) = nearest.unzip();
+        Self { queries, k, ids, distances }
+    }
+
     /// The number of queries.
     pub fn len(&self) -> usize {
         self.queries

@@ -43,6 +43,7 @@ pub async fn nearest_neighbours(
     points: ArrayView2<'_, f32>,
     k: usize,
     searcher: &impl Searcher,
+    mut progress: impl FnMut(f32),
 ) -> Neighbours {
     let request = SearchRequest {
         points: points.iter().copied().collect(),
@@ -51,7 +52,7 @@ pub async fn nearest_neighbours(
         queries: points.nrows(),
         k,
     };
-    searcher.search(request, &mut |_| {}).await
+    searcher.search(request, &mut progress).await
 }
 
 /// Everything that one search needs.
@@ -258,7 +259,7 @@ mod tests {
     #[test]
     fn lists_hold_squared_distances_to_other_points() {
         let points = ndarray::array![[0.0], [3.0], [1.0]];
-        let found = block_on(nearest_neighbours(points.view(), 5, &LocalSearcher));
+        let found = block_on(nearest_neighbours(points.view(), 5, &LocalSearcher, |_| {}));
         assert_eq!((found.ids(0), found.distances(0)), (&[2, 1][..], &[1.0, 9.0][..]));
     }
 }

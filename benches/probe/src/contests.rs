@@ -51,7 +51,7 @@ pub async fn team_ward(
     workers: usize,
 ) -> Result<Ward, JsError> {
     let team = SearchTeam::new(serde_wasm_bindgen::from_value(program)?, workers);
-    Ok(Ward(cluster::ward(matrix(&points, width)?, &team, |_| {}).await))
+    Ok(Ward(cluster::ward(matrix(&points, width)?, &team, |_| {}).await.0))
 }
 
 /// The heights of kodama's merges. It gets `f32`, and its distances from our matrix product.

@@ -36,7 +36,8 @@ pub fn reduce(features: &[f32], width: usize) -> Result<Vec<f32>, JsError> {
 /// The ids of the `k` nearest neighbours of each point in turn.
 #[wasm_bindgen]
 pub fn neighbours(points: &[f32], width: usize, k: usize) -> Result<Vec<u32>, JsError> {
-    let found = block_on(math::nearest_neighbours(matrix(points, width)?, k, &LocalSearcher));
+    let found =
+        block_on(math::nearest_neighbours(matrix(points, width)?, k, &LocalSearcher, |_| {}));
     Ok((0..found.len()).flat_map(|query| found.ids(query)).copied().collect())
 }
 
@@ -48,7 +49,7 @@ pub struct Ward(Dendrogram);
 impl Ward {
     #[wasm_bindgen(constructor)]
     pub fn new(points: &[f32], width: usize) -> Result<Self, JsError> {
-        Ok(Self(block_on(cluster::ward(matrix(points, width)?, &LocalSearcher, |_| {}))))
+        Ok(Self(block_on(cluster::ward(matrix(points, width)?, &LocalSearcher, |_| {})).0))
     }
 
     pub fn heights(&self) -> Vec<f32> {

@@ -9,24 +9,31 @@ use ndarray::ArrayView2;
 
 use super::forest::{Cluster, Forest};
 use crate::cluster::Merge;
-use crate::math::Searcher;
+use crate::math::{Neighbours, Searcher};
 
-/// Candidates that a search finds for each cluster.
-pub const LIST_LENGTH: usize = 16;
 /// The part of the remaining work that searching for every present cluster is taken to be.
 const SEARCH_SHARE: f32 = 0.6;
 
+/// `neighbours` are those of the points. Later searches find as many.
 pub async fn merges(
     points: ArrayView2<'_, f32>,
-    list_length: usize,
+    neighbours: &Neighbours,
     searcher: &impl Searcher,
-    progress: &mut impl FnMut(f32),
+    mut progress: impl FnMut(f32),
 ) -> Vec<Merge> {
-    let forest = Forest::new(points);
+    let (forest, list_length) = (Forest::new(points), neighbours.k());
     let mut present: Vec<_> = (0..forest.len()).filter(|&c| forest.is_present(c)).collect();
     let mut state = State { lists: vec![List::default(); forest.len()], forest, list_length };
+    for &point in present.iter().filter(|&&cluster| cluster < points.nrows()) {
+        state.lists[point] = List::found(neighbours, point);
+    }
     let mut done = 0.0;
-    while present.len() > 1 {
+    loop {
+        // Once no list is dry, at least the cheapest pair of all merges, whatever ties there are.
+        while state.merge_certain_pairs(&mut present) {}
+        if present.len() == 1 {
+            return state.forest.into_sorted_merges();
+        }
         let is_dry = |cluster: Cluster| state.lists[cluster].candidates.is_empty();
         present.sort_by_key(|&cluster| !is_dry(cluster));
         let dry = present.partition_point(|&cluster| is_dry(cluster));
@@ -36,16 +43,9 @@ pub async fn merges(
         let found = searcher.search(request, &mut |part| progress(done + step * part)).await;
         done += step;
         for (query, &cluster) in present[..dry].iter().enumerate() {
-            state.lists[cluster] = List {
-                candidates: found.of(query).map(|(id, cost)| Candidate { cost, id }).collect(),
-                bound: found.distances(query)[found.k() - 1],
-            };
+            state.lists[cluster] = List::found(&found, query);
         }
-        drop(found);
-        // No list is dry now, so at least the cheapest pair of all merges, whatever ties there are.
-        while state.merge_certain_pairs(&mut present) {}
     }
-    state.forest.into_sorted_merges()
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -60,6 +60,15 @@ struct List {
     candidates: Vec<Candidate>,
     /// No cluster without a candidate in it costs less than this.
     bound: f32,
+}
+
+impl List {
+    fn found(neighbours: &Neighbours, query: usize) -> Self {
+        Self {
+            candidates: neighbours.of(query).map(|(id, cost)| Candidate { cost, id }).collect(),
+            bound: neighbours.distances(query).last().copied().unwrap_or_default(),
+        }
+    }
 }
 
 struct State {

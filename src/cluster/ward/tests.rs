@@ -21,8 +21,9 @@ impl Searcher for Pool {
 }
 
 fn by_candidates(points: &Array2<f32>, list_length: usize) -> Dendrogram {
-    let (pool, progress) = (Pool::default(), &mut |_| {});
-    block_on(candidates::merges(points.view(), list_length, &pool, progress)).try_into().unwrap()
+    let pool = Pool::default();
+    let neighbours = block_on(nearest_neighbours(points.view(), list_length, &pool, |_| {}));
+    block_on(candidates::merges(points.view(), &neighbours, &pool, |_| {})).try_into().unwrap()
 }
 
 fn by_kodama_in_f64(points: &Array2<f32>) -> kodama::Dendrogram<f64> {
@@ -120,7 +121,7 @@ fn thousands_of_near_duplicates_take_few_searches() {
     for jitter in [0.0, 1e-7, 1e-5] {
         let points = noise(2, 16, 1).select(Axis(0), &copies) + noise(3000, 16, 2) * jitter;
         let pool = Pool::default();
-        let tree = block_on(ward(points.view(), &pool, |_| {}));
+        let (tree, _) = block_on(ward(points.view(), &pool, |_| {}));
         assert!(pool.searches.get() < 40, "{} searches", pool.searches.get());
         for half in tree.cut(2) {
             let members = tree.members(half);
@@ -133,8 +134,8 @@ fn thousands_of_near_duplicates_take_few_searches() {
 fn a_large_tree_is_the_same_on_any_number_of_workers() {
     let points = blobs(MOST_POINTS_FOR_MATRIX + 300, 12, 1);
     let mut reports = Vec::new();
-    let tree = block_on(ward(points.view(), &LocalSearcher, |done| reports.push(done)));
+    let (tree, _) = block_on(ward(points.view(), &LocalSearcher, |done| reports.push(done)));
     assert_same_heights(&tree, &points);
-    assert_eq!(tree, block_on(ward(points.view(), &Pool::default(), |_| {})));
+    assert_eq!(tree, block_on(ward(points.view(), &Pool::default(), |_| {})).0);
     assert!(reports.len() > 2 && reports.is_sorted() && reports.ends_with(&[1.0]));
 }
