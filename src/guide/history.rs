@@ -1,6 +1,8 @@
 //! What the log says about asking for each item again.
 
-use crate::project::{Answer, ItemId, ItemSet, Ledger, Source, Verdict};
+use std::collections::BTreeSet;
+
+use crate::project::{Answer, ItemId, ItemSet, LabelId, Ledger, Source, Verdict};
 
 /// An item that was skipped or left out this often is not asked about again.
 const MOST_PASSES: u8 = 3;
@@ -30,6 +32,12 @@ pub(super) struct History {
     passes: u8,
 }
 
+impl History {
+    pub fn is_given_up(&self) -> bool {
+        self.passes >= MOST_PASSES
+    }
+}
+
 /// The history of each item, by its number.
 pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
     let blank = History {
@@ -40,20 +48,21 @@ pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
         passes: 0,
     };
     let mut histories = vec![blank; item_count];
+    let parents = ledger.labels().parents();
     for answer in ledger.answers() {
-        note(answer, ledger, &mut histories);
+        note(answer, ledger, &parents, &mut histories);
     }
     let labeling = ledger.labeling();
     for (index, history) in histories.iter_mut().enumerate() {
         let item = ItemId::from_index(index);
         history.standing = match labeling.get(item) {
-            _ if history.passes >= MOST_PASSES || labeling.removed().contains(item) => {
-                Standing::Settled
-            }
+            _ if history.is_given_up() || labeling.removed().contains(item) => Standing::Settled,
             Some(held) if held.source >= Source::Imported => {
                 let was_in_group = held.group_size < u32::MAX;
                 if was_in_group && history.passes == 0 { Standing::Seen } else { Standing::Settled }
             }
+            // A coarser name leaves an inherited label as it is, however often it is given.
+            Some(_) if history.looks >= MOST_PASSES => Standing::Settled,
             _ if history.passes > 0 => Standing::Passed,
             _ => Standing::Open,
         };
@@ -61,10 +70,10 @@ pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
     histories
 }
 
-fn note(answer: &Answer, ledger: &Ledger, histories: &mut [History]) {
+fn note(answer: &Answer, ledger: &Ledger, parents: &BTreeSet<LabelId>, histories: &mut [History]) {
     let size = answer.size();
-    let is_whole = answer.bequest(ledger.labels()).is_some();
-    // After a failure, a group that is only a little smaller would fail as well.
+    let is_whole = answer.bequest(ledger.labels()).is_some_and(|label| !parents.contains(&label));
+    // After a failure or a coarse label, a group that is only a little smaller would fare the same.
     let group_limit = if is_whole { size.saturating_sub(1) } else { size * 2 / 3 };
     let nobody = ItemSet::new();
     let left_out =

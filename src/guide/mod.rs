@@ -13,6 +13,7 @@ mod strategy;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+mod vague;
 
 use serde::{Deserialize, Serialize};
 
@@ -57,9 +58,20 @@ impl Guide {
         &self.atlas
     }
 
+    pub fn beliefs(&self, ledger: &Ledger) -> Beliefs {
+        Beliefs::new(self.atlas.embedding(), self.atlas.neighbours(), ledger)
+    }
+
+    /// See [`Beliefs::held_out_singly`].
+    pub fn held_out_singly(&self, ledger: &Ledger) -> Predictions {
+        Beliefs::held_out_singly(self.atlas.embedding(), self.atlas.neighbours(), ledger)
+    }
+
     /// HCGL's groups do not cover every item, so the guided strategy finishes what it leaves.
     pub fn plan(&self, strategy: Strategy, ledger: &Ledger, on_screen: Option<&Question>) -> Plan {
-        let beliefs = Beliefs::new(self.atlas.embedding(), self.atlas.neighbours(), ledger);
+        let beliefs = self.beliefs(ledger);
+        let vague = vague::vague_items(self.atlas.len(), ledger, &beliefs.predictions);
+        let predictions = beliefs.narrowed(&vague);
         let mut questions = match strategy {
             Strategy::Guided => Vec::new(),
             Strategy::Hcgl { order, least_size } => {
@@ -67,15 +79,15 @@ impl Guide {
             }
         };
         if questions.is_empty() {
-            questions = guided::questions(self, ledger, &beliefs, on_screen);
+            questions =
+                guided::questions(self, ledger, &predictions, &beliefs.slips, &vague, on_screen);
         }
-        let predictions = beliefs.predictions;
         for question in &mut questions {
             question.proposal =
                 question.proposal.or_else(|| proposal(question, &predictions, ledger.labeling()));
             question.planned_at = Some(ledger.entries().len());
         }
-        Plan { questions, predictions }
+        Plan { questions, predictions: beliefs.backed_off() }
     }
 
     /// A question about any group, such as a branch of the tree. It has no tiles if all the

@@ -44,6 +44,7 @@ pub enum Reason {
     Chosen,
     Undone,
     SpotCheck,
+    Refine,
 }
 
 impl Reason {
@@ -60,6 +61,7 @@ impl Reason {
             Self::Chosen => "The group you chose",
             Self::Undone => "The answer you took back",
             Self::SpotCheck => "Spot check: correct every wrong tile",
+            Self::Refine => "These have a broad label: which kind are they?",
         }
     }
 }

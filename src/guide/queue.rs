@@ -20,6 +20,11 @@ impl Queue {
         self.questions.iter().skip(1)
     }
 
+    /// The questions that a strategy chose, which [`Self::refill`] takes back.
+    pub fn planned(&self) -> Vec<Question> {
+        self.questions.iter().filter(|question| question.planned_at.is_some()).cloned().collect()
+    }
+
     /// Drops the current question, and every other that the log has made stale.
     pub fn advance(&mut self, ledger: &Ledger) {
         self.questions.pop_front();

@@ -87,9 +87,12 @@ impl SpotCheck {
         for page in self.pages() {
             let answer = answers.iter().rfind(|answer| answer.shown.contains(&page[0].0))?;
             for &(item, claim) in page.iter().filter(|_| answer.verdict != Verdict::Skipped) {
+                let Some(is_right) = confirms(answer, item, claim, ledger.labels()) else {
+                    continue;
+                };
                 let report = reports.get_mut(&claim)?;
                 report.checked += 1;
-                report.wrong += usize::from(!confirms(answer, item, claim, ledger.labels()));
+                report.wrong += usize::from(!is_right);
             }
         }
         let mut labels: Vec<LabelReport> = reports.into_values().collect();
@@ -140,16 +143,15 @@ impl SpotCheck {
     }
 }
 
-/// Whether the answer gives the item the claimed label, or a kind of it.
-fn confirms(answer: &Answer, item: ItemId, claim: LabelId, labels: &LabelTree) -> bool {
-    let own = answer.own_labels.iter().find(|own| own.0 == item).map(|own| own.1);
-    let common = match &answer.verdict {
-        Verdict::Named { label, left_out } if !left_out.contains(item) => Some(*label),
-        _ => None,
-    };
-    (own.or(common).and_then(|given| labels.current(given)))
-        .zip(labels.current(claim))
-        .is_some_and(|(given, claim)| labels.is_within(given, claim))
+/// Whether the answer gives the item the claimed label, or a kind of it. A coarser label leaves
+/// that open.
+fn confirms(answer: &Answer, item: ItemId, claim: LabelId, labels: &LabelTree) -> Option<bool> {
+    let given = answer.judgement(item).filter(|&(_, has_it)| has_it);
+    match given.and_then(|(given, _)| labels.current(given)).zip(labels.current(claim)) {
+        Some((given, claim)) if labels.is_within(given, claim) => Some(true),
+        Some((given, claim)) if labels.is_within(claim, given) => None,
+        _ => Some(false),
+    }
 }
 
 /// Wilson's interval with continuity correction, which also holds for shares near 0 and 1.

@@ -1,38 +1,63 @@
 //! Joins the discriminant, the neighbours' votes and the calibration.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use ndarray::ArrayView2;
 
-use super::calibration::{Calibration, Trial};
+use super::confidence::confidences;
 use super::discriminant::held_out_scores;
 use super::evidence::{Evidence, Example};
+use super::scores::{SURE_ENOUGH, Scores, back_off};
 use super::shortlist::Shortlist;
+use super::votes::with_votes;
 use super::{Prediction, Predictions};
 use crate::math::Neighbours;
-use crate::project::{ItemId, ItemSet, Labeling, Ledger, Source};
+use crate::project::{ItemId, ItemSet, LabelTree, Ledger, Source};
 
-/// How fast a neighbour's vote fades with its squared distance.
-const VOTE_DECAY: f32 = 4.0;
-/// The share of the votes that a class has even if no neighbour is for it.
-const LEAST_VOTE: f32 = 0.1;
 /// The share of single answers taken to be slips before the pictures are looked at.
 const SLIP_RATE: f32 = 0.04;
 /// The same for the members of a group that was named by most of its tiles.
 const GROUP_ERROR_RATE: f32 = 0.3;
 /// A smaller group that looks misnamed is as likely just a few odd pictures.
 const LEAST_SLIP_SIZE: usize = 4;
-const MOST_TRIALS: usize = 4000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Beliefs {
+    /// As specific as the labels in use allow, however unsure.
     pub predictions: Predictions,
     /// Groups whose label is at odds with all other answers, as if the wrong key had been hit.
     pub slips: Vec<ItemSet>,
+    /// The likeliest kind of each item that has a coarse label, given that label.
+    kinds: BTreeMap<ItemId, Prediction>,
+    /// What is surer for the unlabelled items whose prediction is torn between siblings.
+    ancestors: Vec<(ItemId, Prediction)>,
 }
 
 impl Beliefs {
     /// Row `i` of `points` is item `i`. Before the first label nothing is believed.
     pub fn new(points: ArrayView2<f32>, neighbours: &Neighbours, ledger: &Ledger) -> Self {
-        let evidence = Evidence::new(points.nrows(), ledger);
+        Self::from_evidence(points, neighbours, ledger, Evidence::new(points.nrows(), ledger))
+    }
+
+    /// Here an item's own label has no say, but those given with it in one answer do. That is how
+    /// the ensemble is tested, so only these predictions can be compared with its own.
+    pub fn held_out_singly(
+        points: ArrayView2<f32>,
+        neighbours: &Neighbours,
+        ledger: &Ledger,
+    ) -> Predictions {
+        let mut evidence = Evidence::new(points.nrows(), ledger);
+        evidence.examples.iter_mut().flatten().for_each(|example| example.group = None);
+        Self::from_evidence(points, neighbours, ledger, evidence).predictions
+    }
+
+    fn from_evidence(
+        points: ArrayView2<f32>,
+        neighbours: &Neighbours,
+        ledger: &Ledger,
+        evidence: Evidence,
+    ) -> Self {
         if evidence.labels.is_empty() {
             return Self::default();
         }
@@ -40,15 +65,27 @@ impl Beliefs {
         let mut chances = held_out_scores(points, &evidence);
         chances.iter_mut().for_each(|scores| *scores = scores.chances());
         let chances = with_votes(&chances, neighbours, &evidence, labeling);
-        let calibration = Calibration::fit(&trials(&chances, &evidence));
+        let confidences = confidences(&chances, neighbours, &evidence, ledger);
 
         let mut beliefs = Self::default();
         let mut support = vec![0.0; chances.len()];
-        for (index, chances) in chances.iter().enumerate() {
-            let (class, raw) = chances.best();
-            let confidence = calibration.apply(raw);
+        for (index, (chances, confidence)) in chances.iter().zip(confidences).enumerate() {
+            let item = ItemId::from_index(index);
+            let (class, raw) = evidence.kinds.likeliest(chances);
+
             let prediction = Prediction { label: evidence.labels[class], confidence };
             beliefs.predictions.likeliest.push((raw > 0.0).then_some(prediction));
+            if let Some(example) = evidence.examples[index] {
+                if let Some((kind, confidence)) = evidence.kinds.given(example.class, chances) {
+                    beliefs
+                        .kinds
+                        .insert(item, Prediction { label: evidence.labels[kind], confidence });
+                }
+            } else if raw > 0.0 && confidence < SURE_ENOUGH {
+                let ancestor =
+                    sure_ancestor(prediction, raw, chances, &evidence, labeling.labels());
+                beliefs.ancestors.extend(ancestor.map(|ancestor| (item, ancestor)));
+            }
             support[index] = evidence.examples[index].map_or(confidence, |example| {
                 // A kind of the held label, or a label that it is a kind of, does not dispute it.
                 let held = evidence.labels[example.class];
@@ -63,6 +100,26 @@ impl Beliefs {
         }
         beliefs.weigh_labels(&support, &evidence);
         beliefs
+    }
+
+    /// Which kind of its coarse label the item probably is, if any kind of it has examples.
+    pub fn kind(&self, item: ItemId) -> Option<Prediction> {
+        self.kinds.get(&item).copied()
+    }
+
+    /// The predictions, in which those for the `vague` items are of their kind.
+    pub fn narrowed(&self, vague: &ItemSet) -> Cow<'_, Predictions> {
+        let mut predictions = Cow::Borrowed(&self.predictions);
+        vague.iter().for_each(|item| predictions.to_mut().replace(item, self.kind(item)));
+        predictions
+    }
+
+    /// The predictions, in which doubt between siblings names their parent.
+    pub fn backed_off(mut self) -> Predictions {
+        for (item, ancestor) in self.ancestors {
+            self.predictions.replace(item, Some(ancestor));
+        }
+        self.predictions
     }
 
     /// `support` is the chance of each item's label, or else its prediction, by all other answers.
@@ -94,72 +151,27 @@ impl Beliefs {
     }
 }
 
+/// The label to fall back on, if any. The other classes share what the calibrated `prediction`
+/// leaves as they shared what its `raw` chance left.
+fn sure_ancestor(
+    prediction: Prediction,
+    raw: f32,
+    chances: &Shortlist,
+    evidence: &Evidence,
+    tree: &LabelTree,
+) -> Option<Prediction> {
+    let parent = tree.parent(prediction.label)?;
+    let scale = (1.0 - prediction.confidence) / (1.0 - raw).max(f32::EPSILON);
+    let calibrated = |(class, chance): (usize, f32)| {
+        let label = evidence.labels[class];
+        (label, if label == prediction.label { prediction.confidence } else { scale * chance })
+    };
+    let scores: Scores = chances.iter().map(calibrated).collect();
+    back_off(&scores, tree).filter(|found| tree.is_within(parent, found.label))
+}
+
 /// Bayes' rule for a label from a source that errs at `error_rate`.
 fn chance_of_error(error_rate: f32, support: f32) -> f32 {
     let wrong = error_rate * (1.0 - support);
     wrong / (wrong + (1.0 - error_rate) * support)
-}
-
-/// Multiplies each item's chances by its neighbours' votes, and rules out what the person has.
-/// A neighbour votes for its label, as far as that counts, and otherwise as it is predicted.
-fn with_votes(
-    chances: &[Shortlist],
-    neighbours: &Neighbours,
-    evidence: &Evidence,
-    labeling: &Labeling,
-) -> Vec<Shortlist> {
-    let likeliest: Vec<(usize, f32)> = chances.iter().map(Shortlist::best).collect();
-    let mut votes = vec![0.0; evidence.labels.len()];
-    let with_votes = |(index, chances): (usize, &Shortlist)| {
-        let group = evidence.examples[index].and_then(|example| example.group);
-        chances.iter().for_each(|(class, _)| votes[class] = 0.0);
-        let mut turnout = f32::MIN_POSITIVE;
-        for (neighbour, distance) in neighbours.of(index) {
-            let example = evidence.examples[neighbour as usize];
-            let closeness = (-VOTE_DECAY * distance).exp();
-            let mut say = closeness;
-            if let Some(example) =
-                example.filter(|example| group.is_none() || example.group != group)
-            {
-                votes[example.class] += say * example.weight;
-                say *= 1.0 - example.weight;
-            }
-            let (class, chance) = likeliest[neighbour as usize];
-            votes[class] += say * chance;
-            turnout += closeness;
-        }
-        let item = ItemId::from_index(index);
-        let has_rejections = labeling.rejected(item).next().is_some();
-        let unnamed = (1.0 - chances.total(|_| true)).max(0.0);
-        let voted = chances.map(|class, chance| {
-            let is_rejected = has_rejections && labeling.rejects(item, evidence.labels[class]);
-            if is_rejected {
-                0.0
-            } else {
-                chance.max(1e-20) * (LEAST_VOTE + votes[class] / turnout)
-            }
-        });
-        voted.normalised(unnamed * LEAST_VOTE)
-    };
-    chances.iter().enumerate().map(with_votes).collect()
-}
-
-/// The labels that a person vouches for, each against what the other answers make of its item.
-fn trials(chances: &[Shortlist], evidence: &Evidence) -> Vec<Trial> {
-    let mut first_group = vec![None; evidence.labels.len()];
-    let mut has_several = vec![false; evidence.labels.len()];
-    for (index, example) in evidence.examples.iter().enumerate() {
-        let Some(example) = example else { continue };
-        let origin = example.group.ok_or(index);
-        has_several[example.class] |= *first_group[example.class].get_or_insert(origin) != origin;
-    }
-    let trial = |(chances, example): (&Shortlist, &Option<Example>)| {
-        let example = example
-            .filter(|example| example.source >= Source::Imported && has_several[example.class])?;
-        let (class, confidence) = chances.best();
-        Some(Trial { confidence, was_right: class == example.class, weight: example.weight })
-    };
-    let trials: Vec<Trial> = chances.iter().zip(&evidence.examples).filter_map(trial).collect();
-    let stride = trials.len().div_ceil(MOST_TRIALS).max(1);
-    trials.into_iter().step_by(stride).collect()
 }

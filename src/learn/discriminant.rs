@@ -71,7 +71,8 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
     let rows = row_slices(points);
     let classes = Sums::by(evidence.labels.len(), &rows, evidence, |example| Some(example.class));
     let groups = Sums::by(evidence.group_count, &rows, evidence, |example| example.group);
-    let whitening = Packed::new(whitening(points, evidence, &classes).view());
+    let matrix = whitening(points, evidence, &classes);
+    let whitening = Packed::new(matrix.view());
     let (classes, groups) = (classes.transformed(&whitening), groups.transformed(&whitening));
 
     let means = classes.means();
@@ -81,21 +82,27 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
     let offsets: Vec<f32> = (row_slices(means.view()).into_iter().zip(&classes.weights))
         .map(|(mean, &weight)| score(0.0, mean, weight))
         .collect();
-    let means = Packed::new(means.t());
+    // Whitening the means twice spares whitening the items that have no label.
+    let means = Packed::new(product(matrix.view(), means.t()).view());
 
     let mut shortlists = Vec::with_capacity(points.nrows());
     let mut mean = vec![0.0; points.ncols()];
-    for batch in points.axis_chunks_iter(Axis(0), BATCH) {
-        let batch = whitening.product(batch);
-        let mut scores = means.product(batch.view());
-        for (point, scores) in row_slices(batch.view()).into_iter().zip(scores.rows_mut()) {
+    for (batch, examples) in
+        points.axis_chunks_iter(Axis(0), BATCH).zip(evidence.examples.chunks(BATCH))
+    {
+        let labelled = Vec::from_iter((0..examples.len()).filter(|&row| examples[row].is_some()));
+        let whitened = whitening.product(batch.select(Axis(0), &labelled).view());
+        let mut whitened = row_slices(whitened.view()).into_iter();
+        let mut scores = means.product(batch);
+        for (&example, scores) in examples.iter().zip(scores.rows_mut()) {
             let scores = scores.into_slice().expect("standard layout");
             scores
                 .iter_mut()
                 .zip(&offsets)
                 .for_each(|(score, offset)| *score = *score / TEMPERATURE + offset);
-            let example = evidence.examples[shortlists.len()];
+
             if let Some(Example { class, weight, group, .. }) = example {
+                let point = whitened.next().expect("one for each example");
                 let (all, all_weight) = classes.get(class);
                 let (own, own_weight, scale) = match group.map(|group| groups.get(group)) {
                     Some((sum, weight)) => (sum, weight, 1.0),
@@ -111,7 +118,9 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
                     scores[class] = score(dot(point, &mean), &mean, rest);
                 }
             }
-            shortlists.push(Shortlist::best_of(scores, example.map(|example| example.class)));
+            evidence.kinds.hand_down(scores);
+            let kept = example.map(|example| evidence.kinds.highest(example.class, scores));
+            shortlists.push(Shortlist::best_of(scores, kept));
         }
     }
     shortlists
@@ -127,6 +136,8 @@ fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> Ar
         .into_iter()
         .zip(&evidence.examples)
         .filter_map(|(row, example)| Some((row, (*example)?)))
+        // The spread within a coarse class is the very thing that tells its kinds apart.
+        .filter(|(_, example)| !evidence.kinds.is_coarse(example.class))
         .collect();
     for batch in examples.chunks(BATCH) {
         let mut deviations = Vec::with_capacity(batch.len() * width);
@@ -140,7 +151,10 @@ fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> Ar
             ArrayView2::from_shape((batch.len(), width), &deviations).expect("whole rows");
         scatter += &product(deviations.t(), deviations);
     }
-    let total = classes.weights.iter().sum::<f32>() + PRIOR_EXAMPLES;
+    let total = (classes.weights.iter().enumerate())
+        .filter_map(|(class, weight)| (!evidence.kinds.is_coarse(class)).then_some(weight))
+        .sum::<f32>()
+        + PRIOR_EXAMPLES;
     let covariance = DMatrix::from_fn(width, width, |i, j| f64::from(scatter[[i, j]] / total));
     let factor = covariance.cholesky().expect("the prior makes it positive definite").unpack();
     let inverse =

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::kinds::Kinds;
 use crate::project::{Answer, ItemId, LabelId, Ledger, Source, Verdict};
 
 /// An accepted label is the classifier's own opinion, so it teaches next to nothing.
@@ -20,6 +21,7 @@ pub(super) struct Example {
 pub(super) struct Evidence {
     /// The labels in use, ascending.
     pub labels: Vec<LabelId>,
+    pub kinds: Kinds,
     /// By item number.
     pub examples: Vec<Option<Example>>,
     pub group_count: usize,
@@ -48,7 +50,8 @@ impl Evidence {
             let class = labels.partition_point(|&label| label < held.label);
             examples[item.index()] = Some(Example { class, weight, source: held.source, group });
         }
-        Self { labels, examples, group_count: ledger.answers().count(), is_exact }
+        let kinds = Kinds::new(&labels, ledger.labels());
+        Self { labels, kinds, examples, group_count: ledger.answers().count(), is_exact }
     }
 }
 

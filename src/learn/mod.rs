@@ -6,11 +6,15 @@
 
 mod beliefs;
 mod calibration;
+mod confidence;
 mod discriminant;
 mod evidence;
+mod kinds;
 pub mod ontology;
 mod predictions;
+mod scores;
 mod shortlist;
+mod votes;
 
 pub use beliefs::Beliefs;
 pub use evidence::corrects_tiles;

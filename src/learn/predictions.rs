@@ -41,6 +41,11 @@ impl Predictions {
         self.doubt.get(item.index()).copied().unwrap_or(1.0)
     }
 
+    pub(super) fn replace(&mut self, item: ItemId, prediction: Option<Prediction>) {
+        self.likeliest[item.index()] = prediction;
+        self.doubt[item.index()] = prediction.map_or(1.0, |it| 1.0 - it.confidence);
+    }
+
     /// The labelled items whose label is more likely wrong than right, most doubtful first.
     pub fn likely_mistakes(&self, labeling: &Labeling) -> Vec<ItemId> {
         let labels = labeling.labels();

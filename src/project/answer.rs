@@ -10,7 +10,8 @@ pub struct Answer {
     pub shown: Vec<ItemId>,
     /// The members that the tiles stood for.
     pub unseen: ItemSet,
-    /// Tiles that got a label of their own, whatever the verdict on the rest.
+    /// Tiles that got a label of their own, whatever the verdict on the rest. One that is left out
+    /// as well was seen not to have that label.
     pub own_labels: Vec<(ItemId, LabelId)>,
     pub verdict: Verdict,
 }
@@ -37,6 +38,17 @@ impl Answer {
         let mut members = self.unseen.clone();
         members.extend(self.shown.iter().copied());
         members
+    }
+
+    /// The label that a tile was judged by, and whether it was found to have it.
+    pub fn judgement(&self, item: ItemId) -> Option<(LabelId, bool)> {
+        let own = self.own_labels.iter().find(|own| own.0 == item).map(|own| own.1);
+        match &self.verdict {
+            Verdict::Named { label, left_out } => {
+                Some((own.unwrap_or(*label), !left_out.contains(item)))
+            }
+            Verdict::Mixed | Verdict::Skipped => own.map(|own| (own, true)),
+        }
     }
 
     /// The label that the unseen members inherit. A corrected group passes nothing on.

@@ -95,6 +95,11 @@ impl LabelTree {
         self.lineage(id).any(|step| step == ancestor)
     }
 
+    /// The labels that have children.
+    pub fn parents(&self) -> BTreeSet<LabelId> {
+        self.labels.values().filter_map(|label| label.parent).collect()
+    }
+
     /// Every label with its depth, each followed by its descendants.
     pub fn outline(&self) -> Vec<(LabelId, usize)> {
         let mut children: BTreeMap<Option<LabelId>, Vec<LabelId>> = BTreeMap::new();

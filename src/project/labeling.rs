@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Change, ItemId, ItemSet, LabelId, LabelTree, MAX_ITEMS, Verdict};
+use super::{Answer, Change, ItemId, ItemSet, LabelId, LabelTree, MAX_ITEMS};
 
 /// Where a label came from, from weakest to strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -88,6 +88,11 @@ impl Labeling {
         self.rejections.range((item, LabelId(0))..=(item, LabelId(u32::MAX))).map(|pair| pair.1)
     }
 
+    /// Each item once for every label in [`Self::rejected`].
+    pub fn items_with_rejections(&self) -> impl Iterator<Item = ItemId> + '_ {
+        self.rejections.iter().map(|pair| pair.0)
+    }
+
     /// Whether the person has said that the item is not `label`, or not one of its ancestors.
     pub fn rejects(&self, item: ItemId, label: LabelId) -> bool {
         self.rejected(item).any(|rejected| self.labels.is_within(label, rejected))
@@ -128,19 +133,12 @@ impl Labeling {
     fn answer(&mut self, answer: &Answer) {
         let group_size = u32::try_from(answer.size()).unwrap_or(u32::MAX);
         let given = |label, source| Assignment { label, source, group_size };
-        for &(item, label) in &answer.own_labels {
-            if let Some(label) = self.labels.current(label) {
-                self.assign(item, given(label, Source::Seen));
-            }
-        }
-        let Verdict::Named { label, left_out } = &answer.verdict else { return };
-        let Some(label) = self.labels.current(*label) else { return };
-        let has_own_label: ItemSet = answer.own_labels.iter().map(|&(item, _)| item).collect();
-        for &item in answer.shown.iter().filter(|&&item| !has_own_label.contains(item)) {
-            if left_out.contains(item) {
-                self.reject(item, label);
-            } else {
-                self.assign(item, given(label, Source::Seen));
+        for &item in &answer.shown {
+            let Some((label, has_it)) = answer.judgement(item) else { continue };
+            match self.labels.current(label) {
+                Some(label) if has_it => self.assign(item, given(label, Source::Seen)),
+                Some(label) => self.reject(item, label),
+                None => {}
             }
         }
         if let Some(label) = answer.bequest(&self.labels) {

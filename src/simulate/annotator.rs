@@ -15,6 +15,8 @@ const SLIP_RATE: f64 = 0.05;
 pub enum Manner {
     /// Names the label of more than half the tiles, or else says "mixed".
     Quick,
+    /// As quick, but in place of "mixed" names the deepest label that covers more than half.
+    Coarse,
     /// As quick, but by the whole group, shown or not, as in the HCGL paper.
     WholeGroup,
     /// Names a group only if all its tiles have one label.
@@ -99,12 +101,25 @@ impl Annotator {
         let tiles_differ = question.tiles.iter().any(|tile| tile.proposal.is_some());
         match self.manner {
             Manner::Quick | Manner::WholeGroup => (2 * count > judged.len()).then_some(class),
+            Manner::Coarse if 2 * count > judged.len() => Some(class),
+            Manner::Coarse => self.deepest_majority(&judged, labels),
             Manner::PureOnly => (count == judged.len()).then_some(class),
             Manner::Careful | Manner::Sloppy if tiles_differ => {
                 Some(question.proposal.map_or(class, |label| Self::class_of(label, labels)))
             }
             Manner::Careful | Manner::Sloppy | Manner::LargestSubset => Some(class),
         }
+    }
+
+    fn deepest_majority(&self, items: &[ItemId], labels: &LabelTree) -> Option<usize> {
+        let leaves: Vec<LabelId> = (items.iter())
+            .filter_map(|item| labels.find(&self.truth[item.index()].to_string()))
+            .collect();
+        let covered = |label| leaves.iter().filter(|&&leaf| labels.is_within(leaf, label)).count();
+        (leaves.iter().flat_map(|&leaf| labels.lineage(leaf)))
+            .filter(|&label| 2 * covered(label) > items.len())
+            .max_by_key(|&label| labels.lineage(label).count())
+            .map(|label| Self::class_of(label, labels))
     }
 
     fn say(&mut self, class: usize) -> usize {

@@ -4,6 +4,8 @@ mod annotator;
 mod session;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tree_tests;
 
 pub use annotator::{Annotator, Manner};
 pub use session::Session;

@@ -25,10 +25,19 @@ impl<'a> Session<'a> {
         annotator: Annotator,
         planner: impl FnMut(&Ledger, Option<&Question>) -> Plan + 'a,
     ) -> Self {
+        Self::resume(Ledger::default(), annotator, planner)
+    }
+
+    /// Starts from a log, such as one that holds a label tree.
+    pub fn resume(
+        ledger: Ledger,
+        annotator: Annotator,
+        planner: impl FnMut(&Ledger, Option<&Question>) -> Plan + 'a,
+    ) -> Self {
         let mut session = Self {
             planner: Box::new(planner),
             annotator,
-            ledger: Ledger::default(),
+            ledger,
             queue: Queue::default(),
             predictions: Predictions::default(),
             interactions: 0,

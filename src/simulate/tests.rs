@@ -155,3 +155,47 @@ fn items_with_no_label_or_prediction_count_against_the_spot_check() {
     let report = check.report(&ledger).unwrap();
     assert_eq!((report.share_right, report.interval), (0.25, (0.25, 0.25)));
 }
+
+#[test]
+fn single_slips_come_back_on_one_page_with_the_labels_that_they_have() {
+    let (guide, truth) = clouds(&[200, 200], 1.0);
+    let slips = items((0..400).step_by(20));
+    let slipped = |(index, &class): (usize, &usize)| class ^ usize::from(index % 20 == 0);
+    let mut annotator =
+        Annotator::new(Manner::Careful, truth.iter().enumerate().map(slipped).collect(), 0);
+    let mut ledger = Ledger::default();
+    for start in (0..400).step_by(20) {
+        annotator.answer(&guide.question_about(&items(start..start + 20), &ledger), &mut ledger);
+    }
+    let mut session =
+        Session::resume(ledger, Annotator::new(Manner::Careful, truth, 0), |ledger, open| {
+            guide.plan(Strategy::Guided, ledger, open)
+        });
+    assert_eq!(
+        session.current().map(|it| (it.reason, it.members())),
+        Some((Reason::Recheck, slips))
+    );
+    while session.step() {}
+    assert_eq!((session.share_right(), session.interactions()), (1.0, 21));
+}
+
+#[test]
+fn confidence_is_near_the_hit_rate_for_quick_and_careful_people() {
+    let (guide, truth) = clouds(&[300; 6], 4.0);
+    for (manner, budget) in [(Manner::Quick, 24), (Manner::Careful, 96)] {
+        let mut session = guided(&guide, &truth, manner);
+        while session.interactions() < budget && session.step() {}
+        let (ledger, mut excess) = (session.ledger(), Vec::new());
+        for (index, &class) in truth.iter().enumerate() {
+            let Some(it) = session.predictions().get(ItemId::from_index(index), ledger.labeling())
+            else {
+                continue;
+            };
+            excess.push(
+                it.confidence - f32::from(Annotator::class_of(it.label, ledger.labels()) == class),
+            );
+        }
+        let mean = excess.iter().sum::<f32>() / excess.len() as f32;
+        assert!(excess.len() > 200 && mean.abs() < 0.12, "{manner:?}: {mean} of {}", excess.len());
+    }
+}

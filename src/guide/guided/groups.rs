@@ -17,7 +17,7 @@ const LEAST_NEED: f32 = 0.3;
 /// A group whose members have labels is asked about only if their mean doubt is this high.
 const LEAST_DOUBT: f32 = 0.1;
 /// The worth of giving one item a label, beside that of covering it.
-const LABEL_WORTH: f32 = 0.4;
+const LABEL_WORTH: f32 = 0.25;
 /// The failure rate at which labelling many at once is no longer worth anything.
 const HOPELESS_RATE: f32 = 0.33;
 /// How strongly failures turn the choice towards tight groups.
@@ -31,6 +31,12 @@ impl Planner<'_> {
             return;
         }
         let answers: Vec<&Answer> = self.ledger.answers().collect();
+        let (labels, parents) = (self.ledger.labels(), self.ledger.labels().parents());
+        // A coarse label leaves the kinds in a group as open as "mixed" does.
+        let is_coarse = |answer: &Answer| {
+            matches!(answer.verdict, Verdict::Named { label, .. }
+                if labels.current(label).is_some_and(|label| parents.contains(&label)))
+        };
         let failure_rate = failure_rate(&answers);
         // Where groups keep needing corrections, pages of one predicted label need fewer.
         let corrected = answers.iter().filter(|answer| corrections(answer) > 0).count();
@@ -43,8 +49,8 @@ impl Planner<'_> {
                 .shown
                 .first()
                 .and_then(|&typical| branches.around(self.atlas, typical, answer.size()));
-            let discount =
-                if matches!(answer.verdict, Verdict::Named { .. }) { 0.0 } else { MIXED_DISCOUNT };
+            let is_named = matches!(answer.verdict, Verdict::Named { .. }) && !is_coarse(answer);
+            let discount = if is_named { 0.0 } else { MIXED_DISCOUNT };
             around.into_iter().for_each(|branch| cover(&mut coverage, branch, discount));
         }
         let open = on_screen
@@ -52,6 +58,7 @@ impl Planner<'_> {
         open.into_iter().for_each(|branch| cover(&mut coverage, branch, 0.0));
 
         let scale = self.atlas.len() as f32 / branches.probes.len() as f32;
+
         let need = |&probe: &ItemId| {
             let is_present = !self.labeling().removed().contains(probe);
             f32::from(is_present) * scale * (LEAST_NEED + self.predictions.doubt(probe))
@@ -82,13 +89,21 @@ impl Planner<'_> {
                 .collect();
             if is_most(members.len(), all.len()) {
                 cover(&mut coverage, branch, 0.0);
-                let was_mixed =
-                    members.iter().all(|item| self.histories[item.index()].mixed_size.is_some());
-                self.ask(
-                    self.atlas
-                        .question(members, if was_mixed { Reason::Opened } else { Reason::Group }),
-                );
+                let reason = self.reason_to_group(&members);
+                self.ask(self.atlas.question(members, reason));
             }
+        }
+    }
+
+    fn reason_to_group(&self, members: &[ItemId]) -> Reason {
+        let label = |item| self.labeling().label(item);
+        if members.iter().all(|&item| self.vague.contains(item) && label(item) == label(members[0]))
+        {
+            Reason::Refine
+        } else if members.iter().all(|item| self.histories[item.index()].mixed_size.is_some()) {
+            Reason::Opened
+        } else {
+            Reason::Group
         }
     }
 
@@ -96,7 +111,7 @@ impl Planner<'_> {
         let history = &self.histories[item.index()];
         let is_unsure = match history.standing {
             Standing::Open => true,
-            Standing::Seen => !self.corrects_tiles,
+            Standing::Seen => !self.corrects_tiles || self.vague.contains(item),
             Standing::Passed | Standing::Settled => false,
         };
         is_unsure && size <= history.group_limit && !self.taken[item.index()]
@@ -116,14 +131,17 @@ impl Planner<'_> {
         let mean = |value: &dyn Fn(ItemId) -> f32| {
             sample.iter().map(|&item| value(item)).sum::<f32>() / sample.len() as f32
         };
-        let unlabelled = mean(&|item| f32::from(self.labeling().get(item).is_none()));
+        let unlabelled = mean(&|item| {
+            f32::from(self.labeling().get(item).is_none() || self.vague.contains(item))
+        });
         if unlabelled < 0.5 && mean(&|item| self.predictions.doubt(item)) < LEAST_DOUBT {
             return None;
         }
         let was_mixed = mean(&|item| {
             f32::from(
-                self.histories[item.index()].mixed_size.is_some()
-                    && self.labeling().get(item).is_none(),
+                (self.histories[item.index()].mixed_size.is_some()
+                    && self.labeling().get(item).is_none())
+                    || self.vague.contains(item),
             )
         });
         // An even number of tiles can tie.
@@ -178,6 +196,7 @@ fn corrections(answer: &Answer) -> usize {
 fn failure_rate(answers: &[&Answer]) -> f32 {
     let failure = |answer: &&Answer| match answer.verdict {
         Verdict::Mixed => 1.0,
+
         _ => (2.0 * corrections(answer) as f32 / answer.shown.len().max(1) as f32).min(1.0),
     };
     (answers.iter().map(failure).sum::<f32>() + 0.2) / (answers.len() as f32 + 4.0)

@@ -4,26 +4,30 @@
 mod branches;
 mod groups;
 mod pages;
+mod slips;
 mod strays;
 
 pub(super) use branches::Branches;
 
 use super::history::{History, Standing, histories};
-use super::{Atlas, Guide, MAX_TILES, PLANNED_QUESTIONS, Question, Reason};
-use crate::learn::{Beliefs, Predictions, corrects_tiles};
+use super::{Atlas, Guide, PLANNED_QUESTIONS, Question, Reason};
+use crate::learn::{Predictions, corrects_tiles};
 use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger};
 
 pub(super) fn questions(
     guide: &Guide,
     ledger: &Ledger,
-    beliefs: &Beliefs,
+    predictions: &Predictions,
+    slips: &[ItemSet],
+    vague: &ItemSet,
     on_screen: Option<&Question>,
 ) -> Vec<Question> {
     let atlas = &guide.atlas;
     let mut planner = Planner {
         atlas,
         ledger,
-        predictions: &beliefs.predictions,
+        predictions,
+        vague,
         histories: histories(atlas.len(), ledger),
         corrects_tiles: corrects_tiles(ledger),
         taken: vec![false; atlas.len()],
@@ -31,11 +35,13 @@ pub(super) fn questions(
     };
     on_screen.into_iter().for_each(|question| planner.take(question));
 
-    planner.ask_again(&beliefs.slips);
+    planner.ask_again(slips);
+    planner.ask_suspects();
     planner.ask_strays(&guide.unusualness);
     planner.ask_groups(&guide.branches, on_screen);
     planner.ask_sure_groups();
     planner.ask_doubtful();
+    planner.ask_kinds();
     planner.ask_pages(planner.waiting(Standing::Open, |_| true), Reason::Confirm);
     planner.ask_pages(planner.waiting(Standing::Passed, |_| true), Reason::Leftover);
     planner.questions
@@ -46,6 +52,8 @@ struct Planner<'a> {
     atlas: &'a Atlas,
     ledger: &'a Ledger,
     predictions: &'a Predictions,
+    /// The items to ask the kind of. Their predictions and doubts are about that kind.
+    vague: &'a ItemSet,
     histories: Vec<History>,
     corrects_tiles: bool,
     /// Whether each item is on screen or in a planned question.
@@ -75,24 +83,5 @@ impl Planner<'_> {
     fn ask(&mut self, question: Question) {
         self.take(&question);
         self.questions.push(question);
-    }
-
-    /// Shows once more each group that seems to have been named by mistake.
-    fn ask_again(&mut self, slips: &[ItemSet]) {
-        for members in slips {
-            let is_new = |item: ItemId| {
-                let history = self.histories[item.index()];
-                let is_askable = matches!(history.standing, Standing::Open | Standing::Seen);
-                is_askable
-                    && history.looks <= 1
-                    && history.mixed_size.is_none_or(|size| size > members.len())
-                    && !self.taken[item.index()]
-            };
-            // Small groups that were named by a bare majority often look wrong, and are not.
-            let least = if self.corrects_tiles { 0 } else { MAX_TILES / 2 };
-            if !self.is_full() && members.len() >= least && members.iter().all(is_new) {
-                self.ask(self.atlas.question(members.iter(), Reason::Recheck));
-            }
-        }
     }
 }

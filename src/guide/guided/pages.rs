@@ -10,7 +10,7 @@ use crate::project::{ItemId, LabelId};
 
 /// The doubt below which an item is sure, and that from which it is doubtful.
 const SURE: f32 = 0.03;
-const DOUBTFUL: f32 = 0.2;
+const DOUBTFUL: f32 = 0.15;
 const LEAST_SURE_GROUP: usize = 3 * MAX_TILES;
 /// How far down the waiting items a page looks for ones that share a label.
 const WINDOW: usize = 6 * MAX_TILES;
@@ -48,23 +48,43 @@ impl Planner<'_> {
         }
     }
 
-    /// Items of this standing that are in no question yet, most doubtful first.
+    /// Pages that ask which kind of one coarse label their tiles are, the surest first.
+    pub(super) fn ask_kinds(&mut self) {
+        if self.vague.is_empty() {
+            return;
+        }
+        let vague = self.by_doubt(|item| {
+            self.vague.contains(item) && !self.histories[item.index()].is_given_up()
+        });
+        let mut families: BTreeMap<Option<LabelId>, Vec<ItemId>> = BTreeMap::new();
+        for item in vague.into_iter().rev() {
+            families.entry(self.labeling().label(item)).or_default().push(item);
+        }
+        families.into_values().for_each(|items| self.ask_pages(items, Reason::Refine));
+    }
+
+    /// Items of this standing, apart from the vague ones, most doubtful first.
     pub(super) fn waiting(
         &self,
         standing: Standing,
         wanted: impl Fn(ItemId) -> bool,
     ) -> Vec<ItemId> {
+        self.by_doubt(|item| {
+            self.histories[item.index()].standing == standing
+                && !self.vague.contains(item)
+                && wanted(item)
+        })
+    }
+
+    /// The wanted items that are in no question yet, most doubtful first.
+    fn by_doubt(&self, wanted: impl Fn(ItemId) -> bool) -> Vec<ItemId> {
         if self.is_full() {
             return Vec::new();
         }
         // Where doubts are equal, as before the first label, the tree keeps like with like.
         let mut items: Vec<ItemId> =
             (self.atlas.tree().leaf_order().iter().map(|&point| ItemId(point)))
-                .filter(|&item| {
-                    self.histories[item.index()].standing == standing
-                        && !self.taken[item.index()]
-                        && wanted(item)
-                })
+                .filter(|&item| !self.taken[item.index()] && wanted(item))
                 .collect();
         items.sort_by(|&a, &b| self.predictions.doubt(b).total_cmp(&self.predictions.doubt(a)));
         items

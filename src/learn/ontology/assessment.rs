@@ -78,7 +78,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// The ordinary classifier needs no folds: its `predictions` already leave out each item's
-    /// own answer.
+    /// own label.
     pub fn new(
         held_out: &[(ItemId, LabelId)],
         predictions: &Predictions,

@@ -17,18 +17,17 @@ mod node;
 mod recipe;
 mod sample;
 mod scaling;
-mod scores;
 mod svm;
 #[cfg(test)]
 mod tests;
 mod training_set;
 mod windows;
 
+pub use super::scores::{Scores, back_off, likeliest};
 pub use assessment::{Assessment, Comparison, Tally};
 pub use ensemble::Ensemble;
 pub use member::Member;
 pub use recipe::{MEMBERS, Recipe};
 pub use sample::{MOST_EXAMPLES, training_sample};
-pub use scores::{Scores, back_off, likeliest};
 pub use training_set::{Example, TrainingSet};
 pub use windows::{Window, Windows};

@@ -1,5 +1,6 @@
 //! Measures labeling effort on a folder with one subfolder a class. See `docs/results.md`.
 
+mod classes;
 mod coverage;
 mod features;
 mod figure;
@@ -9,6 +10,7 @@ mod ontology;
 mod paper;
 mod rare;
 mod regions;
+mod tree;
 mod trial;
 
 use std::fmt::Display;
@@ -52,6 +54,14 @@ enum Command {
     },
     /// Compares ontological bagging with flat classifiers.
     Ontology {
+        #[command(flatten)]
+        options: Options,
+        /// An indented list of names that holds every class.
+        #[arg(long)]
+        tree: PathBuf,
+    },
+    /// Whether coarse answers such as "car" save interactions against "mixed".
+    Tree {
         #[command(flatten)]
         options: Options,
         /// An indented list of names that holds every class.
@@ -123,6 +133,12 @@ fn main() -> Result<()> {
         Command::Ontology { options, tree } => {
             let folder = options.folder()?;
             options.print(&ontology::evaluate(&folder, &tree, options.features, options.trials)?)
+        }
+        Command::Tree { options, tree } => {
+            let folder = options.folder()?;
+            let classes = classes::Classes::read(&folder.classes, &tree)?;
+            let images = options.features.of(&folder.examples)?;
+            options.print(&tree::evaluate(&images, &classes, options.trials)?)
         }
         Command::Paper { options, plots } => {
             let report = paper::evaluate(&options.images()?, options.trials);

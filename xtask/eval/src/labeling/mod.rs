@@ -15,7 +15,7 @@ pub use scorer::{Scorer, Vote, best};
 use crate::trial::{Collection, Images, classes};
 
 /// Interactions for each class.
-const BUDGETS: [usize; 4] = [1, 2, 4, 8];
+pub const BUDGETS: [usize; 4] = [1, 2, 4, 8];
 /// The share right at which a collection counts as finished.
 const FINISHED: f64 = 0.99;
 

@@ -3,7 +3,7 @@
 use ndarray::aview1;
 use serde::Serialize;
 
-use super::classes::Classes;
+use crate::classes::Classes;
 use crate::figure::{Figure, share};
 use crate::labeling::best;
 

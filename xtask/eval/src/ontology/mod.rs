@@ -1,6 +1,5 @@
 //! The experiment of the ontological bagging paper. See `docs/ontology-results.md`.
 
-mod classes;
 mod measures;
 mod methods;
 mod report;
@@ -15,9 +14,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 
+use crate::classes::Classes;
 use crate::features::{Features, decode};
 use crate::folder::Folder;
-use classes::Classes;
 use measures::Outcome;
 use methods::{METHODS, Method, Shape};
 use report::{Report, Row};
@@ -46,9 +45,7 @@ struct Experiment {
 
 impl Experiment {
     fn new(folder: &Folder, tree: &Path, features: Features, trials: u64) -> Result<Self> {
-        let names = std::fs::read_to_string(tree)
-            .with_context(|| format!("Cannot read {}.", tree.display()))?;
-        let nested = Classes::nested(&folder.classes, &names)?;
+        let nested = Classes::read(&folder.classes, tree)?;
         let flat = Classes::flat(&folder.classes)?;
 
         // Nothing is cached, since the passes are timed.

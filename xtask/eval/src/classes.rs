@@ -1,5 +1,8 @@
 //! A folder's classes as labels in a tree.
 
+use std::fs;
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use coppice::formats::Import;
 use coppice::learn::ontology::Scores;
@@ -13,6 +16,12 @@ pub struct Classes {
 }
 
 impl Classes {
+    pub fn read(classes: &[String], file: &Path) -> Result<Self> {
+        let list =
+            fs::read_to_string(file).with_context(|| format!("Cannot read {}.", file.display()))?;
+        Self::nested(classes, &list)
+    }
+
     /// Finds the classes in an indented list of names.
     pub fn nested(classes: &[String], list: &str) -> Result<Self> {
         let tree = Import::from_names(list)?.labels().clone();
@@ -41,12 +50,15 @@ impl Classes {
 
     /// The edges between two classes. The top labels hang from one root.
     pub fn distance(&self, first: usize, second: usize) -> usize {
-        let climb = |from: usize, to: usize| {
-            let path = self.tree.lineage(self.labels[from]);
-            path.take_while(|&step| !self.tree.is_within(self.labels[to], step)).count()
-        };
-        climb(first, second) + climb(second, first)
+        steps(Some(self.labels[first]), Some(self.labels[second]), &self.tree)
     }
+}
+
+/// The length of the path between two labels. No label stands for the root.
+pub fn steps(a: Option<LabelId>, b: Option<LabelId>, tree: &LabelTree) -> usize {
+    let [a, b] =
+        [a, b].map(|end| Vec::from_iter(end.into_iter().flat_map(|end| tree.lineage(end))));
+    a.len() + b.len() - 2 * a.iter().filter(|step| b.contains(step)).count()
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::learn::Prediction;
+use super::Prediction;
 use crate::project::{LabelId, LabelTree};
 
 /// A label needs this chance to be predicted in place of its parent.
-const SURE_ENOUGH: f32 = 0.6;
+pub(super) const SURE_ENOUGH: f32 = 0.6;
 
 /// Chances that exclude each other: that of "car" leaves out that of "sedan". Labels may since
 /// have been merged, moved or deleted.
