@@ -1,5 +1,6 @@
 //! Times Coppice beside its peers in one Chromium, on the code that the page runs.
 
+mod ensemble;
 mod lab;
 mod memory;
 mod networks;
@@ -40,7 +41,7 @@ struct Options {
     /// How often each side of a comparison takes its turn.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// The numbers of images for `scale`.
+    /// The numbers of items for `scale` and `regions`.
     #[arg(long, value_delimiter = ',', default_value = "1000,10000")]
     sizes: Vec<usize>,
     /// Has `scale` and `ward` read with GIST, which is quicker than the network.
@@ -76,6 +77,10 @@ enum Name {
     Ward,
     /// Everything that a person does, in a large project
     Scale,
+    /// The same with regions
+    Regions,
+    /// Training the ensemble, against reading its images
+    Ensemble,
     /// Memory during a 2 GB export
     Zip,
     /// The share of right labels after a few answers
@@ -111,6 +116,10 @@ impl Bench {
             Name::Pipeline => pipeline::run(self),
             Name::Ward => ward::run(self),
             Name::Scale => self.options.sizes.iter().try_for_each(|&size| scale::run(self, size)),
+            Name::Regions => {
+                self.options.sizes.iter().try_for_each(|&size| scale::run_on_regions(self, size))
+            }
+            Name::Ensemble => ensemble::run(self),
             Name::Zip => zip::run(self),
             Name::Play => play::run(self),
         }

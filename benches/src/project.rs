@@ -1,13 +1,12 @@
 //! A project of a given size, with the browser profile that holds it.
 
 use std::fs;
-use std::io;
-use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+
 use std::path::PathBuf;
-use std::thread;
+
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use coppice_browser::{Browser, Engine, Server, site_folder};
 
 use crate::page::{Page, Reading};
@@ -15,15 +14,21 @@ use crate::{Bench, pictures};
 
 pub struct Project {
     folder: PathBuf,
-    port: u16,
     uses_gist: bool,
-    _server: Server,
+    server: Server,
 }
 
 impl Project {
     /// Takes up the project of an earlier run, if that read all its images.
     pub fn of_size(bench: &Bench, size: usize) -> Result<Self> {
-        let folder = bench.kept(&size.to_string())?;
+        Self::in_folder(bench, bench.kept(&size.to_string())?, size)
+    }
+
+    pub fn unread(bench: &Bench, size: usize) -> Result<Self> {
+        Self::in_folder(bench, bench.scratch("project")?, size)
+    }
+
+    fn in_folder(bench: &Bench, folder: PathBuf, size: usize) -> Result<Self> {
         if !folder.join("images").exists() {
             pictures::multiply(bench, &folder.join("partial"), size)?;
             fs::rename(folder.join("partial"), folder.join("images"))?;
@@ -33,13 +38,8 @@ impl Project {
         if old_port == 0 {
             fs::remove_dir_all(folder.join("profile")).ok();
         }
-        let server = Server::at(site_folder(), "/")?;
-        Ok(Self {
-            folder,
-            port: relay(old_port, &server)?,
-            uses_gist: bench.options.gist,
-            _server: server,
-        })
+        let server = Server::on_port(site_folder(), "/", old_port)?;
+        Ok(Self { folder, uses_gist: bench.options.gist, server })
     }
 
     pub fn images(&self) -> PathBuf {
@@ -61,7 +61,7 @@ impl Project {
             self.choose_gist(page)?;
         }
         let reading = page.read(&self.images(), every)?;
-        fs::write(self.folder.join("port"), self.port.to_string())?;
+        fs::write(self.folder.join("port"), self.server.port().to_string())?;
         Ok(reading)
     }
 
@@ -81,7 +81,7 @@ impl Project {
     /// Starts the browser, and opens the page as the site is now.
     pub fn open(&self) -> Result<(Browser, Page)> {
         let browser = Browser::with_profile(Engine::Chromium, self.folder.join("profile"))?;
-        let page = Page::open(&browser, &format!("http://127.0.0.1:{}/", self.port))?;
+        let page = Page::open(&browser, &self.server.url())?;
         Ok((browser, page))
     }
 
@@ -89,22 +89,4 @@ impl Project {
     pub fn forget_site(&self) {
         fs::remove_dir_all(self.folder.join("profile/Default/Service Worker")).ok();
     }
-}
-
-/// Passes a port of our choice on to the server, since a profile's storage belongs to one origin.
-fn relay(port: u16, server: &Server) -> Result<u16> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).context("its port is taken")?;
-    let (port, url) = (listener.local_addr()?.port(), server.url());
-    let address = url.trim_start_matches("http://").trim_end_matches('/').to_owned();
-    thread::spawn(move || -> io::Result<()> {
-        loop {
-            let (client, host) = (listener.accept()?.0, TcpStream::connect(&address)?);
-            for (mut from, mut to) in [(client.try_clone()?, host.try_clone()?), (host, client)] {
-                thread::spawn(move || {
-                    io::copy(&mut from, &mut to).and(to.shutdown(Shutdown::Write))
-                });
-            }
-        }
-    });
-    Ok(port)
 }

@@ -17,6 +17,8 @@ const PACES: [(Duration, usize); 2] =
     [(Duration::from_millis(1500), 40), (Duration::from_millis(300), 40)];
 /// From this size on, the first group is due within a twentieth of the reading.
 const LARGE: usize = 30_000;
+/// What the page offers first.
+const REGIONS_PER_IMAGE: usize = 50;
 /// The exports that need no original file.
 const STORED_FORMATS: [&str; 5] = ["Coppice JSON", "CSV", "Label Studio", "Features", "Backup"];
 
@@ -35,28 +37,41 @@ pub fn run(bench: &Bench, size: usize) -> Result<()> {
     // A browser that was started again may not read the originals without asking.
     let has_originals = !project.is_read();
     let (browser, page) = project.open()?;
-    let mut run = Run { bench, project, page, longest_task_ms: 0.0, peak_bytes: 0.0 };
+    let mut run = Run::new(bench, project, page);
     if has_originals {
         run.stage("reading", |run| run.read(size))?;
     }
-    run.stage("answers", Run::answer)?;
-    run.stage("undo", Run::undo)?;
-    run.stage("merge", Run::merge)?;
-    run.stage("Explore", |run| run.look_at("Explore", ".block"))?;
-    run.stage("Review", |run| run.look_at("Review", ".cell"))?;
+    run.work()?;
     run.stage("import", Run::import)?;
     let of_originals = ["Class folders", "Hugging Face"].into_iter().filter(|_| has_originals);
     for format in STORED_FORMATS.into_iter().chain(of_originals) {
         run.stage(format, |run| run.export(format))?;
     }
-    let memory = Figure::new("Peak memory", Unit::Bytes, run.peak_bytes);
-    bench.report.add(memory.target(Target::AtMost(1.5e9)));
-    let task = Figure::time("Longest main-thread task", run.longest_task_ms);
-    bench.report.add(task.target(Target::AtMost(100.0)));
+    run.report_peaks();
 
     // Without the imported labels, there is something left to ask.
     run.page.tab().press("Control+z")?;
+    run.page.click("Label")?;
+    run.page.tiles()?;
     run.page.app.wait_saved()?;
+    browser.quit()?;
+    reopen(bench, project)
+}
+
+/// The same with as many regions, cut from a fiftieth as many images.
+pub fn run_on_regions(bench: &Bench, size: usize) -> Result<()> {
+    bench.report.begin(&format!("regions {size}"));
+    let project = &Project::unread(bench, size / REGIONS_PER_IMAGE)?;
+    let (browser, page) = project.open()?;
+    project.read(&page, None)?;
+    let mut run = Run::new(bench, project, page);
+    run.stage("cutting", Run::cut)?;
+    run.work()?;
+    run.stage("Paint", |run| run.look_at("Paint", ".film-strip .tile"))?;
+    for format in ["Masks", "COCO", "Coppice JSON", "Backup"] {
+        run.stage(format, |run| run.export(format))?;
+    }
+    run.report_peaks();
     browser.quit()?;
     reopen(bench, project)
 }
@@ -71,7 +86,26 @@ fn reopen(bench: &Bench, project: &Project) -> Result<()> {
     Ok(())
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(bench: &'a Bench, project: &'a Project, page: Page) -> Self {
+        Self { bench, project, page, longest_task_ms: 0.0, peak_bytes: 0.0 }
+    }
+
+    /// What a person does with images and regions alike.
+    fn work(&mut self) -> Result<()> {
+        self.stage("answers", Run::answer)?;
+        self.stage("undo", Run::undo)?;
+        self.stage("merge", Run::merge)?;
+        self.stage("Explore", |run| run.look_at("Explore", ".block"))?;
+        self.stage("Review", |run| run.look_at("Review", ".cell"))
+    }
+
+    fn report_peaks(&self) {
+        let memory = Figure::new("Peak memory", Unit::Bytes, self.peak_bytes);
+        self.add(memory.target(Target::AtMost(1.5e9)));
+        let task = Figure::time("Longest main-thread task", self.longest_task_ms);
+        self.add(task.target(Target::AtMost(100.0)));
+    }
     fn add(&self, figure: Figure) {
         self.bench.report.add(figure);
     }
@@ -107,6 +141,16 @@ impl Run<'_> {
         if let Some(worst) = self.page.take_waits()?.into_iter().reduce(f64::max) {
             self.add(Figure::time("Key to next group in reading, worst", worst));
         }
+        Ok(())
+    }
+
+    fn cut(&self) -> Result<()> {
+        self.page.click("Label regions")?;
+        self.page.click("MobileNetV4")?;
+        let is_done = "watch.find('.switch').innerText === 'Whole images' \
+            && !watch.find('[role=progressbar]') && watch.showsGroup()";
+        let ms = self.page.time(|| self.page.click("Cut "), is_done)?;
+        self.add(Figure::time("Cut to hierarchy", ms));
         Ok(())
     }
 

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use futures::future::try_join_all;
 use js_sys::{Array, JSON, Uint8Array, WebAssembly};
 use serde::Deserialize;
 use wasm_bindgen::JsCast;
@@ -62,10 +61,11 @@ impl Assets {
     pub async fn weights(&self, kind: FeatureKind) -> Result<Uint8Array> {
         let missing =
             || Fault::new("This copy of Coppice was built without that network's weights.");
-        let parts = try_join_all(
-            self.weight_files(kind).ok_or_else(missing)?.iter().map(|url| fetch_compressed(url)),
-        )
-        .await?;
+        // One at a time, since Firefox ends a service worker that has had no request for a minute.
+        let mut parts = Vec::new();
+        for url in self.weight_files(kind).ok_or_else(missing)? {
+            parts.push(fetch_compressed(url).await?);
+        }
         let whole = Uint8Array::new_with_length(parts.iter().map(Uint8Array::length).sum());
         let mut offset = 0;
         for part in parts {

@@ -25,6 +25,12 @@ pub async fn read(blob: &Blob) -> Result<Uint8Array> {
     Ok(Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?))
 }
 
+/// Frees the bytes now, since the garbage collector would let hundreds of photos pile up. An older
+/// browser declines.
+pub fn release(bytes: &Uint8Array) {
+    let _ = bytes.buffer().transfer_with_length(0);
+}
+
 /// The browser's SHA-256 uses the processor's own instructions, which wasm cannot reach.
 pub async fn hash(bytes: &Uint8Array) -> Result<ContentHash> {
     let digest =

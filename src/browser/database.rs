@@ -70,8 +70,21 @@ impl Database {
     }
 
     pub async fn get(&self, shelf: &Shelf, number: u32) -> Result<Option<JsValue>> {
-        let record = settled(&self.reader(shelf).await?.get(&shelf.key(number))?).await?;
-        Ok(Some(record).filter(|record| !record.is_undefined()))
+        Ok(self.get_each(shelf, &[number]).await?.remove(0))
+    }
+
+    /// Quicker than one at a time, since they share a transaction.
+    pub async fn get_each(&self, shelf: &Shelf, numbers: &[u32]) -> Result<Vec<Option<JsValue>>> {
+        let store = self.reader(shelf).await?;
+        let requests = numbers.iter().map(|&number| store.get(&shelf.key(number)));
+        let requests = requests.collect::<Result<Vec<_>, _>>()?;
+        // Requests end in order, so the last one tells of all.
+        if let Some(last) = requests.last() {
+            settled(last).await?;
+        }
+        let record =
+            |request: &IdbRequest| Ok(Some(request.result()?).filter(|it| !it.is_undefined()));
+        requests.iter().map(record).collect()
     }
 
     /// Up to `limit` records with those numbers, in order.

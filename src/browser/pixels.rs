@@ -127,6 +127,23 @@ pub async fn encode_canvas(
     Ok(JsFuture::from(encoding).await?.unchecked_into())
 }
 
+/// Some privacy settings answer a canvas with made-up pixels. Others add a little noise, which does
+/// no harm.
+pub fn require_readable_canvas() -> Result<()> {
+    const GREY: u8 = 0x80;
+    let context = canvas(8, 8)?;
+    context.set_fill_style_str("#808080");
+    context.fill_rect(0.0, 0.0, 8.0, 8.0);
+    let rgba = context.get_image_data(0.0, 0.0, 8.0, 8.0)?.data();
+    let is_grey = |pixel: &[u8]| pixel[..3].iter().all(|value| value.abs_diff(GREY) < 16);
+    rgba.chunks(4).all(is_grey).then_some(()).ok_or_else(|| {
+        Fault::new(
+            "This browser hides pictures from the page, to resist fingerprinting. \
+             Allow canvas data for this site, then add the images again.",
+        )
+    })
+}
+
 /// A canvas in main memory, since everything drawn on it is read back.
 pub fn canvas(width: u32, height: u32) -> Result<OffscreenCanvasRenderingContext2d> {
     let in_memory = options([("willReadFrequently", true.into())]);

@@ -80,6 +80,8 @@ pub enum Series {
     ModelCard,
     /// Blocks of the ensemble's predictions, each numbered by its first item.
     ModelPredictions,
+    /// One record: what was planned last, to go on with while the guide starts.
+    Questions(FeatureSet),
 }
 
 impl Series {
@@ -93,6 +95,7 @@ impl Series {
             Self::Ensemble => Shelf::new("model", "ensemble"),
             Self::ModelCard => Shelf::new("model", "card"),
             Self::ModelPredictions => Shelf::new("model", "predictions"),
+            Self::Questions(set) => Shelf::new("atlas", format!("{}/questions", set.name())),
             Self::Features(set) => Shelf::new("features", set.name()),
             Self::Atlas(set) => Shelf::new("atlas", format!("{}/{}", set.name(), Atlas::RECIPE)),
         }
@@ -167,6 +170,16 @@ impl Store {
             return Err(StoredError::Damaged.into());
         }
         Ok(records.into_iter().map(Bytes).collect())
+    }
+
+    /// The records with those numbers, each if it is there.
+    pub async fn get_each(
+        &self,
+        series: Series,
+        numbers: &[u32],
+    ) -> Result<Vec<Option<Uint8Array>>> {
+        let records = self.database.get_each(&series.shelf(), numbers).await?;
+        Ok(records.into_iter().map(|record| record.map(JsCast::unchecked_into)).collect())
     }
 
     pub async fn region_counts(&self, layer: Layer) -> Result<Vec<u32>> {

@@ -4,6 +4,7 @@ use std::future::pending;
 
 use futures::channel::oneshot;
 use gloo_timers::callback::Timeout;
+use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -25,6 +26,20 @@ pub fn document() -> Document {
 
 pub fn now_ms() -> u64 {
     Date::now() as u64
+}
+
+/// Ends the running task, so that the browser can paint and hear the person.
+pub async fn breathe() {
+    TimeoutFuture::new(0).await;
+}
+
+/// Waits until what has changed is on screen, so that other work does not take its cores. No event
+/// tells of that, and a hidden tab has no frames.
+pub async fn after_paint() {
+    const PAINTING_MS: u32 = 50;
+    if !document().hidden() {
+        TimeoutFuture::new(PAINTING_MS).await;
+    }
 }
 
 /// How many workers keep this machine busy, leaving a core for the person where it has many.

@@ -33,6 +33,7 @@ pub struct Orientation(u8);
 impl Orientation {
     pub const UPRIGHT: Self = Self(1);
 
+    #[cfg(test)]
     pub fn exif_number(self) -> u8 {
         self.0
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 /// A class folder and a file of this length still fit in the 260 characters of a Windows path.
 const MAX_NAME_BYTES: usize = 80;
@@ -36,12 +37,12 @@ fn folded(path: &str) -> String {
 }
 
 fn safe(wanted: &str) -> String {
-    // Beyond what Windows forbids: brackets are patterns to loaders, and the marks of writing
-    // direction can disguise an ending.
+    // Beyond what Windows forbids: brackets are patterns to loaders, and Chromium writes no name
+    // with a tilde or an invisible mark, some of which can disguise an ending.
     let is_unsafe = |c: char| {
         c.is_control()
-            || "<>:\"/\\|?*[]".contains(c)
-            || matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+            || "<>:\"/\\|?*[]~".contains(c)
+            || c.general_category() == GeneralCategory::Format
     };
     let name: String = wanted.nfc().map(|c| if is_unsafe(c) { '_' } else { c }).collect();
     // A leading dot hides a name, and Windows drops dots and spaces from the end.

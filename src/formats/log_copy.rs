@@ -8,8 +8,6 @@ use crate::project::{
     Action, Answer, Catalog, Change, ContentHash, Entry, ItemId, ItemSet, Ledger, Verdict,
 };
 
-pub const ENDING: &str = ".coppice-log";
-
 /// Stored: see [`stored`] before changing it.
 #[derive(Serialize, Deserialize)]
 struct LogCopy {
@@ -60,20 +58,21 @@ impl Renumbering {
     fn change(&self, change: &mut Change) {
         match change {
             Change::Answer(Answer { shown, unseen, own_labels, verdict }) => {
+                let mut corrections = own_labels.iter().map(|own| own.0).collect::<ItemSet>();
+                if let Verdict::Named { left_out, .. } = verdict {
+                    corrections.add_all(left_out);
+                    self.set(left_out);
+                }
+                // The group was corrected, even if the tile that showed it is gone.
+                if corrections.iter().any(|item| self.item(item).is_none()) {
+                    *unseen = ItemSet::new();
+                }
                 *shown = shown.iter().filter_map(|&item| self.item(item)).collect();
                 *own_labels = own_labels
                     .iter()
                     .filter_map(|&(item, label)| Some((self.item(item)?, label)))
                     .collect();
                 self.set(unseen);
-                if let Verdict::Named { left_out, .. } = verdict {
-                    let corrections = left_out.len();
-                    self.set(left_out);
-                    // The group was corrected, even if the tile that showed it is gone.
-                    if left_out.len() < corrections {
-                        *unseen = ItemSet::new();
-                    }
-                }
             }
             Change::Assign { items, .. }
             | Change::Unlabel { items }
@@ -104,6 +103,17 @@ mod tests {
             for item in 0..12 {
                 prop_assert_eq!(replayed.labeling().get(ItemId(11 - item)), ledger.labeling().get(ItemId(item)));
             }
+        }
+
+        #[test]
+        fn a_missing_image_makes_no_other_inherit(ledger in any_ledger(12)) {
+            let copy = export(&catalog(0..12), &ledger);
+            let replayed: Ledger = replay(&copy, &catalog(0..11)).unwrap().entries.into_iter().collect();
+            let heirs = |ledger: &Ledger| -> ItemSet {
+                let answers = ledger.answers().filter(|answer| answer.bequest(ledger.labels()).is_some());
+                answers.flat_map(|answer| answer.unseen.iter()).collect()
+            };
+            prop_assert_eq!(heirs(&replayed).overlap(&heirs(&ledger)), heirs(&replayed).len());
         }
 
         #[test]

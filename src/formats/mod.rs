@@ -5,6 +5,7 @@
 
 pub mod csv;
 mod error;
+mod file_kind;
 mod file_names;
 mod import;
 pub mod json;
@@ -21,8 +22,9 @@ mod training;
 mod zip_stream;
 
 pub use error::{ImportError, MAX_LABEL_FILE_BYTES};
+pub use file_kind::{BACKUP_ENDING, FileKind, LOG_ENDING};
 pub use import::{Contradiction, Disagreement, Import, Preview};
 pub use matcher::Ambiguity;
 pub use snapshot::{Selection, Snapshot};
-pub use training::{ExportFile, Layout, Original, Placement};
+pub use training::{Convention, ExportFile, Layout, Original, Placement};
 pub use zip_stream::ZipStream;

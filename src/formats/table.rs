@@ -133,12 +133,16 @@ impl<'a> Table<'a> {
         // Pasting files together repeats their headings.
         let is_heading =
             |row: &Record| self.headings.as_ref().is_some_and(|top| top.cells == row.cells);
+        let last_line = self.text.trim_end().lines().next_back().unwrap_or_default();
+        let last_line_is_open = last_line.strip_prefix('"').is_some_and(|rest| !rest.contains('"'));
         std::iter::from_fn(move || {
             let row = rows.find(|row| !is_heading(row))?;
             let line = row.line;
             // An open quote swallows the rest of the file, which then does not end with a quote.
             let last_cell = row.cells.iter().next_back().unwrap_or_default();
-            let runs_to_the_end = last_cell.trim().contains(['\n', '\r']) && rows.peek().is_none();
+            let is_swallowing = last_cell.trim().contains(['\n', '\r'])
+                || (row.cells.len() == 1 && last_line_is_open);
+            let runs_to_the_end = is_swallowing && rows.peek().is_none();
             Some(if runs_to_the_end && !self.text.trim_end().ends_with('"') {
                 Err(ImportError::OpenQuote { line })
             } else if row.width() > width {

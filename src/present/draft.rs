@@ -42,7 +42,8 @@ impl Draft {
             Verdict::Named { left_out, .. } => left_out.clone(),
             Verdict::Mixed | Verdict::Skipped => ItemSet::new(),
         };
-        Self { left_out, own_labels: answer.own_labels.iter().copied().collect() }
+        let own_labels = answer.own_labels.iter().filter(|own| !left_out.contains(own.0));
+        Self { own_labels: own_labels.copied().collect(), left_out }
     }
 
     pub fn set_selected(&mut self, item: ItemId, selected: bool) {
@@ -62,8 +63,12 @@ impl Draft {
     /// The label that the tile was given by itself, unless that has been undone since.
     pub fn own_label(&self, item: ItemId, labeling: &Labeling) -> Option<LabelId> {
         let given = labeling.labels().current(*self.own_labels.get(&item)?)?;
-        let held = labeling.get(item).filter(|held| held.source == Source::Seen)?;
-        labeling.labels().is_within(held.label, given).then_some(held.label)
+        let held = labeling.get(item).filter(|it| labeling.labels().is_within(it.label, given))?;
+        match held.source {
+            Source::Seen => Some(held.label),
+            // "Car" does not replace an inherited "sedan", but it is what the person said.
+            _ => (held.label != given).then_some(given),
+        }
     }
 
     pub fn is_selected(&self, item: ItemId, labeling: &Labeling) -> bool {
@@ -72,13 +77,11 @@ impl Draft {
 
     pub fn answer(&self, question: &Question, labeling: &Labeling, reply: Reply) -> Answer {
         let agrees = matches!(reply, Reply::Agree(_));
-        let own_labels =
-            question.tiles.iter().filter(|tile| !self.left_out.contains(tile.item)).filter_map(
-                |tile| {
-                    let proposed = tile.proposal.filter(|_| agrees);
-                    Some((tile.item, self.own_label(tile.item, labeling).or(proposed)?))
-                },
-            );
+        let own_labels = question.tiles.iter().filter_map(|tile| {
+            let given = self.own_label(tile.item, labeling);
+            let given = given.filter(|_| !self.left_out.contains(tile.item));
+            Some((tile.item, given.or(tile.proposal.filter(|_| agrees))?))
+        });
         Answer {
             shown: question.shown().collect(),
             unseen: question.unseen.clone(),
@@ -97,8 +100,9 @@ impl Draft {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::guide::Tile;
     use crate::project::Change;
-    use crate::project::testing::{items, with_label};
+    use crate::project::testing::{items, named, with_label};
 
     #[test]
     fn a_tiles_own_label_spares_it_from_the_answer_until_that_is_undone() {
@@ -123,5 +127,29 @@ mod tests {
         ledger.record(0, Action::Undo);
         assert_eq!(own_labels(&ledger), []);
         assert!(draft.is_selected(ItemId(1), ledger.labeling()));
+    }
+
+    #[test]
+    fn a_tagged_tile_that_is_left_out_loses_its_tag_and_nothing_else() {
+        let mut ledger = Ledger::default();
+        with_label(&mut ledger, "cat", |label| named(label, &[0], &[], &[]));
+        with_label(&mut ledger, "dog", |label| named(label, &[2], &[1], &[]));
+        let [cat, dog] = ["cat", "dog"].map(|name| ledger.labels().find(name).unwrap());
+        let tile = |number, proposal| Tile { item: ItemId(number), proposal };
+        let question = Question {
+            tiles: vec![tile(0, None), tile(1, Some(dog))],
+            unseen: ItemSet::new(),
+            proposal: Some(cat),
+            reason: Reason::SpotCheck,
+            planned_at: None,
+        };
+        let mut draft = Draft::default();
+        draft.set_selected(ItemId(1), false);
+        let answer = draft.answer(&question, ledger.labeling(), Reply::Agree(cat));
+        let undone = Question::from_answer(&answer);
+        ledger.record(0, Action::Do(Change::Answer(answer).into()));
+        assert_eq!(ledger.labeling().label(ItemId(1)), None);
+        assert_eq!(Vec::from_iter(ledger.labeling().rejected(ItemId(1))), [dog]);
+        assert_eq!((&undone.tiles, Draft::new(&undone, &ledger)), (&question.tiles, draft));
     }
 }

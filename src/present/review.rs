@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::learn::Predictions;
-use crate::project::{Catalog, ItemId, ItemSet, LabelId, Labeling, Source, name_key};
+use crate::project::{Catalog, Change, ItemId, ItemSet, LabelId, Labeling, Source, name_key};
 
 /// How an image stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +76,15 @@ pub fn shown_labels(
     by_label
 }
 
+/// The changes that take off whatever the items show, as wrong. Only a label can be taken off, so a
+/// prediction becomes one first.
+pub fn taking_off(items: ItemSet, labeling: &Labeling, predictions: &Predictions) -> Vec<Change> {
+    let unlabelled = items.iter().filter(|&item| labeling.get(item).is_none());
+    let accept = |(label, items)| Change::Assign { items, label, source: Source::Accepted };
+    let accepted = shown_labels(unlabelled, labeling, predictions).into_iter().map(accept);
+    accepted.chain([Change::Unlabel { items }]).collect()
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filter {
     /// Includes its descendants, and the images that are predicted to have it.
@@ -98,6 +107,7 @@ impl Filter {
     ) -> impl Fn(ItemId) -> bool + 'a {
         let name = name_key(&self.name);
         let folder = self.folder.as_ref().map(|folder| format!("{folder}/"));
+        let is_anywhere = name.is_empty() && folder.is_none();
         let has_name = move |path: &str| match path.is_ascii() {
             _ if name.is_empty() => true,
             // Tidying 100,000 paths on each key press would be felt.
@@ -105,14 +115,22 @@ impl Filter {
             false => name_key(path).contains(&name),
         };
         move |item| {
-            let (standing, label) = Standing::of(item, labeling, predictions);
+            let (standing, label) = match (self.standing, self.label) {
+                // Only removal matters then, which is far quicker to tell.
+                (None, None) if !labeling.removed().contains(item) => (Standing::Unknown, None),
+                _ => Standing::of(item, labeling, predictions),
+            };
             let within =
                 |wanted| label.is_some_and(|label| labeling.labels().is_within(label, wanted));
             let in_folder =
                 |path: &str| folder.as_ref().is_none_or(|folder| path.starts_with(folder));
             self.standing.map_or(standing != Standing::Removed, |wanted| standing == wanted)
                 && self.label.is_none_or(within)
-                && catalog.paths(item).iter().any(|at| in_folder(&at.path) && has_name(&at.path))
+                && (is_anywhere
+                    || catalog
+                        .paths(item)
+                        .iter()
+                        .any(|at| in_folder(&at.path) && has_name(&at.path)))
         }
     }
 }
@@ -158,8 +176,21 @@ pub fn folders(catalog: &Catalog) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::learn::Prediction;
     use crate::project::testing::{arrival, items, named, with_label};
-    use crate::project::{Change, Ledger};
+    use crate::project::{Action, Ledger, Step};
+
+    #[test]
+    fn a_prediction_is_taken_off_like_a_label() {
+        let mut ledger = Ledger::default();
+        with_label(&mut ledger, "fox", |label| named(label, &[0], &[], &[]));
+        let fox = Prediction { label: ledger.labels().find("fox").unwrap(), confidence: 0.9 };
+        let predictions = Predictions { likeliest: vec![Some(fox); 3], doubt: vec![0.1; 3] };
+        let changes = taking_off(items([0, 1]), ledger.labeling(), &predictions);
+        ledger.record(0, Action::Do(Step { changes }));
+        let shown = shown_labels(items(0..3).iter(), ledger.labeling(), &predictions);
+        assert_eq!(Vec::from_iter(shown), [(fox.label, items([2]))]);
+    }
 
     #[test]
     fn filters_combine() {

@@ -18,19 +18,34 @@ pub struct Tally {
 impl Tally {
     pub fn new(item_count: usize, labeling: &Labeling, predictions: &Predictions) -> Self {
         let mut tally = Self::default();
-        let mut exactly: BTreeMap<LabelId, usize> = BTreeMap::new();
-        for item in (0..item_count).map(ItemId::from_index) {
-            match labeling.get(item) {
-                _ if labeling.removed().contains(item) => {}
-                Some(assignment) => {
+        // This runs between a key and the next frame, so it looks up each label once, not each item's.
+        let numbers = labeling.labels().iter().last().map_or(0, |(last, _)| last.0 as usize + 1);
+        let mut exactly = vec![0; numbers];
+        let mut is_live = vec![false; numbers];
+        labeling.labels().iter().for_each(|(label, _)| is_live[label.0 as usize] = true);
+        let mut is_plain = vec![true; item_count];
+        for item in labeling.removed().iter().chain(labeling.items_with_rejections()) {
+            is_plain.get_mut(item.index()).into_iter().for_each(|plain| *plain = false);
+        }
+        for (index, is_plain) in is_plain.into_iter().enumerate() {
+            let item = ItemId(index as u32);
+            let likeliest = predictions.likeliest.get(index).copied().flatten();
+            let holds = |label: LabelId| is_plain && is_live.get(label.0 as usize) == Some(&true);
+            match (labeling.get(item), likeliest) {
+                _ if !is_plain && labeling.removed().contains(item) => {}
+                (Some(assignment), _) => {
                     tally.by_source[assignment.source as usize] += 1;
-                    *exactly.entry(assignment.label).or_default() += 1;
+                    exactly[assignment.label.0 as usize] += 1;
                 }
-                None if predictions.get(item, labeling).is_some() => tally.predicted += 1,
-                None => tally.unknown += 1,
+                (None, Some(it))
+                    if holds(it.label) || predictions.get(item, labeling).is_some() =>
+                {
+                    tally.predicted += 1
+                }
+                (None, _) => tally.unknown += 1,
             }
         }
-        for (label, count) in exactly {
+        for (label, count) in (0..).map(LabelId).zip(exactly).filter(|&(_, count)| count > 0) {
             for ancestor in labeling.labels().lineage(label) {
                 *tally.by_label.entry(ancestor).or_default() += count;
             }
@@ -62,8 +77,11 @@ impl Tally {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
-    use crate::project::testing::{items, named, with_label};
+    use crate::learn::Prediction;
+    use crate::project::testing::{any_ledger, items, named, with_label};
     use crate::project::{Change, Ledger};
 
     #[test]
@@ -74,5 +92,23 @@ mod tests {
         let tally = Tally::new(5, ledger.labeling(), &Predictions::default());
         assert_eq!((tally.of(Source::Seen), tally.of(Source::Inherited), tally.unknown), (1, 1, 2));
         assert_eq!(tally.by_label[&ledger.labels().find("car").unwrap()], 2);
+    }
+
+    proptest! {
+        #[test]
+        fn it_counts_each_item_by_its_standing(
+            ledger in any_ledger(12),
+            guesses in prop::collection::vec(prop::option::of(0..8u32), 0..14),
+        ) {
+            let guess = |label| Prediction { label: LabelId(label), confidence: 0.5 };
+            let likeliest = guesses.into_iter().map(|label| label.map(guess)).collect();
+            let predictions = Predictions { likeliest, doubt: Vec::new() };
+            let tally = Tally::new(12, ledger.labeling(), &predictions);
+            for standing in Standing::PRESENT {
+                let of = |item| Standing::of(ItemId(item), ledger.labeling(), &predictions).0;
+                let expected = (0..12).filter(|&item| of(item) == standing).count();
+                prop_assert_eq!(tally.of_standing(standing), expected);
+            }
+        }
     }
 }

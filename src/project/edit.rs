@@ -31,6 +31,13 @@ impl Edit {
         Ok(())
     }
 
+    pub fn push_all(
+        &mut self,
+        changes: impl IntoIterator<Item = Change>,
+    ) -> Result<(), LabelError> {
+        changes.into_iter().try_for_each(|change| self.push(change))
+    }
+
     /// The label of that name wherever it is, or else a new one inside `parent`.
     pub fn label(&mut self, name: &str, parent: Option<LabelId>) -> Result<LabelId, LabelError> {
         if let Some(id) = self.labels.find(name) {
@@ -41,14 +48,19 @@ impl Edit {
         Ok(id)
     }
 
-    /// The last label of a path such as `car > sedan`, making whatever is missing. A label that
-    /// stood at the top moves into the path.
+    /// The label of that very name, or else the last of a path such as `car > sedan`.
     pub fn label_path(&mut self, typed: &str) -> Result<LabelId, LabelError> {
-        if let Some(id) = self.labels.find(typed) {
-            return Ok(id);
-        }
+        self.labels.find(typed).map_or_else(|| self.nested(typed.split(PATH_SEPARATOR)), Ok)
+    }
+
+    /// The last of these labels, each inside the one before, making whatever is missing. A label
+    /// that stood further up moves into the path.
+    pub fn nested<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<LabelId, LabelError> {
         let mut last = None;
-        for name in typed.split(PATH_SEPARATOR) {
+        for name in names {
             let id = self.label(name, last)?;
             if let Some(parent) = last {
                 self.place_inside(id, parent)?;

@@ -4,6 +4,7 @@
 //! about them. Both only ever grow, and everything else is derived from them.
 
 mod answer;
+mod carry_over;
 mod catalog;
 mod edit;
 mod items;
@@ -21,6 +22,7 @@ pub(crate) mod testing;
 mod tests;
 
 pub use answer::{Answer, Verdict};
+pub use carry_over::CarryOver;
 pub use catalog::{Arrival, ArrivedFile, Catalog, ContentHash, DropId, Image, ImagePath, Outcome};
 pub use edit::{Edit, PATH_SEPARATOR};
 pub use items::{ItemId, ItemSet, MAX_ITEMS};

@@ -12,18 +12,17 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 
 use super::notices::Notices;
-use super::session::{Session, is_feature_file};
+use super::session::Session;
 use crate::browser::assets::Assets;
 use crate::browser::incoming::{Found, Incoming};
 use crate::browser::library::{Library, Summary};
 use crate::browser::link::Link;
 use crate::browser::store::{ProjectId, Store};
 use crate::browser::{Fault, Result, tab};
-use crate::formats::log_copy;
+use crate::formats::FileKind;
 use crate::guide::Strategy;
 use crate::vision::FeatureKind;
-use crate::worker::backup::{BACKUP_ENDING, Restore};
-use crate::worker::clerk::is_label_file;
+use crate::worker::backup::Restore;
 
 const START_ADDRESS: &str = "#projects";
 
@@ -78,16 +77,10 @@ impl Opener {
     pub fn receive(self, incoming: Incoming) {
         match incoming.loose_files().as_deref() {
             Some([]) => {}
-            Some([file]) if file.path.ends_with(BACKUP_ENDING) => {
+            Some([file]) if FileKind::of(&file.path) == FileKind::Backup => {
                 self.attempt(Screen::Opening, self.restore((*file).clone()));
             }
-            Some(files)
-                if files.iter().all(|file| {
-                    is_label_file(&file.path)
-                        || is_feature_file(file)
-                        || file.path.ends_with(log_copy::ENDING)
-                }) =>
-            {
+            Some(files) if files.iter().all(|file| FileKind::of(&file.path) != FileKind::Image) => {
                 self.notices.warn("That file has no images. Drop the images first, then drop it on their project.");
             }
             _ => self.create(async { Ok(incoming) }),
@@ -151,9 +144,10 @@ impl Opener {
 
     async fn resume(self, summary: Summary) -> Result<()> {
         let whole = self.enter(summary).await?;
-        let shows_regions = whole.summary.read_untracked().shows_regions;
-        let regions = if shows_regions { whole.regions().await? } else { None };
-        self.show(regions.unwrap_or(whole));
+        let regions = whole.regions().await?;
+        self.show(
+            regions.filter(|_| whole.summary.read_untracked().shows_regions).unwrap_or(whole),
+        );
         Ok(())
     }
 

@@ -15,8 +15,6 @@ use crate::browser::{Fault, Result};
 use crate::decode::archive;
 use crate::project::{Entry, Layer, stored};
 
-pub const BACKUP_ENDING: &str = ".coppice";
-
 const PREVIEWS_PER_PART: u32 = 128;
 
 /// Stored: see [`stored`] before changing it.

@@ -90,6 +90,8 @@ impl Job for Brief {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum ExportText {
     Json,
+    /// Needs no storage, as the masks of regions do.
+    JsonWithoutRegions,
     Csv(Selection),
     LabelStudio(Selection),
     LabelStudioConfig,
@@ -110,6 +112,7 @@ impl Job for ExportText {
                 ),
                 None => formats::json::export(&mirror.snapshot()),
             },
+            Self::JsonWithoutRegions => formats::json::export(&mirror.snapshot()),
             Self::Csv(selection) => formats::csv::export(&mirror.snapshot(), selection),
             Self::LabelStudio(selection) => {
                 formats::label_studio::export(&mirror.snapshot(), selection)
@@ -121,11 +124,6 @@ impl Job for ExportText {
         };
         Self::Output::join(&[Uint8Array::from(text.as_slice()).into()])
     }
-}
-
-pub fn is_label_file(name: &str) -> bool {
-    let name = name.to_lowercase();
-    [".json", ".csv", ".tsv", ".txt", ".xlsx"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// Reads labels, keeps them for [`ApplyImport`], and tells what they would change.

@@ -9,6 +9,7 @@ use crate::browser::store::{FeatureSet, ProjectId, Series, Store};
 use crate::browser::{Fault, Result};
 use crate::cluster::Dendrogram;
 use crate::guide::{Atlas, Guide, Plan, Question, Strategy};
+use crate::learn::Predictions;
 use crate::project::{Entry, ItemId, ItemSet, Ledger};
 
 thread_local! {
@@ -83,6 +84,18 @@ impl Job for PlanAhead {
     async fn run(self) -> Result<Self::Output> {
         let on_screen = self.on_screen.open()?;
         consult(|guide, ledger| guide.plan(self.strategy, ledger, on_screen.as_ref()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct HoldOutSingly;
+
+impl Job for HoldOutSingly {
+    const NAME: &str = "hold out singly";
+    type Output = Parcel<Predictions>;
+
+    async fn run(self) -> Result<Self::Output> {
+        consult(|guide, ledger| guide.held_out_singly(ledger))
     }
 }
 

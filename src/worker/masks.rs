@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::archive_writer::ArchiveWriter;
 use super::clerk::Mirror;
-use super::regions::open_mask;
+use super::reading::open_mask;
 use crate::browser::link::{Job, Parcel, SharedBlob, report_progress};
 use crate::browser::store::{Series, Store};
 use crate::browser::{Fault, Result};
@@ -15,7 +15,7 @@ use crate::formats::Selection;
 use crate::formats::masks::{MaskArchive, MaskFormat, Painting, RegionRecord};
 use crate::learn::Prediction;
 use crate::project::stored::StoredError;
-use crate::project::{Catalog, Change, ItemId, ItemSet, LabelId, Layer, Ledger, Source, Step};
+use crate::project::{CarryOver, Catalog, ItemId, LabelId, Layer, Ledger, Source, Step};
 use crate::vision::Segmentation;
 
 /// The regions of the layer in force.
@@ -100,7 +100,7 @@ impl Regions {
                 .get(&image)
                 .into_iter()
                 .flatten()
-                .map(|&(stroke, label)| (stroke, cut(label)));
+                .map(|&(stroke, label)| (stroke, selection.cut(label, self.ledger.labels())));
             let predicted = |region| {
                 cut(self.prediction(image, region).filter(|_| selection.predictions)?.label)
             };
@@ -152,53 +152,28 @@ impl Job for MeasureMasks {
     }
 }
 
-/// The step that puts a stored layer in force, with the labels of the last one carried over by
-/// overlap, each with its source.
+/// The step that puts a stored layer in force, with what was said of the last one carried over.
 #[derive(Serialize, Deserialize)]
-pub struct CarryOver(pub Layer);
+pub struct PutInForce(pub Layer);
 
-impl Job for CarryOver {
-    const NAME: &str = "carry over";
+impl Job for PutInForce {
+    const NAME: &str = "put in force";
     type Output = Parcel<Step>;
 
     async fn run(self) -> Result<Parcel<Step>> {
         let mirror = Mirror::current();
-        let new =
-            mirror.catalog.cut(&Store::open(mirror.project).await?.region_counts(self.0).await?);
-        let mut carried: BTreeMap<(LabelId, Source), ItemSet> = BTreeMap::new();
+        let counts = Store::open(mirror.project).await?.region_counts(self.0).await?;
+        let mut carried = CarryOver::new(mirror.catalog.cut(&counts), mirror.ledger.labeling());
         if let Some(old) = Regions::load().await? {
-            let mut images: Vec<ItemId> =
-                old.ledger.labeling().labelled().map(|(item, _)| old.catalog.owner(item)).collect();
-            images.dedup();
-            for image in images {
-                let (from, to) =
-                    (old.mask(old.layer, image).await?, old.mask(self.0, image).await?);
-                // The label is settled first, so that its sources do not split its vote.
-                let labels = from.carry_over(&to, |region| Some(old.label(image, region)?.0));
-                let sources = from.carry_over(&to, |region| old.label(image, region));
-                for ((item, label), held) in new.regions_in(image).zip(labels).zip(sources) {
-                    let Some(label) = label else { continue };
-                    let source = held
-                        .filter(|held| held.0 == label)
-                        .map_or(Source::Inherited, |held| held.1);
-                    carried.entry((label, source)).or_default().insert(item);
+            let labeling = old.ledger.labeling();
+            for image in mirror.catalog.items() {
+                let regions = Vec::from_iter(old.catalog.regions_in(image));
+                if CarryOver::concerns(&regions, labeling) {
+                    let masks = [old.mask(old.layer, image).await?, old.mask(self.0, image).await?];
+                    carried.add(image, &regions, labeling, &masks);
                 }
             }
         }
-        let removed = mirror
-            .ledger
-            .labeling()
-            .removed()
-            .iter()
-            .flat_map(|image| new.regions_in(image))
-            .collect();
-        let assignments = carried.into_iter().map(|((label, source), items)| Change::Assign {
-            items,
-            label,
-            source,
-        });
-        let changes =
-            [Change::Cut(self.0), Change::Remove { items: removed }].into_iter().chain(assignments);
-        Ok(Parcel::new(&self.0.wrap(Step { changes: changes.collect() })))
+        Ok(Parcel::new(&carried.finish(self.0)))
     }
 }

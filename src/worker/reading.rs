@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::Row;
 use super::model::Model;
-use super::regions::open_mask;
+
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel};
@@ -17,7 +17,7 @@ use crate::browser::{Fault, Result, pixels};
 use crate::decode::archive::{self, Member};
 use crate::decode::{self, Format};
 use crate::project::{ContentHash, Image};
-use crate::vision::{Extractor, FeatureKind, Picture};
+use crate::vision::{Extractor, FeatureKind, Picture, Segmentation};
 
 /// The longest side of a stored preview.
 pub const PREVIEW_SIDE: u32 = 640;
@@ -50,6 +50,7 @@ impl Job for Prepare {
     type Output = ();
 
     async fn run(self) -> Result<()> {
+        pixels::require_readable_canvas()?;
         EXTRACTOR.set(Some(match self.kind {
             FeatureKind::MobileNet => Extractor::mobilenet(&self.weights.0.to_vec())?,
             FeatureKind::Dinov2 => Extractor::dinov2(&self.weights.0.to_vec())?,
@@ -88,9 +89,8 @@ async fn read(content: &Content) -> Result<Reading> {
     refuse_early(content).await?;
     let bytes = content.read().await?;
     let reading = read_bytes(bytes.clone()).await;
-    // The garbage collector would let hundreds of photos pile up. An older browser declines.
     if bytes.length() > OWN_PREVIEW_BYTES {
-        let _ = bytes.buffer().transfer_with_length(0);
+        blob::release(&bytes);
     }
     reading
 }
@@ -144,6 +144,10 @@ fn describe(picture: &Picture) -> Row {
 pub(super) async fn decode_preview(preview: &Uint8Array) -> Result<Picture> {
     let header = decode::inspect(&preview.to_vec())?;
     Ok(pixels::decode(preview, &header, PREVIEW_SIDE).await?.picture)
+}
+
+pub(super) fn open_mask(record: Uint8Array) -> Result<Segmentation> {
+    Parcel::from_bytes(record).open()
 }
 
 /// Features from previews, when the originals are gone or the browser cannot decode them.

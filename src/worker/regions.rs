@@ -1,13 +1,12 @@
 //! Cuts images into regions, and draws them for the page.
 
-use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{CanvasWindingRule, ImageBitmap, Path2d, WorkerGlobalScope};
 
-use super::reading::decode_preview;
-use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};
+use super::reading::{decode_preview, open_mask};
+use crate::browser::link::{Bytes, Job, Parcel};
 use crate::browser::{Result, blob, pixels};
 use crate::vision::{Segmentation, slic};
 
@@ -58,10 +57,6 @@ impl Job for TraceOutlines {
     }
 }
 
-pub fn open_mask(record: Uint8Array) -> Result<Segmentation> {
-    Parcel::from_bytes(record).open()
-}
-
 /// A region outlined in its faded surroundings, as a picture that any view can show as a tile.
 #[derive(Serialize, Deserialize)]
 pub struct DrawTile {
@@ -72,9 +67,9 @@ pub struct DrawTile {
 
 impl Job for DrawTile {
     const NAME: &str = "draw tile";
-    type Output = SharedBlob;
+    type Output = Bytes;
 
-    async fn run(self) -> Result<SharedBlob> {
+    async fn run(self) -> Result<Bytes> {
         let mask = open_mask(self.mask.0)?;
         let (bounds, size) =
             (mask.bounds(self.region), [mask.width(), mask.height()].map(f64::from));
@@ -111,6 +106,6 @@ impl Job for DrawTile {
         canvas.set_line_join("round");
         canvas.set_line_width(3.0 / scale);
         canvas.stroke_with_path(&Path2d::new_with_path_string(&outline)?);
-        pixels::encode_canvas(&canvas, "image/jpeg").await.map(SharedBlob)
+        blob::read(&pixels::encode_canvas(&canvas, "image/jpeg").await?).await.map(Bytes)
     }
 }

@@ -2,8 +2,11 @@
 //! time, since only it can reach them.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use futures::{StreamExt, stream};
+use futures::future::join_all;
+use futures::{FutureExt, StreamExt, stream};
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
@@ -16,10 +19,12 @@ use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};
 use crate::browser::store::{Series, Store};
 use crate::browser::{Result, blob};
-use crate::formats::{Layout, Selection};
-use crate::project::{ItemId, LabelId};
+use crate::formats::{Convention, Layout, Selection};
+use crate::project::{Image, ItemId, LabelId};
 
 const FILES_IN_FLIGHT: usize = 4;
+/// A larger image is better left in its file than copied into an archive.
+const SMALL_IMAGE_PIXELS: u32 = 320 * 320;
 
 thread_local! {
     static WRITER: RefCell<Option<Writer>> = const { RefCell::new(None) };
@@ -59,12 +64,6 @@ async fn with_writer<T>(work: impl AsyncFnOnce(&mut Writer) -> Result<T>) -> Res
     done
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Convention {
-    ClassFolders,
-    HuggingFace,
-}
-
 #[derive(Serialize, Deserialize)]
 pub enum Destination {
     Zip,
@@ -94,12 +93,8 @@ impl Job for LayOut {
     type Output = Parcel<LaidOut>;
 
     async fn run(self) -> Result<Self::Output> {
-        let lay_out = match self.convention {
-            Convention::ClassFolders => Layout::class_folders,
-            Convention::HuggingFace => Layout::image_folder,
-        };
-        let layout =
-            lay_out(&Mirror::current().snapshot(), self.selection, &self.near_duplicates.open()?);
+        let (mirror, near) = (Mirror::current(), self.near_duplicates.open()?);
+        let layout = Layout::new(self.convention, &mirror.snapshot(), self.selection, &near);
         let laid_out = LaidOut {
             items: layout.originals().iter().map(|original| original.item).collect(),
             too_small_to_split: layout.too_small_to_split().to_vec(),
@@ -122,12 +117,45 @@ pub enum Unwritten {
     NeedsJpeg { path: String, content: Content },
 }
 
-/// Writes the layout's files from number `first` on, one for each of `originals`.
+/// Writes those of the layout's files whose stored preview is the very file, as a small JPEG's is,
+/// and tells which are left. That spares opening each.
 #[derive(Serialize, Deserialize)]
-pub struct WriteOriginals {
-    pub first: usize,
-    pub originals: Vec<Option<Content>>,
+pub struct WriteStored(pub Range<usize>);
+
+impl Job for WriteStored {
+    const NAME: &str = "write stored";
+    type Output = Vec<usize>;
+
+    async fn run(self) -> Result<Vec<usize>> {
+        with_writer(async |writer| {
+            let (mirror, mut left) = (Mirror::current(), BTreeSet::from_iter(self.0.clone()));
+            let files = self.0.map(|index| (index, writer.layout.originals()[index].item));
+            let is_small = |image: &Image| image.width * image.height <= SMALL_IMAGE_PIXELS;
+            let small = Vec::from_iter(files.filter(|file| is_small(mirror.catalog.image(file.1))));
+            let numbers = Vec::from_iter(small.iter().map(|file| file.1.0));
+            let previews = match &writer.store {
+                Some(store) => store.get_each(Series::Previews, &numbers).await.unwrap_or_default(),
+                None => Vec::new(),
+            };
+            let checked = small.into_iter().zip(previews).map(async |((index, item), preview)| {
+                let preview = preview?;
+                is_the_image(item, &preview).await.then_some((index, preview))
+            });
+            for (index, preview) in join_all(checked).await.into_iter().flatten() {
+                let bytes = preview.to_vec();
+                let path = writer.layout.place(index, &bytes).path;
+                writer.sink.write(&path, &bytes, None).await?;
+                left.remove(&index);
+            }
+            Ok(Vec::from_iter(left))
+        })
+        .await
+    }
 }
+
+/// Writes the layout's files of these numbers, each from its original if that was found.
+#[derive(Serialize, Deserialize)]
+pub struct WriteOriginals(pub Vec<(usize, Option<Content>)>);
 
 impl Job for WriteOriginals {
     const NAME: &str = "write originals";
@@ -135,22 +163,17 @@ impl Job for WriteOriginals {
 
     async fn run(self) -> Result<Vec<Unwritten>> {
         with_writer(async |writer| {
-            let items: Vec<ItemId> = writer.layout.originals()[self.first..]
-                .iter()
-                .take(self.originals.len())
-                .map(|file| file.item)
-                .collect();
             let (store, previews_will_do) = (writer.store.as_ref(), writer.previews_will_do);
-            let fetches = items
-                .into_iter()
-                .zip(self.originals)
-                .map(|(item, original)| fetch(item, original, store, previews_will_do));
-            let mut fetched =
-                stream::iter(fetches).buffered(FILES_IN_FLIGHT).zip(stream::iter(self.first..));
+            let fetches = Vec::from_iter(self.0.into_iter().map(|(index, original)| {
+                let item = writer.layout.originals()[index].item;
+                fetch(item, original, store, previews_will_do).map(move |found| (index, found))
+            }));
+            let mut fetched = stream::iter(fetches).buffered(FILES_IN_FLIGHT);
             let mut unwritten = Vec::new();
-            while let Some((found, index)) = fetched.next().await {
-                let Some((bytes, original)) = found else { return Ok(vec![Unwritten::Missing]) };
-                let bytes = bytes.to_vec();
+            while let Some((index, found)) = fetched.next().await {
+                let Some((read, original)) = found else { return Ok(vec![Unwritten::Missing]) };
+                let bytes = read.to_vec();
+                blob::release(&read);
                 let placement = writer.layout.place(index, &bytes);
                 match original {
                     Some(content) if placement.convert_to_jpeg => {
@@ -170,24 +193,27 @@ impl Job for WriteOriginals {
     }
 }
 
-/// An item's bytes, and the original if they came from it. A file is trusted only by its hash, which
-/// the preview of a small JPEG has too.
+/// An item's bytes, and the original if they came from it.
 async fn fetch(
     item: ItemId,
     original: Option<Content>,
     store: Option<&Store>,
     previews_will_do: bool,
 ) -> Option<(Uint8Array, Option<Content>)> {
-    let hash = Mirror::current().catalog.image(item).hash;
-    let is_the_image = async |bytes: &Uint8Array| blob::hash(bytes).await == Ok(hash);
     if let Some(content) = original
         && let Ok(bytes) = content.read().await
-        && is_the_image(&bytes).await
+        && is_the_image(item, &bytes).await
     {
         return Some((bytes, Some(content)));
     }
     let preview = store?.get(Series::Previews, item.0).await.ok()??;
-    (previews_will_do || is_the_image(&preview).await).then_some((preview, None))
+    (previews_will_do || is_the_image(item, &preview).await).then_some((preview, None))
+}
+
+/// A file is trusted only by its hash.
+async fn is_the_image(item: ItemId, bytes: &Uint8Array) -> bool {
+    let hash = Mirror::current().catalog.image(item).hash;
+    blob::hash(bytes).await == Ok(hash)
 }
 
 #[derive(Serialize, Deserialize)]

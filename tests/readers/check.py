@@ -93,7 +93,7 @@ def check_numpy(folder: Path, names: list[str], images: list[Json]) -> None:
 
 def check_masks(pngs: Path, cocos: Path, names: list[str], images: list[Json]) -> None:
     coco = COCO(cocos / "annotations.json")
-    assert [coco.cats[number]["name"] for number in range(len(names))] == names
+    assert [coco.cats[number + 1]["name"] for number in range(len(names))] == names
     lines = (pngs / "labelmap.txt").read_text(encoding="utf-8").splitlines()[1:]
     assert len({line.split(":")[0] for line in lines}) == len(names)
     colours = [int(value) for line in lines for value in line.split(":")[1].split(",")]
@@ -108,10 +108,10 @@ def check_masks(pngs: Path, cocos: Path, names: list[str], images: list[Json]) -
             pixels = np.asarray(png)
         assert [pixels[0, 0], pixels[0, -1], pixels[-1, 0]] == [labels[row["hash"]], 0, 255]
         annotations = coco.imgToAnns[entry["id"]]
-        assert {each["category_id"] for each in annotations} == set(np.unique(pixels)) - {255}
+        assert {each["category_id"] - 1 for each in annotations} == set(np.unique(pixels)) - {255}
         for annotation in annotations:
             encoded = coco.annToRLE(annotation)
-            assert (run_lengths.decode(encoded) == (pixels == annotation["category_id"])).all()
+            assert (run_lengths.decode(encoded) == (pixels == annotation["category_id"] - 1)).all()
             assert run_lengths.area(encoded) == annotation["area"]
             assert list(run_lengths.toBbox(encoded)) == annotation["bbox"]
 

@@ -24,20 +24,7 @@ impl Draft {
 
     /// The label at the end of a path of names, making whatever is missing.
     pub fn label(&mut self, path: &[&str]) -> Result<LabelId, LabelError> {
-        let mut last = None;
-        for name in path {
-            let id = self.tree.label(name, last)?;
-            let labels = self.tree.labels();
-            if let Some(parent) = last.filter(|&parent| !labels.is_within(id, parent)) {
-                if let Some(old) = labels.parent(id) {
-                    let (name, parent) = (LabelName::new(name)?, LabelName::new(labels.name(old))?);
-                    return Err(LabelError::PlacedElsewhere { name, parent });
-                }
-                self.tree.push(Change::MoveLabel { id, parent: Some(parent) })?;
-            }
-            last = Some(id);
-        }
-        last.ok_or(LabelError::EmptyName)
+        self.tree.nested(path.iter().copied())
     }
 
     pub fn numbered_label(&mut self, number: u32, name: &str) -> Result<(), LabelError> {

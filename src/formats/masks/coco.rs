@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Painting;
 use super::run_lengths::{Shape, Tracer};
-use crate::project::{Image, ImagePath, LabelTree};
+use crate::project::{Image, ImagePath, LabelId, LabelTree};
 
 /// No label ever gets this number.
 const UNLABELLED: u32 = u32::MAX;
@@ -33,7 +33,7 @@ impl Coco {
     pub fn new(labels: &LabelTree, description: &str) -> Self {
         let categories = labels.iter().map(|(id, label)| {
             let supercategory = labels.name(label.parent.unwrap_or(id));
-            json!({ "id": id.0, "name": label.name, "supercategory": supercategory })
+            json!({ "id": category(id), "name": label.name, "supercategory": supercategory })
         });
         Self {
             info: json!({ "description": description }),
@@ -48,7 +48,7 @@ impl Coco {
         let mut tracer = Tracer::new();
         painting.draw(
             [image.width, image.height],
-            |paint| paint.label.map_or(UNLABELLED, |label| label.0),
+            |paint| paint.label.map_or(UNLABELLED, category),
             |row| tracer.push_row(row),
         );
         let mut shapes = tracer.finish();
@@ -76,4 +76,9 @@ impl Coco {
     pub fn finish(self) -> Vec<u8> {
         serde_json::to_vec(&self).expect("records are plain data")
     }
+}
+
+/// Training and annotation tools take category zero for the background.
+fn category(label: LabelId) -> u32 {
+    label.0 + 1
 }

@@ -1,4 +1,4 @@
-//! Labelled regions as pixels: palette PNG masks, COCO, and the overlay that the page draws.
+//! Labelled regions as pixels: palette PNG masks and COCO.
 //!
 //! Everything is in the frame of the upright image, after EXIF orientation.
 

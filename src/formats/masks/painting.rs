@@ -26,22 +26,23 @@ pub(super) struct Paint {
 pub struct Shares {
     pub labelled: f32,
     pub predicted: f32,
-    /// Labelled and predicted together.
-    pub by_label: BTreeMap<LabelId, f32>,
 }
 
 impl<'a> Painting<'a> {
-    /// Later strokes cover earlier ones. A stroke with no label erases: it leaves no label at all.
+    /// Later strokes cover earlier ones.
     pub fn new(
         segmentation: &'a Segmentation,
         label_of_region: impl Fn(u32) -> Option<LabelId>,
-        strokes: impl IntoIterator<Item = (&'a Stroke, Option<LabelId>)>,
+        strokes: impl IntoIterator<Item = (&'a Stroke, LabelId)>,
     ) -> Self {
         let paint = |label| Paint { label, is_predicted: false };
         Self {
             segmentation,
             regions: (0..segmentation.region_count()).map(label_of_region).map(paint).collect(),
-            strokes: strokes.into_iter().map(|(stroke, label)| (stroke, paint(label))).collect(),
+            strokes: strokes
+                .into_iter()
+                .map(|(stroke, label)| (stroke, paint(Some(label))))
+                .collect(),
         }
     }
 
@@ -65,27 +66,11 @@ impl<'a> Painting<'a> {
         self.draw([width, height], |paint| paint, count);
 
         let mut shares = Shares::default();
-        for (Paint { label, is_predicted }, area) in areas {
-            let (Some(label), share) = (label, area as f32 / (width * height) as f32) else {
-                continue;
-            };
-            *shares.by_label.entry(label).or_default() += share;
+        for (paint, area) in areas.into_iter().filter(|(paint, _)| paint.label.is_some()) {
+            let (is_predicted, share) = (paint.is_predicted, area as f32 / (width * height) as f32);
             *if is_predicted { &mut shares.predicted } else { &mut shares.labelled } += share;
         }
         shares
-    }
-
-    /// RGBA pixels, clear where there is no label. `colour` is told whether a label is predicted.
-    pub fn overlay(
-        &self,
-        width: u32,
-        height: u32,
-        colour: impl Fn(LabelId, bool) -> [u8; 4],
-    ) -> Vec<u8> {
-        let mut rgba = Vec::with_capacity(4 * width as usize * height as usize);
-        let ink = |paint: Paint| paint.label.map_or([0; 4], |id| colour(id, paint.is_predicted));
-        self.draw([width, height], ink, |row| rgba.extend_from_slice(row.as_flattened()));
-        rgba
     }
 
     /// The labels of regions and strokes, with repeats.

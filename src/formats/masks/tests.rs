@@ -70,7 +70,7 @@ proptest! {
                 for _ in 0..count.as_u64().unwrap() {
                     let pixel = down_columns.next().unwrap() as usize;
                     if turn % 2 == 1 {
-                        decoded[pixel] = annotation["category_id"].as_u64().unwrap() as u8;
+                        decoded[pixel] = annotation["category_id"].as_u64().unwrap() as u8 - 1;
                     }
                 }
             }
@@ -85,7 +85,7 @@ proptest! {
     ) {
         let points: Vec<_> = steps.iter().map(|step| step.map(|n| f32::from(n) / 10.0)).collect();
         let (cut, stroke) = (Segmentation::from_pixels(1, 1, &[0]), Stroke::new(&points, radius));
-        let painting = Painting::new(&cut, |_| None, [(&stroke, own_number(7))]);
+        let painting = Painting::new(&cut, |_| None, [(&stroke, LabelId(7))]);
         for (index, value) in pixels(&painting, 50, 30).into_iter().enumerate() {
             let centre = [index % 50, index / 50].map(|n| (n as f32 + 0.5) / 50.0);
             let pieces = points.iter().zip(points.iter().skip(1).chain(points.last()));
@@ -113,14 +113,10 @@ fn strokes_cover_labels_predictions_and_earlier_strokes() {
     let (wide, dot) =
         (Stroke::new(&[[0.3, 0.1], [0.5, 0.1]], 0.05), Stroke::new(&[[0.5, 0.1]], 0.05));
     let label = |region| own_number(region).filter(|_| region == 0);
-    let painting = Painting::new(&cut, label, [(&wide, own_number(9)), (&dot, None)])
+    let painting = Painting::new(&cut, label, [(&wide, LabelId(9)), (&dot, LabelId(2))])
         .with_predictions(|_| own_number(4));
-    assert_eq!(pixels(&painting, 5, 1), [0, 9, 255, 4, 4]);
-    let by_label = [(LabelId(0), 0.2), (LabelId(4), 0.4), (LabelId(9), 0.2)].into();
-    assert_eq!(painting.shares(), Shares { labelled: 0.4, predicted: 0.4, by_label });
-    let overlay =
-        painting.overlay(5, 1, |label, is_predicted| [label.0 as u8, is_predicted.into(), 0, 1]);
-    assert_eq!(overlay[4..16], [9, 0, 0, 1, 0, 0, 0, 0, 4, 1, 0, 1]);
+    assert_eq!(pixels(&painting, 5, 1), [0, 9, 2, 4, 4]);
+    assert_eq!(painting.shares(), Shares { labelled: 0.6, predicted: 0.4 });
 }
 
 #[test]

@@ -21,7 +21,6 @@ pub struct FeatureFile<R> {
     matrix: Matrix,
     /// The rows that are still to come, last first.
     wanted: Vec<WantedRow>,
-    unused_rows: usize,
     block: Vec<u8>,
     block_rows: Range<usize>,
 }
@@ -56,19 +55,13 @@ impl<R: Read + Seek> FeatureFile<R> {
         if listed.len() as u64 != matrix.rows {
             return Err(NpyError::WrongCount { rows: matrix.rows, paths: listed.len() });
         }
-        let rows = listed.len();
+
         let wanted = wanted_rows(listed, catalog, removed)?;
-        let unused_rows = rows - wanted.len();
-        Ok(Self { reader, matrix, wanted, unused_rows, block: Vec::new(), block_rows: 0..0 })
+        Ok(Self { reader, matrix, wanted, block: Vec::new(), block_rows: 0..0 })
     }
 
     pub fn dimensions(&self) -> usize {
         self.matrix.dimensions
-    }
-
-    /// How many rows are for images that the project does not have, or repeat an image.
-    pub fn unused_rows(&self) -> usize {
-        self.unused_rows
     }
 
     fn read(

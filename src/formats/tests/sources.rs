@@ -77,6 +77,7 @@ fn a_file_that_would_be_misread_names_the_cause() {
         refusal("a.csv", "path,label\na.jpg,\"fox\nb.jpg,deer"),
         ImportError::OpenQuote { line: 2 }
     );
+    assert_eq!(refusal("a.csv", "path,label\n\"a.jpg,fox\n"), ImportError::OpenQuote { line: 2 });
     assert_eq!(refusal("a", r#"{"format":"coppice-labels","version":2}"#), ImportError::Newer);
     assert_eq!(refusal("a.json", r#"{"images":[]}"#), ImportError::ForeignJson);
     assert!(matches!(refusal("a.json", r#"{"format":"copp"#), ImportError::DamagedJson(_)));

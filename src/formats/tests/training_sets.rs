@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 
 use super::*;
+use crate::formats::Convention;
 use crate::formats::{Layout, Selection};
 use crate::project::{ItemId, Outcome};
 
@@ -65,7 +66,12 @@ fn names_are_safe_and_distinct_on_every_system() {
         &long,
     ];
     assert_eq!(
-        paths(&mut Layout::class_folders(&project.snapshot(), Selection::default(), &[])),
+        paths(&mut Layout::new(
+            Convention::ClassFolders,
+            &project.snapshot(),
+            Selection::default(),
+            &[]
+        )),
         expected
     );
 }
@@ -75,7 +81,8 @@ fn endings_follow_the_bytes_and_only_placed_files_are_listed() {
     let mut project = Project::new(&["a.jpg", "b.gif", "lost.jpg", "unchecked.jpg"]);
     project.assign("cat", Source::Seen, 0..3);
     project.assign("cat", Source::Inherited, [3]);
-    let mut layout = Layout::image_folder(&project.snapshot(), Selection::default(), &[]);
+    let mut layout =
+        Layout::new(Convention::HuggingFace, &project.snapshot(), Selection::default(), &[]);
     assert_eq!(layout.originals().len(), 3);
     let placed = [layout.place(0, b"\x89PNG\r\n\x1a\n"), layout.place(1, b"GIF89a")];
     let placed = placed.map(|placement| (placement.path, placement.convert_to_jpeg));
@@ -94,11 +101,11 @@ fn endings_follow_the_bytes_and_only_placed_files_are_listed() {
 fn each_class_gives_its_share_and_one_burst_cannot() {
     let project =
         timed(&[&[(0, None); 50][..], &[(1, None); 2], &[(2, Some(5)), (2, Some(7))]].concat());
-    let folders = Layout::class_folders(&project.snapshot(), FIFTH, &[]);
+    let folders = Layout::new(Convention::ClassFolders, &project.snapshot(), FIFTH, &[]);
     assert_eq!(counts(&folders), [[40, 10], [1, 1]]);
     assert_eq!(folders.too_small_to_split(), [LabelId(2)]);
     assert_eq!(
-        counts(&Layout::image_folder(&project.snapshot(), FIFTH, &[])),
+        counts(&Layout::new(Convention::HuggingFace, &project.snapshot(), FIFTH, &[])),
         [[40, 10], [1, 1], [2, 0]]
     );
 }
@@ -106,7 +113,10 @@ fn each_class_gives_its_share_and_one_burst_cannot() {
 #[test]
 fn a_stopped_clock_makes_no_burst() {
     let project = timed(&[(0, Some(0)); 200]);
-    assert_eq!(counts(&Layout::class_folders(&project.snapshot(), FIFTH, &[])), [[160, 40]]);
+    assert_eq!(
+        counts(&Layout::new(Convention::ClassFolders, &project.snapshot(), FIFTH, &[])),
+        [[160, 40]]
+    );
 }
 
 proptest! {
@@ -116,7 +126,7 @@ proptest! {
         pairs in prop::collection::vec([0..8_u32, 0..8], 0..4),
     ) {
         let near: Vec<Vec<ItemId>> = pairs.iter().map(|pair| pair.map(ItemId).to_vec()).collect();
-        let mut layout = Layout::class_folders(&timed(&images).snapshot(), FIFTH, &near);
+        let mut layout = Layout::new(Convention::ClassFolders, &timed(&images).snapshot(), FIFTH, &near);
         let is_split = counts(&layout).iter().any(|count| count[1] > 0);
         prop_assert!(!is_split || counts(&layout).iter().all(|count| count[0] > 0 && count[1] > 0));
         for a in layout.originals() {
@@ -138,7 +148,7 @@ fn a_cut_of_the_tree_writes_ancestors_for_deeper_labels() {
     project.assign("horse", Source::Seen, [1]);
     let classes = |levels| -> Vec<String> {
         let selection = Selection { levels, ..Selection::default() };
-        let layout = Layout::class_folders(&project.snapshot(), selection, &[]);
+        let layout = Layout::new(Convention::ClassFolders, &project.snapshot(), selection, &[]);
         let name = |label| project.snapshot().name(label).to_owned();
         layout.originals().iter().map(|original| name(original.label)).collect()
     };

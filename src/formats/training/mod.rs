@@ -8,7 +8,7 @@ mod split;
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::split::Split;
 use super::csv::Sheet;
@@ -24,15 +24,19 @@ const VALIDATION: &str = "val";
 
 #[derive(Debug, Clone)]
 pub struct Layout {
-    kind: Kind,
+    convention: Convention,
     originals: Vec<Original>,
     too_small_to_split: Vec<LabelId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Convention {
+    /// `train/CLASS/…` and `val/CLASS/…`. Loaders number the classes by the folders that they
+    /// find, so a class that is [too small to split](Layout::too_small_to_split) is left out.
     ClassFolders,
-    ImageFolder,
+    /// `train/…` and `val/…`, each with a `metadata.jsonl`. Labels go by name there, so a class
+    /// that is too small to split stays in `train`.
+    HuggingFace,
 }
 
 /// One image file of the export. An image that came under two paths is two of these.
@@ -75,26 +79,6 @@ struct Metadata<'a> {
 }
 
 impl Layout {
-    /// `train/CLASS/…` and `val/CLASS/…`. Loaders number the classes by the folders that they
-    /// find, so a class that is [too small to split](Self::too_small_to_split) is left out.
-    pub fn class_folders(
-        snapshot: &Snapshot,
-        selection: Selection,
-        near_duplicates: &[Vec<ItemId>],
-    ) -> Self {
-        Self::new(Kind::ClassFolders, snapshot, selection, near_duplicates)
-    }
-
-    /// `train/…` and `val/…`, each with a `metadata.jsonl`. Labels go by name there, so a class
-    /// that is too small to split stays in `train`.
-    pub fn image_folder(
-        snapshot: &Snapshot,
-        selection: Selection,
-        near_duplicates: &[Vec<ItemId>],
-    ) -> Self {
-        Self::new(Kind::ImageFolder, snapshot, selection, near_duplicates)
-    }
-
     pub fn originals(&self) -> &[Original] {
         &self.originals
     }
@@ -134,7 +118,7 @@ impl Layout {
             let file = format!("{}/{file_name}", original.split());
             let confidence = original.confidence.map(|value| value.to_string()).unwrap_or_default();
             manifest.push(&[&file, path, hash, name, ancestors, source, &confidence]);
-            if self.kind == Kind::ImageFolder {
+            if self.convention == Convention::HuggingFace {
                 let lines = metadata.entry(original.split()).or_default();
                 serde_json::to_writer(&mut *lines, &Metadata { file_name, label: name, source })
                     .expect("metadata is plain data");
@@ -146,8 +130,8 @@ impl Layout {
         metadata.into_iter().map(file).chain([manifest]).collect()
     }
 
-    fn new(
-        kind: Kind,
+    pub fn new(
+        convention: Convention,
         snapshot: &Snapshot,
         selection: Selection,
         near_duplicates: &[Vec<ItemId>],
@@ -157,7 +141,7 @@ impl Layout {
         let files: Vec<_> = rows.iter().map(|&(row, (label, _))| (row.item, label)).collect();
         let Split { validation, too_small } =
             Split::new(snapshot.catalog, &files, near_duplicates, selection.validation_share);
-        if kind == Kind::ClassFolders && !validation.is_empty() {
+        if convention == Convention::ClassFolders && !validation.is_empty() {
             rows.retain(|(_, (label, _))| !too_small.contains(label));
         }
 
@@ -171,7 +155,7 @@ impl Layout {
             let file_name = row.place.path.rsplit('/').next().unwrap_or_default();
             let stem = without_image_ending(file_name).unwrap_or(file_name);
             // An imagefolder is flat, or its loader would take a class called "test" for a split.
-            let folder = if kind == Kind::ClassFolders { &folders[&label] } else { "" };
+            let folder = if convention == Convention::ClassFolders { &folders[&label] } else { "" };
             Original {
                 item: row.item,
                 label,
@@ -187,7 +171,7 @@ impl Layout {
             }
         };
         let originals = rows.into_iter().map(original).collect();
-        Self { kind, originals, too_small_to_split: too_small.into_iter().collect() }
+        Self { convention, originals, too_small_to_split: too_small.into_iter().collect() }
     }
 }
 

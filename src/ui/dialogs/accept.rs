@@ -68,21 +68,16 @@ pub fn Accept() -> impl IntoView {
         for (item, prediction) in untrack(|| above(threshold.get())) {
             by_label.entry(prediction.label).or_default().insert(item);
         }
-        let mut changes = by_label.into_iter().map(|(label, items)| Change::Assign {
-            items,
-            label,
-            source: Source::Accepted,
-        });
-        session
-            .notices
-            .check(session.edit(|edit| changes.try_for_each(|change| edit.push(change))));
+        let assign = |(label, items)| Change::Assign { items, label, source: Source::Accepted };
+        session.change(by_label.into_iter().map(assign));
         navigation.close();
     };
     view! {
         <Frame title="Accept predictions">
-            <p>"They become labels that are marked as accepted, not seen, and you can undo it. "
-                "The shares are the classifier's own estimate, which runs high if you leave odd tiles "
-                "in their groups. “How good is it now?” measures it."</p>
+            <p>
+                "They become labels that are marked as accepted, not seen, and you can undo it. "
+                "The shares are the classifier's own estimate. “How good is it now?” measures them."
+            </p>
             <div class="options" role="radiogroup" aria-label="Which predictions">
                 {THRESHOLDS.map(option).collect_view()}
             </div>

@@ -11,6 +11,7 @@ use super::Frame;
 use crate::browser::Result;
 use crate::browser::incoming::Found;
 use crate::browser::link::{Link, Parcel};
+use crate::browser::tab;
 use crate::formats::{Disagreement, Preview};
 use crate::present::text::{count, number};
 use crate::project::ItemSet;
@@ -77,10 +78,10 @@ fn Changes(clerk: Rc<Mutex<Link>>, preview: Preview) -> impl IntoView {
             let step = clerk.lock().await.call(ApplyImport { take_theirs }).await;
             // Closing the dialog meanwhile calls it off.
             if applying.try_get_untracked().is_some() {
-                session
-                    .notices
-                    .check(step.and_then(|step| step.open()).map(|step| session.import(step)));
                 navigation.close();
+                tab::breathe().await;
+                let step = step.and_then(|step| step.open());
+                session.notices.check(step.map(|step| session.import(step)));
             }
         });
     };

@@ -12,7 +12,7 @@ use self::mosaic::Mosaic;
 use super::labels::LabelPanel;
 use super::session::Session;
 use super::widgets::{Empty, Icon, afresh};
-use crate::browser::Result;
+use crate::browser::{Result, tab};
 use crate::present::map::Map;
 use crate::project::LabelId;
 use crate::worker::guidance::FetchTree;
@@ -22,7 +22,13 @@ pub fn Explore() -> impl IntoView {
     let session = Session::current();
     let map = LocalResource::new(move || {
         session.grouped.track();
-        async move { Result::<_>::Ok(Arc::new(Map::new(session.consult(|| FetchTree).await?.open()?))) }
+        async move {
+            let tree = session.consult(|| FetchTree).await?.open()?;
+            tab::breathe().await;
+            let map = Arc::new(Map::new(tree));
+            tab::breathe().await;
+            Result::<_>::Ok(map)
+        }
     });
     let highlighted = RwSignal::new(None::<LabelId>);
     let highlight = move |label| {

@@ -1,5 +1,7 @@
 //! The map itself. It draws only the blocks on screen, one picture for each.
 
+use std::time::Duration;
+
 use leptos::ev::{self, MouseEvent, PointerEvent, WheelEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -17,6 +19,8 @@ use crate::ui::shell::Navigation;
 use crate::ui::widgets::{Icon, IconButton, Thumbnail, focus, measure};
 
 const ZOOM_STEP: f64 = 1.6;
+/// A whole screen of new blocks at once would freeze the page.
+const BLOCKS_PER_TASK: usize = 96;
 /// A press that travels less than this is a click.
 const CLICK_SLACK_PX: f64 = 5.0;
 
@@ -37,6 +41,19 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
             .filter_map(|cell| Some((cell, side, map.place_of_block(cell, side)?)))
             .collect()
     });
+
+    let drawn = RwSignal::new(0);
+    Effect::new(move |last_side| {
+        if last_side != Some(side.get()) {
+            drawn.set(BLOCKS_PER_TASK);
+        }
+        if drawn.get() < blocks.read().len() {
+            let more = move || _ = drawn.try_update(|drawn| *drawn += BLOCKS_PER_TASK);
+            set_timeout(more, Duration::ZERO);
+        }
+        side.get()
+    });
+    let drawn_blocks = move || Vec::from_iter(blocks.get().into_iter().take(drawn.get()));
 
     let cursor = RwSignal::new(None::<Cell>);
     let point_at = move |cell: Cell| {
@@ -123,7 +140,7 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
                 style=("--block", block_px)
                 style=("--left", move || pixels(camera.read().origin_px()[0])) style=("--top", move || pixels(camera.read().origin_px()[1]))
                 on:pointerdown=move |event| drag.set_value(Some((position(&event), 0.0))) on:wheel=wheel>
-                <For each=move || blocks.get() key=|block| *block let:((cell, side, place))>
+                <For each=drawn_blocks key=|block| *block let:((cell, side, place))>
                     <Block cell side place branch highlighted cursor />
                 </For>
             </div>

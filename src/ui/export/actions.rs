@@ -7,14 +7,13 @@ use leptos::task::spawn_local;
 use super::{BackupNote, Target};
 use crate::browser::Result;
 use crate::browser::folder::{self, Access};
-use crate::formats::Selection;
+use crate::formats::{Convention, Selection};
 use crate::present::text::count;
 use crate::ui::dialogs::Dialog;
 use crate::ui::session::{Session, TrainingSet, Written};
 use crate::ui::shell::Navigation;
 use crate::ui::widgets::Icon;
 use crate::worker::clerk::ExportText;
-use crate::worker::training_set::Convention;
 
 /// The export under way. It goes on if the person leaves the view.
 #[derive(Clone, Copy)]

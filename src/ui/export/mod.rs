@@ -12,10 +12,9 @@ pub use self::backup_note::BackupNote;
 use self::contents::{Area, Contents};
 use super::session::Session;
 use super::widgets::{Radio, Select};
-use crate::formats::Selection;
 use crate::formats::masks::MaskFormat;
+use crate::formats::{Convention, Selection};
 use crate::present::text::count;
-use crate::worker::training_set::Convention;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Target {
@@ -60,7 +59,7 @@ impl Target {
                 "Your original files in train/, labelled in metadata.jsonl, with a manifest of where each label came from."
             }
             Self::Masks(MaskFormat::Png) => {
-                "Upright and at full size. A pixel's value is its label's number, or 255 for none. With a labelmap.txt for CVAT."
+                "Upright and at full size. A pixel's value is its label's number, or 255 for none. A labelmap.txt names the numbers."
             }
             Self::Masks(MaskFormat::Coco) => {
                 "Upright and at full size, with one annotation for each label in each image."

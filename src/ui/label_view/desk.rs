@@ -21,6 +21,8 @@ pub struct Desk {
     pub tiles: Memo<Vec<ItemId>>,
     pub selected: Memo<usize>,
     pub proposal: Memo<Option<LabelId>>,
+    /// Whether the tiles differ in their proposals, so that each shows its own.
+    pub is_tagged: Memo<bool>,
 }
 
 impl Desk {
@@ -43,6 +45,10 @@ impl Desk {
                     .iter()
                     .filter(|&&item| draft.is_selected(item, ledger.labeling()))
                     .count()
+            }),
+            is_tagged: Memo::new(move |_| {
+                let question = session.question.read();
+                question.iter().flat_map(|it| &it.tiles).any(|tile| tile.proposal.is_some())
             }),
             proposal: Memo::new(move |_| {
                 session.labels.read().current(session.question.read().as_ref()?.proposal?)

@@ -84,17 +84,12 @@ pub fn LabelView(desk: Desk) -> impl IntoView {
         text.to_owned()
     });
     let agree_button = move |label| {
-        let has_others = session
-            .question
-            .read()
-            .iter()
-            .flat_map(|question| &question.tiles)
-            .any(|tile| tile.proposal.is_some());
         view! {
             <button class="primary agree" on:click=move |_| agree()>
                 "Yes,"
-                <Chip label />
-                {has_others.then_some("and as tagged")}
+                <Show when=move || !desk.is_tagged.get() fallback=|| " as tagged">
+                    <Chip label />
+                </Show>
                 <kbd aria-hidden="true">"↵"</kbd>
             </button>
         }
@@ -185,6 +180,7 @@ fn Heading(desk: Desk) -> impl IntoView {
             _ if desk.aiming.get() => {
                 "Give the marked tile a name or a key. Esc cancels".to_owned()
             }
+            (0, 0) if desk.is_tagged.get() => "Right-click any with a wrong tag".to_owned(),
             (0, 0) => "Click any that do not belong".to_owned(),
             (0, _) => {
                 format!("Click any that do not belong, or the name goes to {} more", number(unseen))

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::Desk;
 use super::waiting::Waiting;
-use crate::guide::Tile;
+
 use crate::present::sheet::{fit, tile_aspect};
 use crate::ui::labels::Chip;
 use crate::ui::shell::Navigation;
@@ -33,44 +33,58 @@ pub fn ContactSheet(desk: Desk, sheet: NodeRef<Div>) -> impl IntoView {
         desk.columns.set_value(layout.columns);
         layout
     });
-    let tiles = move || {
-        let tiles = session
-            .question
-            .with(|question| question.as_ref().map(|question| question.tiles.clone()));
-        tiles.unwrap_or_default().into_iter().enumerate()
-    };
+    // A place keeps its elements from page to page, which halves the time to the next frame.
+    let places = move || 0..desk.tiles.read().len();
     let is_busy = move || session.question.read().is_none();
     view! {
         <div class="sheet-frame" node_ref=frame>
-            <div class="sheet" class:aiming=desk.aiming node_ref=sheet role="listbox" aria-label="Group" aria-multiselectable="true" tabindex="0"
+            <div
+                class="sheet"
+                class:aiming=desk.aiming
+                node_ref=sheet
+                role="listbox"
+                aria-label="Group"
+                aria-multiselectable="true"
+                tabindex="0"
                 aria-busy=move || is_busy().to_string()
                 aria-activedescendant=move || desk.cursor.get().map(|index| format!("tile-{index}"))
-                style:grid-template-columns=move || layout.with(|sheet| format!("repeat({}, {}px)", sheet.columns, sheet.tile_width_px as u32))
-                style:grid-auto-rows=move || format!("{}px", layout.read().tile_height_px as u32)>
-                <For each=tiles key=|(index, tile)| (*index, tile.item, tile.proposal) let:((index, tile))>
-                    <SheetTile desk index tile />
+                style:grid-template-columns=move || {
+                    layout
+                        .with(|sheet| {
+                            format!("repeat({}, {}px)", sheet.columns, sheet.tile_width_px as u32)
+                        })
+                }
+                style:grid-auto-rows=move || format!("{}px", layout.read().tile_height_px as u32)
+            >
+                <For each=places key=|index| *index let:index>
+                    <SheetTile desk index />
                 </For>
             </div>
-            <Show when=is_busy><Waiting /></Show>
+            <Show when=is_busy>
+                <Waiting />
+            </Show>
         </div>
     }
 }
 
 #[component]
-fn SheetTile(desk: Desk, index: usize, tile: Tile) -> impl IntoView {
-    let (session, navigation, item) = (desk.session, Navigation::current(), tile.item);
-    let path = session.catalog.read_untracked().path(item).to_owned();
-    let selected = Memo::new(move |_| desk.is_selected(item));
-    let own_label =
-        Memo::new(move |_| desk.draft.read().own_label(item, session.ledger.read().labeling()));
+fn SheetTile(desk: Desk, index: usize) -> impl IntoView {
+    let (session, navigation) = (desk.session, Navigation::current());
+    let tile = Memo::new(move |_| session.question.read().as_ref()?.tiles.get(index).copied());
+    let item = Memo::new(move |_| Some(tile.get()?.item));
+    let path = move || Some(session.catalog.read_untracked().path(item.get()?).to_owned());
+    let selected = Memo::new(move |_| item.get().is_some_and(|item| desk.is_selected(item)));
+    let own_label = Memo::new(move |_| {
+        desk.draft.read().own_label(item.get()?, session.ledger.read().labeling())
+    });
     let tag = move || {
-        let proposed = tile
-            .proposal
-            .filter(|_| selected.get())
-            .and_then(|label| session.labels.read().current(label));
+        let proposed =
+            (tile.get()?.proposal.or(desk.proposal.get().filter(|_| desk.is_tagged.get())))
+                .filter(|_| selected.get())
+                .and_then(|label| session.labels.read().current(label));
         own_label.get().or(proposed).map(|label| {
             view! {
-                <span class="tag" class:proposed=proposed.is_some()>
+                <span class="tag" id=format!("tag-{index}") aria-hidden="true">
                     <Chip label />
                 </span>
             }
@@ -86,27 +100,32 @@ fn SheetTile(desk: Desk, index: usize, tile: Tile) -> impl IntoView {
         desk.enlarge(navigation, index);
     };
     view! {
-        <div
-            class="tile"
-            id=format!("tile-{index}")
-            role="option"
-            aria-label=path
-            aria-selected=move || selected.get().to_string()
-            class:cursor=move || desk.cursor.get() == Some(index)
-            class:relabelled=move || own_label.get().is_some()
-            on:click=move |event| desk.toggle(index, event.shift_key())
-            on:contextmenu=aim
-        >
-            <Thumbnail item />
+        <div class="place">
+            <div
+                class="tile"
+                id=format!("tile-{index}")
+                aria-describedby=format!("tag-{index}")
+                role="option"
+                aria-label=path
+                aria-selected=move || selected.get().to_string()
+                class:cursor=move || desk.cursor.get() == Some(index)
+                class:relabelled=move || own_label.get().is_some()
+                on:click=move |event| desk.toggle(index, event.shift_key())
+                on:contextmenu=aim
+            >
+                <For each=move || item.get() key=|item| *item let:item>
+                    <Thumbnail item />
+                </For>
+                <span class="tools" aria-hidden="true">
+                    <span title="Give this tile another label (/)" on:click=aim>
+                        {Icon::Tag.view()}
+                    </span>
+                    <span title="Enlarge (+)" on:click=enlarge>
+                        {Icon::Enlarge.view()}
+                    </span>
+                </span>
+            </div>
             {tag}
-            <span class="tools" aria-hidden="true">
-                <span title="Give this tile another label (/)" on:click=aim>
-                    {Icon::Tag.view()}
-                </span>
-                <span title="Enlarge (+)" on:click=enlarge>
-                    {Icon::Enlarge.view()}
-                </span>
-            </span>
         </div>
     }
 }

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use crate::guide::Strategy;
 use crate::present::review::Filter;
 use crate::ui::dialogs::Dialog;
 use crate::ui::review::Order;
@@ -84,11 +83,8 @@ pub fn Waiting() -> impl IntoView {
 #[component]
 fn Finished() -> impl IntoView {
     let (session, navigation) = (Session::current(), Navigation::current());
-    let is_guided = session.summary.read_untracked().strategy == Strategy::Guided;
+
     let remark = move || match session.tally.with(|tally| tally.total() - tally.labelled()) {
-        _ if !is_guided => {
-            "HCGL has no group left. The guided strategy goes on until you have seen everything."
-        }
         0 => "Every image has a label. A look at the likely mistakes is worth a minute.",
         _ => "You passed over the images that still have no label. Review has them all.",
     };
@@ -102,9 +98,6 @@ fn Finished() -> impl IntoView {
                 <button on:click=move |_| {
                     navigation.review(Order::Mistakes, Filter::default())
                 }>"Review likely mistakes"</button>
-                <button hidden=is_guided on:click=move |_| session.set_strategy(Strategy::Guided)>
-                    "Go on with guided"
-                </button>
             </div>
         </Empty>
     }

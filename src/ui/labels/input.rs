@@ -9,6 +9,9 @@ use crate::present::suggest::suggestions;
 use crate::project::LabelId;
 use crate::ui::session::Session;
 
+/// The only sign that Safari gives of the Enter which ends a composed word.
+const INPUT_METHOD_KEY: u32 = 229;
+
 /// Enter takes the text as typed, never a suggestion that merely starts with it: "car" must be
 /// possible beside "cart". Tab and the arrows take suggestions.
 #[component]
@@ -40,7 +43,7 @@ pub fn LabelBox(
     let keydown = move |event: KeyboardEvent| {
         let count = suggested.read_untracked().len();
         match event.key().as_str() {
-            _ if event.is_composing() => return,
+            _ if event.is_composing() || event.key_code() == INPUT_METHOD_KEY => return,
             "Enter" if event.repeat() => {}
             "Enter" if !has_text.get_untracked() => on_enter.run(()),
             "Enter" => choose(

@@ -35,10 +35,23 @@ pub fn hue(label: LabelId) -> String {
 #[component]
 pub fn Chip(label: LabelId) -> impl IntoView {
     let labels = Session::current().labels;
+    // Where a name wraps, it does so between its words.
+    let name = move || {
+        let labels = labels.read();
+        let words = labels.name(label).split_inclusive('_');
+        words
+            .map(|word| {
+                view! {
+                    {word.to_owned()}
+                    <wbr />
+                }
+            })
+            .collect_view()
+    };
     view! {
         <span class="chip" style=("--hue", hue(label))>
             <span class="dot"></span>
-            <span class="name">{move || labels.read().name(label).to_owned()}</span>
+            <span class="name">{name}</span>
         </span>
     }
 }

@@ -109,6 +109,6 @@ fn drop_into(
     let Some(id) = dragged.write().take() else { return };
     event.prevent_default();
     if Some(id) != parent && session.labels.read_untracked().parent(id) != parent {
-        session.notices.check(session.edit(|edit| edit.push(Change::MoveLabel { id, parent })));
+        session.change([Change::MoveLabel { id, parent }]);
     }
 }

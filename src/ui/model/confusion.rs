@@ -1,5 +1,6 @@
 //! The confusion matrix. Only cells that hold something are drawn, and each opens its images.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
@@ -15,6 +16,7 @@ use crate::ui::shell::Navigation;
 /// The grid's first lines hold headings: a name and an accuracy across, a name down.
 const FIRST_COLUMN: usize = 3;
 const FIRST_ROW: usize = 2;
+const CONFUSIONS_LISTED: usize = 8;
 
 #[component]
 pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
@@ -39,7 +41,7 @@ pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
                 .map(|share| percent(share.into()));
             view! {
                 <span class="across" style:grid-column=column>
-                    {labels.name(label).to_owned()}
+                    <Chip label />
                 </span>
                 <span class="down" style:grid-row=row.clone()>
                     <Chip label />
@@ -58,10 +60,7 @@ pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
                 labels.name(predicted)
             );
             let (size, items) = (items.len(), items.to_vec());
-            let open = move |_| {
-                navigation.query.picked.set(items.clone());
-                navigation.review(Order::Picked, Default::default());
-            };
+            let open = move |_| review(navigation, &items);
             Some(view! {
                 <button
                     class:wrong=truth != predicted
@@ -73,7 +72,7 @@ pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
                         FIRST_ROW + places.get(&truth)?,
                         FIRST_COLUMN + places.get(&predicted)?,
                     )
-                    style=("--share", percent(0.12 + 0.4 * share.sqrt()))
+                    style=("--share", percent(0.12 + 0.34 * share.sqrt()))
                 >
                     {number(size)}
                 </button>
@@ -90,4 +89,38 @@ pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
             {matrix}
         </div>
     }
+}
+
+/// The fullest cells off the diagonal, which a large matrix would hide.
+#[component]
+pub fn MostConfused(assessment: Memo<Assessment>) -> impl IntoView {
+    let navigation = Navigation::current();
+    move || {
+        let assessment = assessment.read();
+        let mut cells = Vec::from_iter(assessment.cells().filter(|cell| cell.0 != cell.1));
+        cells.sort_by_key(|cell| Reverse(cell.2.len()));
+        cells.truncate(CONFUSIONS_LISTED);
+        let row = |&(truth, predicted, items): &(LabelId, LabelId, &[ItemId])| {
+            let (size, items) = (items.len(), items.to_vec());
+            view! {
+                <button class="quiet" on:click=move |_| review(navigation, &items)>
+                    <b>{number(size)}</b>
+                    <Chip label=truth />
+                    "→"
+                    <Chip label=predicted />
+                </button>
+            }
+        };
+        view! {
+            <section class="confused" hidden=cells.is_empty()>
+                <h2>"Most confused"</h2>
+                {cells.iter().map(row).collect_view()}
+            </section>
+        }
+    }
+}
+
+fn review(navigation: Navigation, items: &[ItemId]) {
+    navigation.query.picked.set(items.to_vec());
+    navigation.review(Order::Picked, Default::default());
 }

@@ -4,7 +4,7 @@ mod confusion;
 
 use leptos::prelude::*;
 
-use self::confusion::Confusion;
+use self::confusion::{Confusion, MostConfused};
 use super::session::Session;
 use super::widgets::{Empty, Icon};
 use crate::learn::ontology::Assessment;
@@ -15,11 +15,8 @@ use crate::vision::FeatureKind;
 #[component]
 pub fn ModelView() -> impl IntoView {
     let session = Session::current();
-    let comparison = Memo::new(move |_| session.compare(&session.predictions.read()));
-    let uses_ensemble = Memo::new(move |_| {
-        !session.is_model_outdated()
-            && comparison.read().as_ref().is_some_and(|both| both.ensemble_is_better())
-    });
+    let comparison = session.comparison;
+    let uses_ensemble = Memo::new(move |_| session.prefers_ensemble());
     // The quick classifier's belief about an item already leaves out that item's own answer.
     let ordinary = Memo::new(move |_| {
         comparison.get().map(|both| both.ordinary).unwrap_or_else(|| {
@@ -98,6 +95,7 @@ pub fn ModelView() -> impl IntoView {
                 </p>
                 {(session.layer.is_none() && session.offers(FeatureKind::MobileNet))
                     .then(|| view! { <Trainer /> })}
+                <MostConfused assessment=shown />
             </div>
             <div class="matrix-frame">
                 <Show

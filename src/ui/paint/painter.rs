@@ -123,14 +123,8 @@ impl Painter {
             session.ledger.read_untracked().labeling(),
             &session.predictions.read_untracked(),
         );
-        let mut changes = shown.into_iter().map(|(label, items)| Change::Assign {
-            items,
-            label,
-            source: Source::Seen,
-        });
-        session
-            .notices
-            .check(session.edit(|edit| changes.try_for_each(|change| edit.push(change))));
+        let assign = |(label, items)| Change::Assign { items, label, source: Source::Seen };
+        session.change(shown.into_iter().map(assign));
         self.turn(1);
     }
 
@@ -145,7 +139,7 @@ impl Painter {
         let change = match (tool, label, self.image.get_untracked()) {
             (_, _, None) => return,
             (Tool::Regions | Tool::Clear, ..) if items.is_empty() => return,
-            (Tool::Clear, ..) => Change::Unlabel { items },
+            (Tool::Clear, ..) => return session.change(session.taking_off(items)),
             (_, None, _) => return session.notices.tell("Pick a label to paint with first."),
             (Tool::Regions, Some(label), _) => {
                 Change::Assign { items, label, source: Source::Seen }
@@ -156,6 +150,6 @@ impl Painter {
                 label,
             },
         };
-        session.notices.check(session.edit(|edit| edit.push(change)));
+        session.change([change]);
     }
 }

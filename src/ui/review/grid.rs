@@ -145,6 +145,8 @@ fn GridTile(
         let paths = if copies > 1 { format!(" · {copies} files") } else { String::new() };
         Some(view! { <span class="badge">{format!("Set {set}{paths}")}</span> })
     };
+    let title = path.clone();
+    let is_selected = Memo::new(move |_| selection.items.read().contains(item));
     let press = move |event: MouseEvent| {
         if event.button() == 0 {
             selection.start_drag(index);
@@ -159,14 +161,8 @@ fn GridTile(
     view! {
         <div
             class="cell"
-            id=format!("cell-{index}")
-            role="option"
-            aria-label=path.clone()
-            title=path
-            aria-describedby=format!("caption-{index}")
-            aria-posinset=index + 1
-            aria-setsize=total
-            aria-selected=move || selection.items.read().contains(item).to_string()
+            title=title
+            class:selected=is_selected
             class:cursor=move || selection.cursor.get() == Some(index)
             style=("--column", move || (index % columns.get()).to_string())
             style=("--row", move || (index / columns.get()).to_string())
@@ -174,7 +170,16 @@ fn GridTile(
             on:mouseenter=move |_| selection.drag_to(index)
             on:click=move |event| selection.click(index, event.shift_key())
         >
-            <div class="tile">
+            <div
+                class="tile"
+                id=format!("cell-{index}")
+                role="option"
+                aria-label=path
+                aria-describedby=format!("caption-{index}")
+                aria-posinset=index + 1
+                aria-setsize=total
+                aria-selected=move || is_selected.get().to_string()
+            >
                 <Thumbnail item />
                 {badge}
                 <span class="tools" aria-hidden="true">

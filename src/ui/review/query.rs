@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 
-use crate::browser::Result;
+use crate::browser::{Result, tab};
 use crate::present::review::{Filter, by_path, duplicates, ranked};
 use crate::project::ItemId;
 use crate::ui::session::Session;
@@ -80,6 +80,7 @@ impl Query {
 }
 
 async fn order_items(session: Session, order: Order, picked: Vec<ItemId>) -> Result<Ordered> {
+    tab::breathe().await;
     let count = session.catalog.read_untracked().len();
     let items = match order {
         Order::Doubtful => session
@@ -111,5 +112,6 @@ async fn order_items(session: Session, order: Order, picked: Vec<ItemId>) -> Res
             return Ok(Ordered { items: sets.concat(), sets: numbered.collect() });
         }
     };
+    tab::breathe().await;
     Ok(Ordered { items, sets: BTreeMap::new() })
 }

@@ -110,10 +110,27 @@ impl Selection {
     }
 
     pub fn label(self, choice: &Choice) -> bool {
-        self.apply("Labelled", |edit, items| {
-            let label = choice.resolve(edit)?;
+        let (session, items) = (self.session, self.items.get_untracked());
+        let mut given = None;
+        let applied = self.apply("Labelled", |edit, items| {
+            let label = *given.insert(choice.resolve(edit)?);
             self.assign(edit, items, label)
-        })
+        });
+        let ledger = session.ledger.read_untracked();
+        let has_it = |item| {
+            let held = ledger.labeling().label(item).zip(given);
+            held.is_some_and(|(held, given)| ledger.labels().is_within(held, given))
+        };
+        let kept: ItemSet = items.iter().filter(|&item| applied && !has_it(item)).collect();
+        if !kept.is_empty() {
+            session.notices.warn(format!(
+                "{} never came on screen, so what was said of them before stands. \
+                 They are still selected: take their label off, or scroll through them.",
+                count(kept.len(), session.noun())
+            ));
+            self.items.set(kept);
+        }
+        applied
     }
 
     /// Each image keeps the label or prediction that it shows, now as seen.
@@ -137,7 +154,9 @@ impl Selection {
     }
 
     pub fn unlabel(self) {
-        self.apply("Took the label off", |edit, items| edit.push(Change::Unlabel { items }));
+        self.apply("Took the label off", |edit, items| {
+            edit.push_all(self.session.taking_off(items))
+        });
     }
 
     pub fn set_removed(self, removed: bool) {

@@ -1,12 +1,12 @@
 //! Everything that a person does to the log, and what it means for the queue of questions.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::Session;
+use crate::browser::Result;
 use crate::browser::link::Parcel;
-use crate::browser::{Result, tab};
 use crate::guide::{Question, Reason, SpotCheck};
+use crate::present::review;
 use crate::project::{Action, Change, Edit, ItemSet, LabelError, Step};
 use crate::worker::guidance::AskAbout;
 
@@ -28,6 +28,17 @@ impl Session {
         Ok(built)
     }
 
+    /// Records changes that need no new label as one step, and tells the person if that fails.
+    pub fn change(self, changes: impl IntoIterator<Item = Change>) {
+        self.notices.check(self.edit(|edit| edit.push_all(changes)));
+    }
+
+    /// The changes that take off the items' labels and predictions, as wrong.
+    pub fn taking_off(self, items: ItemSet) -> Vec<Change> {
+        let ledger = self.ledger.read_untracked();
+        review::taking_off(items, ledger.labeling(), &self.predictions.read_untracked())
+    }
+
     /// The question on screen was planned without these labels, so a new one takes its place.
     pub fn import(self, step: Step) {
         self.whole().commit(step);
@@ -38,11 +49,9 @@ impl Session {
         if step.changes.is_empty() {
             return;
         }
-        if self.ledger.read_untracked().entries().is_empty() {
-            spawn_local(tab::request_persistence());
-        }
+
         let answered = self.answers_current(&step);
-        self.record(Action::Do(step));
+        self.record(Action::Do(self.with_regions_following(step)));
         self.move_on(answered);
     }
 

@@ -2,11 +2,14 @@
 
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::{Session, Work};
 use crate::browser::link::{Job, Link, Parcel};
+use crate::browser::store::{Batch, Series};
 use crate::browser::{Fault, Result, tab};
 use crate::guide::Strategy;
+use crate::project::ItemId;
 use crate::worker::analysis::Analyse;
 use crate::worker::guidance::{Learn, OpenGuide, PlanAhead};
 
@@ -69,7 +72,10 @@ impl Session {
     pub(super) fn replan(self) {
         if self.grouped.get_untracked() > 0 {
             self.guidance.set(Guidance::Asking);
-            self.own().planning.request(async move || self.plan(OnScreen::Keep).await);
+            self.own().planning.request(async move || {
+                tab::after_paint().await;
+                self.plan(OnScreen::Keep).await;
+            });
         }
     }
 
@@ -83,8 +89,31 @@ impl Session {
     /// Takes up the stored atlas. Without one, the items are simply not grouped yet.
     pub(super) async fn resume_guide(self) {
         self.own().resuming.set(true);
+        // A cache, like the atlas: without it the first question only takes longer.
+        let _ = self.resume_questions().await;
         let _ = self.adopt(self.stored_atlas(), OnScreen::Keep).await;
         self.own().resuming.set(false);
+    }
+
+    async fn resume_questions(self) -> Result<()> {
+        let stored = self.stored(Series::Questions(self.feature_set()), ItemId(0)).await?;
+        let (strategy, questions): (Strategy, _) = Parcel::from_bytes(stored.0).open()?;
+        if strategy == self.basis().0 && self.queue.read_untracked().current().is_none() {
+            self.queue.write().refill(questions, &self.ledger.read_untracked());
+        }
+        Ok(())
+    }
+
+    async fn store_questions(self) -> Result<()> {
+        let record = Parcel::new(&(self.basis().0, self.queue.read_untracked().planned()));
+        let mut batch = Batch::default();
+        batch.put(Series::Questions(self.feature_set()), 0, record.bytes());
+        self.services().store.write(batch).await
+    }
+
+    /// What a plan is made for: the strategy, and the length of the log.
+    fn basis(self) -> (Strategy, usize) {
+        (self.summary.read_untracked().strategy, self.ledger.read_untracked().entries().len())
     }
 
     /// Groups every item on all cores, as a stage of work that the person can stop.
@@ -155,12 +184,11 @@ impl Session {
             }
             OnScreen::Replace => true,
         };
-        let basis = || {
-            (self.summary.read_untracked().strategy, self.ledger.read_untracked().entries().len())
-        };
-        let mut asked = basis();
+        // A fault here would meet the plan as well, which reports it.
+        let _ = self.compare().await;
+        let mut asked = self.basis();
         let planned = self.consult(|| {
-            asked = basis();
+            asked = self.basis();
             let current = self.queue.read_untracked().current().filter(|_| !replaces()).cloned();
             PlanAhead { strategy: asked.0, on_screen: Parcel::new(&current) }
         });
@@ -168,8 +196,9 @@ impl Session {
             Ok(plan) => plan,
             Err(fault) => return self.guidance.set(Guidance::Failed(fault)),
         };
+        tab::breathe().await;
         self.predictions.set(self.with_better_predictions(plan.predictions));
-        let (strategy, entries) = basis();
+        let (strategy, entries) = self.basis();
         if strategy != asked.0 {
             return;
         }
@@ -180,5 +209,7 @@ impl Session {
         queue.refill(plan.questions, &self.ledger.read_untracked());
         let finished = queue.current().is_none() && entries == asked.1;
         self.guidance.set(if finished { Guidance::Finished } else { Guidance::Asking });
+        drop(queue);
+        spawn_local(async move { drop(self.store_questions().await) });
     }
 }

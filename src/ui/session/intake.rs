@@ -5,7 +5,6 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use futures::StreamExt;
-use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -13,15 +12,14 @@ use rand::seq::SliceRandom;
 use super::early_grouping::EarlyGrouping;
 use super::readers::Readers;
 use super::work::Pace;
-use super::{Guidance, OnScreen, Session, Work};
+use super::{Session, Work};
 use crate::browser::folder::{self, Access};
 use crate::browser::incoming::{Found, Incoming};
 use crate::browser::link::Parcel;
 use crate::browser::store::Series;
-use crate::browser::{Fault, Result};
+use crate::browser::{Fault, Result, tab};
 use crate::present::text::{count, number};
-
-use crate::project::{Arrival, ArrivedFile, DropId, ItemId, MAX_ITEMS, Outcome};
+use crate::project::{Arrival, ArrivedFile, DropId, MAX_ITEMS, Outcome};
 use crate::worker::features;
 use crate::worker::reading::Reading;
 
@@ -42,45 +40,6 @@ impl Session {
             whole.extend_model();
             read.and(grouped)
         });
-    }
-
-    /// Takes up the session where it was left, on opening the project or on switching to it.
-    pub async fn resume(self) {
-        let is_new = self.grouped.get_untracked() == 0 && self.item_count() > 0;
-        if is_new {
-            self.resume_guide().await
-        } else {
-            self.replan()
-        }
-        let cut_short =
-            self.summary.read_untracked().reading && self.work.read_untracked().is_none();
-        let is_reading = cut_short && self.resume_reading(false).await;
-        if !is_reading && untrack(|| self.is_behind()) {
-            self.regroup();
-        }
-        self.extend_model();
-    }
-
-    /// Whether some images have not reached the guide.
-    pub fn is_behind(self) -> bool {
-        let (catalog, images) = (self.catalog.read(), self.whole().catalog.read().len());
-        let last_owner =
-            catalog.len().checked_sub(1).map(|last| catalog.owner(ItemId::from_index(last)));
-        self.grouped.get() < catalog.len()
-            || last_owner.map_or(0, |image| image.index() + 1) < images
-    }
-
-    pub(super) async fn bring_up_to_date(self) -> Result<()> {
-        if let Some(layer) = self.layer {
-            self.take_in_new_images(layer).await?;
-        }
-        if self.grouped.get_untracked() == self.item_count()
-            && self.guidance.with_untracked(|state| !matches!(state, Guidance::Failed(_)))
-        {
-            return Ok(());
-        }
-        self.guidance.set(Guidance::Asking);
-        self.group_all(OnScreen::ReplaceIfUntouched).await
     }
 
     /// Reads the last drop's folders again, if the browser remembers them and allows it.
@@ -107,9 +66,9 @@ impl Session {
             return Ok(());
         }
         // In random order, the first few hundred are a fair sample of all.
-        breathe().await;
+        tab::breathe().await;
         files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        breathe().await;
+        tab::breathe().await;
         files.shuffle(&mut rand_pcg::Pcg32::seed_from_u64(0));
 
         let drop = self.catalog.read_untracked().next_drop();
@@ -215,9 +174,4 @@ impl Session {
         }
         Ok(())
     }
-}
-
-/// Lets the browser paint and hear the person.
-async fn breathe() {
-    TimeoutFuture::new(0).await;
 }

@@ -4,6 +4,7 @@
 //! workers and frees its lock. So no task outlives the state that it works on.
 
 mod answering;
+mod catching_up;
 mod describing;
 mod early_grouping;
 mod guidance;
@@ -31,13 +32,14 @@ pub use self::guidance::{Guidance, OnScreen};
 use self::project::Project;
 pub use self::safekeeping::LogCopy;
 pub use self::training_set::{TrainingSet, Written};
-pub use self::transfer::is_feature_file;
+
 pub use self::work::Work;
 use super::notices::Notices;
 use crate::browser::library::{Library, Summary};
 use crate::browser::{Result, tab};
 use crate::guide::{Question, Queue, SpotReport};
 use crate::learn::Predictions;
+use crate::learn::ontology::Comparison;
 use crate::present::tally::Tally;
 use crate::project::{Catalog, LabelTree, Layer, Ledger};
 use crate::vision::FeatureKind;
@@ -69,6 +71,7 @@ pub struct State {
     pub grouped: RwSignal<usize>,
     pub spot_report: RwSignal<Option<SpotReport>>,
     pub trained: RwSignal<Option<model::Trained>>,
+    pub comparison: RwSignal<Option<Comparison>>,
     pub training: RwSignal<Option<model::Training>>,
     whole: Option<Session>,
     project: Project,
@@ -167,6 +170,7 @@ impl Session {
                 grouped: RwSignal::default(),
                 spot_report: RwSignal::default(),
                 trained: RwSignal::default(),
+                comparison: RwSignal::default(),
                 training: RwSignal::default(),
                 whole: cut_from.map(|(whole, _)| whole),
                 project,

@@ -18,6 +18,7 @@ use crate::learn::ontology::{Comparison, MEMBERS, Window, training_sample};
 use crate::learn::{Prediction, Predictions};
 use crate::project::{ItemId, LabelId};
 use crate::vision::FeatureKind;
+use crate::worker::guidance::HoldOutSingly;
 use crate::worker::model::{
     Assemble, Classify, CollectWindows, Explain, Model, ModelCard, TrainMembers,
 };
@@ -54,20 +55,27 @@ impl Session {
         }
     }
 
-    /// Both classifiers on the person's own labels, if there is an ensemble.
-    pub fn compare(self, ordinary: &Predictions) -> Option<Comparison> {
-        let trained = self.trained.read();
-        Some(Comparison::new(
-            &trained.as_ref()?.card.held_out,
-            ordinary,
-            self.ledger.read().labeling(),
-        ))
+    /// Tests both classifiers on the person's own labels, if there is an ensemble.
+    pub(super) async fn compare(self) -> Result<()> {
+        if self.trained.read_untracked().is_some() {
+            let ordinary = self.consult(|| HoldOutSingly).await?.open()?;
+            let (trained, ledger) = (self.trained.read_untracked(), self.ledger.read_untracked());
+            let held_out = trained.as_ref().map(|trained| &trained.card.held_out);
+            self.comparison
+                .set(held_out.map(|it| Comparison::new(it, &ordinary, ledger.labeling())));
+        }
+        Ok(())
     }
 
     /// Whether there are labels that the ensemble has never heard of.
     pub fn is_model_outdated(self) -> bool {
         let newest = self.labels.read().iter().map(|(id, _)| id).max();
         self.trained.read().as_ref().is_some_and(|trained| trained.card.last_label < newest)
+    }
+
+    pub fn prefers_ensemble(self) -> bool {
+        !self.is_model_outdated()
+            && self.comparison.read().as_ref().is_some_and(Comparison::ensemble_is_better)
     }
 
     pub async fn explain(self, item: ItemId, label: LabelId) -> Result<Vec<(LabelId, Window)>> {
@@ -77,10 +85,7 @@ impl Session {
 
     /// The ordinary predictions, with the ensemble's in their place if it does better.
     pub(super) fn with_better_predictions(self, mut predictions: Predictions) -> Predictions {
-        let wins = untrack(|| {
-            !self.is_model_outdated()
-                && self.compare(&predictions).is_some_and(|both| both.ensemble_is_better())
-        });
+        let wins = untrack(|| self.prefers_ensemble());
         let (trained, ledger) = (self.trained.read_untracked(), self.ledger.read_untracked());
         let theirs = trained.iter().filter(|_| wins).flat_map(|trained| &trained.predictions);
         for (index, &theirs) in theirs.enumerate().take(predictions.likeliest.len()) {
@@ -176,6 +181,7 @@ impl Session {
         batch.put(Series::ModelCard, 0, Parcel::new(&card).bytes());
         // Forgotten first, so that a stop during the write cannot leave old predictions in use.
         self.trained.set(None);
+        self.comparison.set(None);
         self.services().store.write(batch).await?;
         self.trained.set(Some(Trained { card, predictions: Vec::new() }));
         Ok(())

@@ -49,6 +49,7 @@ pub(super) struct Services {
     /// The worker that draws regions.
     pub drawer: Mutex<Option<Link>>,
     pub saving: Chore,
+    pub asked_to_persist: Cell<bool>,
     pub copying: Chore,
     pub log_folder: RefCell<Option<Folder>>,
     pub turns: Turns,
@@ -86,6 +87,7 @@ impl Project {
             regions: Cell::default(),
             drawer: Mutex::default(),
             saving: Chore::default(),
+            asked_to_persist: Cell::default(),
             copying: Chore::default(),
             log_folder: RefCell::default(),
             turns: Turns::default(),

@@ -9,13 +9,13 @@ use super::readers::Readers;
 use super::work::Pace;
 use super::{Session, Work};
 use crate::browser::link::{Bytes, Job, Link, Parcel};
-use crate::browser::store::{Batch, Series};
+use crate::browser::store::{Batch, FeatureSet, Series};
 use crate::browser::{Fault, Result};
 use crate::present::text::number;
 use crate::project::stored::StoredError;
-use crate::project::{Action, ItemId, Layer, MAX_ITEMS};
+use crate::project::{Action, Change, ItemId, ItemSet, Layer, MAX_ITEMS, Step};
 use crate::vision::FeatureKind;
-use crate::worker::masks::CarryOver;
+use crate::worker::masks::PutInForce;
 use crate::worker::regions::{CutPreviews, DrawTile, Outlines, TraceOutlines};
 
 impl Session {
@@ -57,7 +57,7 @@ impl Session {
             let entries = || whole.ledger.read_untracked().entries().len();
             let step = loop {
                 let before = entries();
-                let step = whole.clerk().await?.call(CarryOver(layer)).await?.open()?;
+                let step = whole.clerk().await?.call(PutInForce(layer)).await?.open()?;
                 if entries() == before {
                     break step;
                 }
@@ -66,8 +66,34 @@ impl Session {
             whole.change_summary(|summary| summary.region_features = features);
             let regions = whole.regions().await?.expect("a layer is in force now");
             show(regions);
-            regions.bring_up_to_date().await
+            regions.bring_up_to_date().await?;
+            match old {
+                // Until the cut is on disk, a reload would come back to the old layer.
+                Some(old) if !untrack(|| whole.has_unsaved_answers()) => {
+                    whole.discard_layer(old).await
+                }
+                _ => Ok(()),
+            }
         });
+    }
+
+    /// An image that is removed or brought back takes its regions along.
+    pub(super) fn with_regions_following(self, mut step: Step) -> Step {
+        let Some(regions) = self.services().regions.get().filter(|_| self.layer.is_none()) else {
+            return step;
+        };
+        let catalog = regions.catalog.read_untracked();
+        let inside =
+            |images: &ItemSet| images.iter().flat_map(|it| catalog.regions_in(it)).collect();
+        let follow = |change: &Change| match change {
+            Change::Remove { items } => Some(Change::Remove { items: inside(items) }),
+            Change::Restore { items } => Some(Change::Restore { items: inside(items) }),
+            _ => None,
+        };
+        let following = Step { changes: step.changes.iter().filter_map(follow).collect() };
+        step.changes
+            .extend(regions.layer.into_iter().flat_map(|it| it.wrap(following.clone()).changes));
+        step
     }
 
     /// Cuts the images that this layer has not met yet.
@@ -89,13 +115,13 @@ impl Session {
         self.draw(TraceOutlines(Bytes(mask.bytes().clone()))).await
     }
 
-    pub(super) async fn region_tile(self, item: ItemId) -> Result<web_sys::Blob> {
+    pub(super) async fn region_tile(self, item: ItemId) -> Result<Bytes> {
         let (image, region) = self
             .catalog
             .with_untracked(|catalog| (catalog.owner(item), catalog.region_number(item)));
         let (preview, mask) =
             futures::try_join!(self.stored(Series::Previews, image), self.mask(image))?;
-        Ok(self.draw(DrawTile { preview, mask, region }).await?.0)
+        self.draw(DrawTile { preview, mask, region }).await
     }
 
     pub(super) async fn mask(self, image: ItemId) -> Result<Bytes> {
@@ -111,11 +137,17 @@ impl Session {
         Link::keep_alive(&mut *self.services().drawer.lock().await, &program)?.call(job).await
     }
 
-    /// Clears what an attempt that was stopped has left under this layer's number.
+    /// Clears a layer that was replaced, or what a stopped attempt has left under its number.
     async fn discard_layer(self, layer: Layer) -> Result<()> {
         let mut batch = Batch::default();
         batch.clear(Series::Masks(layer));
         batch.clear(Series::RegionCounts(layer));
+        for kind in [FeatureKind::Dinov2, FeatureKind::MobileNet] {
+            let set = FeatureSet::OfRegions(layer, kind);
+            [Series::Features(set), Series::Atlas(set), Series::Questions(set)]
+                .into_iter()
+                .for_each(|cache| batch.clear(cache));
+        }
         self.services().store.write(batch).await
     }
 

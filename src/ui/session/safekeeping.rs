@@ -8,9 +8,9 @@ use super::{Session, Work};
 use crate::browser::folder::{self, Access, Folder};
 use crate::browser::incoming::Found;
 use crate::browser::{Fault, Result};
-use crate::formats::log_copy;
+use crate::formats::{BACKUP_ENDING, LOG_ENDING, log_copy};
 use crate::present::text::count;
-use crate::worker::backup::{BACKUP_ENDING, BackUp};
+use crate::worker::backup::BackUp;
 
 /// Answers that come in a run share one write.
 const COPY_DELAY_MS: u32 = 2_000;
@@ -113,7 +113,7 @@ impl Session {
         let entries = self.ledger.read_untracked().entries().len();
         let copy = log_copy::export(&self.catalog.read_untracked(), &self.ledger.read_untracked());
         // With the project's number, so that a new project never overwrites a lost one's log.
-        let name = self.file_name(&format!(".{}{}", self.services().store.id(), log_copy::ENDING));
+        let name = self.file_name(&format!(".{}{LOG_ENDING}", self.services().store.id()));
         folder::write(folder, &name, &copy.as_slice().into()).await?;
         if !self.has_regions() {
             self.note_backup(entries);

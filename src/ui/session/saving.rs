@@ -55,6 +55,10 @@ impl Session {
             (Action::Do(step), Some(layer)) => Action::Do(layer.wrap(step)),
             (action, _) => action,
         };
+        // A browser that declined may agree on a later visit.
+        if !self.services().asked_to_persist.replace(true) {
+            spawn_local(tab::request_persistence());
+        }
         self.whole().ledger.write().record(tab::now_ms(), action);
         self.services().regions.get().inspect(|regions| regions.follow_log());
         self.save();

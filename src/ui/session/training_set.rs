@@ -6,15 +6,15 @@ use super::Session;
 use crate::browser::folder::Folder;
 use crate::browser::link::{Link, Parcel};
 use crate::browser::{Fault, Result, tab};
-use crate::formats::Selection;
+use crate::formats::{Convention, Selection};
 use crate::project::LabelId;
 use crate::worker::codec::Convert;
 use crate::worker::guidance::FindNearDuplicates;
 use crate::worker::training_set::{
-    Convention, Destination, FinishTrainingSet, LayOut, Unwritten, WriteConverted, WriteOriginals,
+    Destination, FinishTrainingSet, LayOut, Unwritten, WriteConverted, WriteOriginals, WriteStored,
 };
 
-const FILES_PER_CALL: usize = 64;
+const FILES_PER_CALL: usize = 128;
 
 /// Above the longest side of any camera's photo, and within what a canvas can hold.
 const CONVERTED_SIDE: u32 = 16_000;
@@ -60,11 +60,14 @@ impl Session {
         }
 
         let (folders, mut decoder) = (self.permitted_folders(false).await, None);
-        for (first, items) in (0..).step_by(FILES_PER_CALL).zip(layout.items.chunks(FILES_PER_CALL))
-        {
-            progress(first as f32 / layout.items.len() as f32);
-            let originals = join_all(items.iter().map(|&item| self.original(item, &folders))).await;
-            for unwritten in clerk.call(WriteOriginals { first, originals }).await? {
+        let total = layout.items.len();
+        for first in (0..total).step_by(FILES_PER_CALL) {
+            progress(first as f32 / total as f32);
+            let left = clerk.call(WriteStored(first..total.min(first + FILES_PER_CALL))).await?;
+            let find =
+                async |index: usize| (index, self.original(layout.items[index], &folders).await);
+            let originals = join_all(left.into_iter().map(find)).await;
+            for unwritten in clerk.call(WriteOriginals(originals)).await? {
                 let Unwritten::NeedsJpeg { path, content } = unwritten else {
                     return Ok(Written::OriginalsMissing);
                 };
@@ -79,9 +82,6 @@ impl Session {
         if let Some(archive) = clerk.call(FinishTrainingSet).await? {
             tab::download(&self.file_name(&format!("{ending}.zip")), &archive.0)?;
         }
-        Ok(Written::All {
-            files: layout.items.len(),
-            too_small_to_split: layout.too_small_to_split,
-        })
+        Ok(Written::All { files: total, too_small_to_split: layout.too_small_to_split })
     }
 }

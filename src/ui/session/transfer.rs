@@ -8,8 +8,8 @@ use crate::browser::incoming::Found;
 use crate::browser::link::{Bytes, Job, Link, Parcel, SharedBlob};
 use crate::browser::store::{FeatureSet, Series};
 use crate::browser::{Fault, Result, tab};
-use crate::formats::Selection;
 use crate::formats::masks::MaskFormat;
+use crate::formats::{FileKind, Selection};
 use crate::worker::clerk::{Brief, ExportText, PreviewImport};
 use crate::worker::masks::ExportMasks;
 use crate::worker::own_features::{ExportFeatures, ImportFeatures};
@@ -40,16 +40,32 @@ impl Session {
 
     pub async fn export_text(self, text: ExportText) -> Result<()> {
         let ending = match text {
-            ExportText::Json => ".labels.json",
+            ExportText::Json | ExportText::JsonWithoutRegions => return self.export_all().await,
             ExportText::Csv(_) => ".labels.csv",
             ExportText::LabelStudio(_) => ".label-studio.json",
             ExportText::LabelStudioConfig => ".label-studio.xml",
             ExportText::FeaturePaths => ".paths.txt",
         };
         self.await_predictions().await;
-        let entries = self.download(text, ending, |_| {}).await?;
-        if matches!(text, ExportText::Json) && !self.has_regions() {
-            self.note_backup(entries);
+        self.download(text, ending, |_| {}).await.map(drop)
+    }
+
+    /// The JSON, which holds whole images and regions, whichever of them is on screen.
+    async fn export_all(self) -> Result<()> {
+        for session in [Some(self.whole()), self.services().regions.get()].into_iter().flatten() {
+            session.await_predictions().await;
+            if session.grouped.get_untracked() == 0 {
+                session.resume_guide().await;
+            }
+        }
+        let download = |text| self.download(text, ".labels.json", |_| {});
+        match download(ExportText::Json).await {
+            Ok(entries) if !self.has_regions() => self.note_backup(entries),
+            Err(fault) if self.has_regions() => {
+                download(ExportText::JsonWithoutRegions).await?;
+                self.notices.warn(format!("The file has the whole images only. {fault}"));
+            }
+            outcome => drop(outcome?),
         }
         Ok(())
     }
@@ -77,7 +93,7 @@ impl Session {
     pub fn import_features(self, files: Vec<Found>) {
         self.queue_work(Work::Grouping { share: 0.0 }, async move {
             let (matrices, lists): (Vec<Found>, Vec<Found>) =
-                files.into_iter().partition(is_feature_file);
+                files.into_iter().partition(|file| FileKind::of(&file.path) == FileKind::Features);
             let ([matrix], [list]) = (matrices.as_slice(), lists.as_slice()) else {
                 return Err(Fault::new(
                     "Give one .npy file together with one text file that lists its rows' paths.",
@@ -128,8 +144,4 @@ impl Session {
             Some(stem.trim_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("coppice")
         )
     }
-}
-
-pub fn is_feature_file(file: &Found) -> bool {
-    [".npy", ".npz"].iter().any(|ending| file.path.ends_with(ending))
 }

@@ -15,14 +15,12 @@ use super::label_view::{Desk, LabelView};
 use super::model::ModelView;
 use super::paint::Paint;
 use super::review::{Order, Query, Review};
-use super::session::{Session, Work, is_feature_file};
+use super::session::{Session, Work};
 use super::widgets::{WorkBar, afresh, on_drop};
 use crate::browser::incoming::Incoming;
-use crate::formats::log_copy;
+use crate::formats::FileKind;
 use crate::present::review::Filter;
 use crate::project::ItemId;
-use crate::worker::backup::BACKUP_ENDING;
-use crate::worker::clerk::is_label_file;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum View {
@@ -141,22 +139,22 @@ pub fn Shell(session: Session) -> impl IntoView {
 /// A label file is offered for import, and anything else is added as images.
 pub fn receive(session: Session, navigation: Navigation, incoming: Incoming) {
     let dialog = navigation.dialog.write().take();
-    match (dialog, incoming.loose_files().as_deref()) {
-        (Some(Dialog::Originals), _) => session.whole().locate_originals(incoming),
-        (_, Some(files)) if files.iter().any(|file| is_feature_file(file)) => {
-            session.whole().import_features(files.iter().copied().cloned().collect());
+    let files = incoming.loose_files().unwrap_or_default();
+    let kinds = Vec::from_iter(files.iter().map(|file| FileKind::of(&file.path)));
+    match kinds.as_slice() {
+        _ if matches!(dialog, Some(Dialog::Originals)) => {
+            session.whole().locate_originals(incoming)
         }
-        (_, Some([file])) if file.path.ends_with(BACKUP_ENDING) => {
+        kinds if kinds.contains(&FileKind::Features) => {
+            session.whole().import_features(files.into_iter().cloned().collect());
+        }
+        [FileKind::Backup] => {
             session
                 .notices
                 .tell("A backup opens as a project of its own. Drop it on the start screen.");
         }
-        (_, Some([file])) if is_label_file(&file.path) => {
-            navigation.open(Dialog::Import(LabelSource::File((*file).clone())))
-        }
-        (_, Some([file])) if file.path.ends_with(log_copy::ENDING) => {
-            session.whole().replay_log((*file).clone())
-        }
+        [FileKind::Labels] => navigation.open(Dialog::Import(LabelSource::File(files[0].clone()))),
+        [FileKind::Log] => session.whole().replay_log(files[0].clone()),
         _ => session.add(incoming),
     }
 }

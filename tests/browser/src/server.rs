@@ -33,9 +33,15 @@ impl Server {
 
     /// Serves `folder` at `prefix`, which starts and ends with a slash.
     pub fn at(folder: impl AsRef<Path>, prefix: &str) -> Result<Self> {
+        Self::on_port(folder, prefix, 0)
+    }
+
+    /// A profile's storage belongs to one origin, so a later visit needs the same port. Zero takes
+    /// any that is free.
+    pub fn on_port(folder: impl AsRef<Path>, prefix: &str, port: u16) -> Result<Self> {
         let folder = folder.as_ref().to_owned();
         ensure!(folder.is_dir(), "there is no folder {} to serve", folder.display());
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let state =
             State { folder, prefix: prefix.into(), online: true, dropped: false, served: vec![] };
         let server = Self { address: listener.local_addr()?, state: Arc::new(Mutex::new(state)) };
@@ -48,6 +54,10 @@ impl Server {
             }
         });
         Ok(server)
+    }
+
+    pub fn port(&self) -> u16 {
+        self.address.port()
     }
 
     /// The address of the folder, ending in a slash.

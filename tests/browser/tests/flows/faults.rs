@@ -143,8 +143,7 @@ fn a_dropped_connection_is_made_again_and_lost_data_is_announced() -> Result<()>
     assert_eq!(page.labels()?.having("source", "seen"), BTreeSet::from_iter(named));
 
     page.tiles()?;
-    let everything = json!({ "origin": origin(&page)?, "storageTypes": "indexeddb" });
-    page.tab.devtools("Storage.clearDataForOrigin", everything)?;
+    page.lose_storage()?;
     answer_in_vain(&page, "no longer has this project's data")?;
     page.finish()
 }
@@ -214,7 +213,7 @@ fn what_a_newer_version_wrote_is_refused_and_left_untouched() -> Result<()> {
 
 #[test]
 fn noise_in_canvas_reads_changes_no_identity() -> Result<()> {
-    let (page, disk) = (Page::prepared(Engine::Chromium, scripts::CANVAS_NOISE)?, Disk::new()?);
+    let (page, disk) = (Page::prepared(Engine::Chromium, &scripts::canvas_noise(2))?, Disk::new()?);
     disk.write("noisy/a.png", png(0))?;
     disk.write("noisy/b.png", png(0))?;
     page.read(disk.path("noisy"))?;
@@ -225,5 +224,14 @@ fn noise_in_canvas_reads_changes_no_identity() -> Result<()> {
     let labels = page.labels()?;
     assert_eq!(labels.seen_as("fox").len(), 3);
     assert_eq!(labels.having("hash", &sha256(&png(0))).len(), 3);
+    page.finish()
+}
+
+#[test]
+fn a_canvas_that_makes_up_its_pixels_is_refused_before_anything_is_stored() -> Result<()> {
+    let page = Page::prepared(Engine::Chromium, &scripts::canvas_noise(255))?;
+    page.read(Drawn::new(1, 2)?.folder())?;
+    page.wait_for_alert("Allow canvas data for this site")?;
+    assert_eq!(page.labels()?.images().count(), 0);
     page.finish()
 }

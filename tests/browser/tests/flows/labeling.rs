@@ -205,3 +205,29 @@ fn hcgl_and_gist_are_chosen_in_settings_and_keep_every_label() -> Result<()> {
     assert_eq!(page.labels()?.seen_as("peak"), set(&tiles));
     page.finish()
 }
+
+#[test]
+fn a_coarse_name_is_followed_by_the_question_which_kind() -> Result<()> {
+    let (page, _drawn) = Page::with_drawn(2, 12)?;
+    page.paste_names("pattern\n  bars\n  rings")?.close_with("Import")?;
+    page.ask_about_everything()?;
+    page.type_name("pattern")?;
+    page.wait_for_text("which kind are they?")?;
+    page.answer_to_the_end()?;
+    let labels = page.labels()?;
+    assert_eq!([labels.seen_as("bars").len(), labels.seen_as("rings").len()], [12, 12]);
+    page.finish()
+}
+
+#[test]
+fn no_view_is_wider_than_a_tablet() -> Result<()> {
+    let (page, _drawn) = Page::with_drawn(2, 6)?;
+    page.tab.set_viewport(768, 1024)?;
+    page.tiles()?;
+    page.type_name("a_name_that_is_much_longer_than_the_panel_is_wide")?;
+    for view in ["Label", "Explore", "Review", "Model", "Export"] {
+        page.go_to(view)?;
+        assert_eq!(page.tab.eval("document.documentElement.scrollWidth")?, 768, "{view}");
+    }
+    page.finish()
+}

@@ -159,3 +159,41 @@ fn dinov2_is_fetched_only_when_chosen_and_then_works_offline() -> Result<()> {
     assert_eq!(regions(labels.image("second.png"))[0]["prediction"]["label"], "stuff");
     page.finish()
 }
+
+#[test]
+fn a_removed_image_takes_its_regions_along_and_brings_them_back() -> Result<()> {
+    let disk = Disk::new()?;
+    let page = project_of_frames(&disk, "MobileNetV4")?;
+    let count = regions(page.labels()?.image("drive/1.png")).len();
+    let total = count + regions(page.labels()?.image("drive/0.png")).len();
+    for (source, button, left) in
+        [("Any source", "Remove", count), ("removed", "Bring back", total)]
+    {
+        page.click_button("Whole images")?;
+        page.wait_for_text("Label regions")?;
+        let review = page.review()?;
+        page.choose("Filter by source", source)?;
+        review.select(&["drive/0.png"])?;
+        page.click_button(button)?;
+        page.click_button("Label regions")?;
+        page.wait_for_text("Whole images")?;
+        page.go_to("Review")?;
+        page.wait_for_text(&format!("{left} regions"))?;
+    }
+    page.finish()
+}
+
+#[test]
+fn the_labels_of_whole_images_come_out_when_the_masks_are_lost() -> Result<()> {
+    let disk = Disk::new()?;
+    let page = project_of_frames(&disk, "MobileNetV4")?;
+    page.click_button("Whole images")?;
+    page.wait_for_text("Label regions")?;
+    let named = page.tiles()?.len();
+    page.label("road")?;
+    page.wait_saved()?;
+    page.lose_storage()?;
+    assert_eq!(page.labels()?.seen_as("road").len(), named);
+    page.wait_for_text("whole images only")?;
+    page.finish()
+}

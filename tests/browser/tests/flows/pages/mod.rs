@@ -100,6 +100,13 @@ impl Page {
         Self::visit(browser.into(), self.server, self.profile, prepare)
     }
 
+    /// Does what a browser does when it evicts the site.
+    pub fn lose_storage(&self) -> Result<()> {
+        let origin = self.tab.eval("location.origin")?;
+        let everything = json!({ "origin": origin, "storageTypes": "indexeddb" });
+        self.tab.devtools("Storage.clearDataForOrigin", everything).map(drop)
+    }
+
     /// Fails if the page or a worker has logged an error.
     pub fn finish(&self) -> Result<()> {
         let errors = self.tab.take_errors()?;

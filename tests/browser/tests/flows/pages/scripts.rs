@@ -58,23 +58,27 @@ pub const POISON: &str = "{
     };
 }";
 
-/// Adds noise to the workers' canvas reads, and notes in `wasNoisy` that it did.
-pub const CANVAS_NOISE: &str = "{
-    const addNoise = () => {
-        const read = OffscreenCanvasRenderingContext2D.prototype.getImageData;
-        OffscreenCanvasRenderingContext2D.prototype.getImageData = function (...area) {
-            const pixels = read.apply(this, area);
-            for (let at = 0; at < pixels.data.length; at += 4) pixels.data[at] ^= Math.random() * 2;
-            new BroadcastChannel('noise').postMessage(null);
-            return pixels;
-        };
-    };
-    new BroadcastChannel('noise').onmessage = () => { window.wasNoisy = true; };
-    window.Blob = new Proxy(Blob, {
-        construct: (Blob, [parts, options]) => new Blob(
-            options?.type === 'text/javascript' ? [`(${addNoise})();`, ...parts] : parts, options),
-    });
-}";
+/// Adds noise of up to `range` to the workers' canvas reads, and notes in `wasNoisy` that it did.
+pub fn canvas_noise(range: u8) -> String {
+    format!(
+        "{{
+            const addNoise = () => {{
+                const read = OffscreenCanvasRenderingContext2D.prototype.getImageData;
+                OffscreenCanvasRenderingContext2D.prototype.getImageData = function (...area) {{
+                    const pixels = read.apply(this, area);
+                    for (let at = 0; at < pixels.data.length; at += 4) pixels.data[at] ^= Math.random() * {range};
+                    new BroadcastChannel('noise').postMessage(null);
+                    return pixels;
+                }};
+            }};
+            new BroadcastChannel('noise').onmessage = () => {{ window.wasNoisy = true; }};
+            window.Blob = new Proxy(Blob, {{
+                construct: (Blob, [parts, options]) => new Blob(
+                    options?.type === 'text/javascript' ? [`(${{addNoise}})();`, ...parts] : parts, options),
+            }});
+        }}"
+    )
+}
 
 /// Holds reading back after about `files` files, until `readOn()` is called or the page reloads.
 /// A test can then act in the middle of reading, however fast the machine is.

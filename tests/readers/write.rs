@@ -7,6 +7,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
+use coppice::formats::Convention;
 use coppice::formats::masks::{MaskArchive, MaskFormat, Painting};
 use coppice::formats::{Layout, Selection, Snapshot, ZipStream, csv, json, label_studio, npy};
 use coppice::learn::{Prediction, Predictions};
@@ -50,12 +51,12 @@ fn main() -> Result<()> {
     fs::write(folder.join("config.xml"), label_studio::config(ledger.labels()))?;
     write_zip(
         &folder.join("classes.zip"),
-        Layout::class_folders(&snapshot, selection, &[]),
+        Layout::new(Convention::ClassFolders, &snapshot, selection, &[]),
         &files,
     )?;
     write_zip(
         &folder.join("imagefolder.zip"),
-        Layout::image_folder(&snapshot, selection, &[]),
+        Layout::new(Convention::HuggingFace, &snapshot, selection, &[]),
         &files,
     )?;
 
@@ -140,12 +141,9 @@ fn write_masks(path: &Path, format: MaskFormat, snapshot: &Snapshot) -> Result<(
         (MaskArchive::new(format, snapshot.labeling.labels())?, Vec::new());
     for item in snapshot.catalog.items() {
         let own = LabelId((item.index() / NAMES.len()) as u32);
-        let painting = Painting::new(
-            &cut,
-            |region| (region == 0).then_some(own),
-            [(&stroke, Some(LabelId(1)))],
-        )
-        .with_predictions(|region| (region == 1).then_some(LabelId(0)));
+        let painting =
+            Painting::new(&cut, |region| (region == 0).then_some(own), [(&stroke, LabelId(1))])
+                .with_predictions(|region| (region == 1).then_some(LabelId(0)));
         // Not square, so that a swap of rows and columns shows.
         let image = Image { width: 203, height: 150, ..*snapshot.catalog.image(item) };
         files.extend(masks.add(&image, snapshot.catalog.paths(item), &painting)?);
