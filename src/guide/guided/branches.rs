@@ -10,6 +10,9 @@ use crate::project::ItemId;
 const LEAST_SIZE: usize = 3;
 /// No branch holds more than this part of the collection, since a larger one is seldom pure.
 const LARGEST_PART: usize = 12;
+/// Beyond this size a whole class can hide behind a page of tiles, so branches stay a smaller part.
+const LARGE_SIZE: usize = 500;
+const LARGEST_PART_IF_LARGE: usize = 48;
 const MOST_BRANCHES: usize = 3000;
 const MOST_PROBES: usize = 4096;
 /// An answer is taken to tell about the nearest such part of the collection.
@@ -36,7 +39,8 @@ pub(in crate::guide) struct Branches {
 impl Branches {
     pub fn new(atlas: &Atlas) -> Self {
         let (tree, count) = (atlas.tree(), atlas.len());
-        let sizes = LEAST_SIZE..=(count / LARGEST_PART).max(LARGEST_PART);
+        let most = (count / LARGEST_PART).min(LARGE_SIZE.max(count / LARGEST_PART_IF_LARGE));
+        let sizes = LEAST_SIZE..=most.max(LARGEST_PART);
         let mut nodes: Vec<NodeId> =
             tree.nodes().rev().filter(|&node| sizes.contains(&tree.size(node))).collect();
         nodes.sort_by_key(|&node| std::cmp::Reverse(tree.size(node)));

@@ -88,7 +88,7 @@ pub fn ModelView() -> impl IntoView {
                 <p class="small">
                     {move || {
                         format!(
-                            "Right on {} that you saw or imported, each predicted without its own label. Predictions come from the better one.",
+                            "Right on {} that you saw or imported, each predicted without its own answer if its label has another. Predictions come from the better one.",
                             count(tested(), session.noun()),
                         )
                     }}
