@@ -21,14 +21,9 @@ pub fn of(bytes: &Uint8Array, mime: &str) -> Result<Blob> {
     join(&Array::of1(bytes), mime)
 }
 
+/// Leave the bytes to the garbage collector. Detaching them frees nothing, and hides their size.
 pub async fn read(blob: &Blob) -> Result<Uint8Array> {
     Ok(Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?))
-}
-
-/// Frees the bytes now, since the garbage collector would let hundreds of photos pile up. An older
-/// browser declines.
-pub fn release(bytes: &Uint8Array) {
-    let _ = bytes.buffer().transfer_with_length(0);
 }
 
 /// The browser's SHA-256 uses the processor's own instructions, which wasm cannot reach.

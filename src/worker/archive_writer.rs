@@ -68,7 +68,6 @@ impl ArchiveWriter {
         let bytes = Uint8Array::from(self.gathered.as_slice());
         if self.gathered.len() > SMALL_FILE_BYTES {
             self.parts.push(blob::of(&bytes, "")?.into());
-            blob::release(&bytes);
         } else {
             self.parts.push(bytes.into());
         }

@@ -88,14 +88,6 @@ impl Job for ReadFiles {
 async fn read(content: &Content) -> Result<Reading> {
     refuse_early(content).await?;
     let bytes = content.read().await?;
-    let reading = read_bytes(bytes.clone()).await;
-    if bytes.length() > OWN_PREVIEW_BYTES {
-        blob::release(&bytes);
-    }
-    reading
-}
-
-async fn read_bytes(bytes: Uint8Array) -> Result<Reading> {
     let header = decode::inspect(&bytes.to_vec())?;
     let hash = blob::hash(&bytes).await?;
     if KNOWN.with_borrow(|known| known.contains(&hash)) {

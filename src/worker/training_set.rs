@@ -137,10 +137,11 @@ impl Job for WriteStored {
                 Some(store) => store.get_each(Series::Previews, &numbers).await.unwrap_or_default(),
                 None => Vec::new(),
             };
-            let checked = small.into_iter().zip(previews).map(async |((index, item), preview)| {
-                let preview = preview?;
-                is_the_image(item, &preview).await.then_some((index, preview))
-            });
+            let checked =
+                small.into_iter().zip(previews).map(|((index, item), preview)| async move {
+                    let preview = preview?;
+                    is_the_image(item, &preview).await.then_some((index, preview))
+                });
             for (index, preview) in join_all(checked).await.into_iter().flatten() {
                 let bytes = preview.to_vec();
                 let path = writer.layout.place(index, &bytes).path;
@@ -171,9 +172,8 @@ impl Job for WriteOriginals {
             let mut fetched = stream::iter(fetches).buffered(FILES_IN_FLIGHT);
             let mut unwritten = Vec::new();
             while let Some((index, found)) = fetched.next().await {
-                let Some((read, original)) = found else { return Ok(vec![Unwritten::Missing]) };
-                let bytes = read.to_vec();
-                blob::release(&read);
+                let Some((bytes, original)) = found else { return Ok(vec![Unwritten::Missing]) };
+                let bytes = bytes.to_vec();
                 let placement = writer.layout.place(index, &bytes);
                 match original {
                     Some(content) if placement.convert_to_jpeg => {
