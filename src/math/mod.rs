@@ -5,6 +5,7 @@ mod kernel;
 mod neighbours;
 mod product;
 mod reduction;
+mod rounded;
 mod search;
 mod vector;
 
@@ -13,6 +14,7 @@ pub(crate) use kernel::{Depthwise, Finish, Window};
 pub use neighbours::Neighbours;
 pub use product::{Packed, product};
 pub use reduction::Reduction;
+pub(crate) use rounded::ROUNDER;
 pub use search::{LocalSearcher, SearchRequest, Searcher, nearest_neighbours};
 pub(crate) use search::{ward_cost, ward_share};
 pub(crate) use vector::row_slices;

@@ -2,7 +2,8 @@
 
 use ndarray::{Array2, ArrayView2, Axis};
 
-use super::kernel::{self, Finish, PANEL};
+use super::kernel::{self, Finish, Floats, Integers, PANEL};
+use super::rounded::Rounded;
 
 /// `a` times `b`. Either may have any strides, so a transposed view needs no copy by the caller.
 pub fn product(a: ArrayView2<f32>, b: ArrayView2<f32>) -> Array2<f32> {
@@ -14,20 +15,34 @@ pub fn product(a: ArrayView2<f32>, b: ArrayView2<f32>) -> Array2<f32> {
 pub struct Packed {
     depth: usize,
     columns: usize,
-    panels: Vec<[f32; PANEL]>,
+    panels: Panels,
+}
+
+#[derive(Clone, Debug)]
+enum Panels {
+    Floats(Vec<[f32; PANEL]>),
+    Integers { pairs: Vec<[[i16; 2]; PANEL]>, units: Vec<f32> },
 }
 
 impl Packed {
     pub fn new(b: ArrayView2<f32>) -> Self {
+        Self { depth: b.nrows(), columns: b.ncols(), panels: Panels::Floats(panels(b)) }
+    }
+
+    /// For values that need no more than half precision. Where the processor is faster with 16-bit
+    /// integers, both operands are rounded to those.
+    pub fn half_precision(b: ArrayView2<f32>) -> Self {
+        if kernel::integers_are_faster() { Self::rounded(b) } else { Self::new(b) }
+    }
+
+    fn rounded(b: ArrayView2<f32>) -> Self {
         let (depth, columns) = b.dim();
-        let mut panels = vec![[0.0; PANEL]; columns.div_ceil(PANEL) * depth];
-        for (index, column) in b.axis_iter(Axis(1)).enumerate() {
-            let panel = &mut panels[index / PANEL * depth..][..depth];
-            for (step, row) in panel.iter_mut().enumerate() {
-                row[index % PANEL] = column[step];
-            }
-        }
-        Self { depth, columns, panels }
+        let transposed = Vec::from_iter(b.t().iter().copied());
+        let Rounded { pairs, mut units } = Rounded::new(&transposed, columns, depth);
+        units.resize(columns.next_multiple_of(PANEL), 0.0);
+        let pairs =
+            ArrayView2::from_shape((columns, depth.div_ceil(2)), &pairs).expect("whole rows");
+        Self { depth, columns, panels: Panels::Integers { pairs: panels(pairs.t()), units } }
     }
 
     /// `a` times this matrix.
@@ -44,13 +59,42 @@ impl Packed {
 
     /// The product of row-major `a` and this matrix, written to row-major `out`.
     pub(crate) fn product_into(&self, a: &[f32], finish: Finish, out: &mut [f32]) {
-        kernel::multiply(a, &self.panels, (self.depth, self.columns), finish, out);
+        let Self { depth, columns, .. } = *self;
+        match &self.panels {
+            Panels::Floats(panels) => {
+                kernel::multiply(Floats, a, panels, (depth, columns), finish, out);
+            }
+            Panels::Integers { pairs, units } => {
+                let a = Rounded::new(a, out.len() / columns.max(1), depth);
+                let integers = Integers { row_units: &a.units, column_units: units };
+                kernel::multiply(
+                    integers,
+                    &a.pairs,
+                    pairs,
+                    (depth.div_ceil(2), columns),
+                    finish,
+                    out,
+                );
+            }
+        }
     }
+}
+
+fn panels<T: Copy + Default>(b: ArrayView2<T>) -> Vec<[T; PANEL]> {
+    let (depth, columns) = b.dim();
+    let mut panels = vec![[T::default(); PANEL]; columns.div_ceil(PANEL) * depth];
+    for (index, column) in b.axis_iter(Axis(1)).enumerate() {
+        let panel = &mut panels[index / PANEL * depth..][..depth];
+        for (step, row) in panel.iter_mut().enumerate() {
+            row[index % PANEL] = column[step];
+        }
+    }
+    panels
 }
 
 #[cfg(test)]
 mod tests {
-    use ndarray::s;
+    use ndarray::{Array1, s};
     use proptest::prelude::*;
 
     use super::*;
@@ -71,6 +115,27 @@ mod tests {
             prop_assert!(close(&product(b.t(), a.t()), &expected.t().to_owned()));
             let (a, b) = (a.slice(s![..;2, ..;-1]), b.slice(s![..;-1, ..;3]));
             prop_assert!(close(&product(a, b), &a.dot(&b)));
+        }
+
+        #[test]
+        fn integers_keep_half_precision_at_any_scale(
+            rows in 0..70usize, depth in 0..400usize, columns in 0..40usize,
+        ) {
+            let scales = |count| Array1::from_shape_fn(count, |at| [1e-6, 0.0, 1.0, 1e6][at % 4]);
+            let a = noise(rows, depth, 1) * scales(rows).insert_axis(Axis(1));
+            let b = noise(depth, columns, 2) * scales(columns);
+            let errors = Packed::rounded(b.view()).product(a.view()) - a.dot(&b);
+            for ((row, column), error) in errors.indexed_iter() {
+                let lengths = a.row(row).pow2().sum().sqrt() * b.column(column).pow2().sum().sqrt();
+                prop_assert!(error.abs() <= 1e-4 * lengths);
+            }
+        }
+
+        #[test]
+        fn the_largest_sums_of_integers_do_not_overflow(depth in 1..3000usize) {
+            let a = Array2::from_elem((1, depth), -3.0);
+            let found = Packed::rounded(a.t()).product(a.view())[[0, 0]];
+            prop_assert!((found / (9.0 * depth as f32) - 1.0).abs() < 2e-3);
         }
 
         #[test]

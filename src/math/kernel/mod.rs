@@ -1,11 +1,14 @@
 //! The inner loops, each written once over [`lanes::Lanes`]. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+mod arithmetic;
 mod depthwise;
 mod lanes;
 mod multiply;
 
+pub use arithmetic::{Floats, Integers};
 pub use depthwise::{Depthwise, Window};
+pub use lanes::integers_are_faster;
 pub use multiply::{PANEL, multiply};
 
 /// What happens to a sum on its way from the registers to memory.

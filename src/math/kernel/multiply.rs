@@ -1,6 +1,7 @@
 //! The matrix product's register tile and the loops around it.
 
 use super::Finish;
+use super::arithmetic::Arithmetic;
 use super::lanes::{self, Kernel, LANES, Lanes};
 
 /// Columns in a panel of the right operand, and in a tile: two registers.
@@ -13,9 +14,10 @@ const BLOCK_ROWS: usize = 60;
 /// Writes `left` (rows × `depth`) times `panels` (`depth` × `columns`) to `out` (rows × `columns`).
 ///
 /// Each panel is `depth` rows of [`PANEL`] columns; the last is padded with zeros.
-pub fn multiply(
-    left: &[f32],
-    panels: &[[f32; PANEL]],
+pub fn multiply<A: Arithmetic>(
+    arithmetic: A,
+    left: &[A::Factor],
+    panels: &[[A::Factor; PANEL]],
     (depth, columns): (usize, usize),
     finish: Finish,
     out: &mut [f32],
@@ -25,10 +27,13 @@ pub fn multiply(
     }
     let rows = out.len() / columns;
     assert_eq!((left.len(), out.len()), (rows * depth, rows * columns), "shapes must agree");
-    lanes::run(Multiply { left, panels, rows, depth, columns, finish, out });
+    // Registers are loaded as `f32`, whatever their bits mean.
+    let (left, panels) = (bytemuck::cast_slice(left), bytemuck::cast_slice(panels));
+    lanes::run(Multiply { arithmetic, left, panels, rows, depth, columns, finish, out });
 }
 
-struct Multiply<'a> {
+struct Multiply<'a, A> {
+    arithmetic: A,
     left: &'a [f32],
     panels: &'a [[f32; PANEL]],
     rows: usize,
@@ -38,10 +43,10 @@ struct Multiply<'a> {
     out: &'a mut [f32],
 }
 
-impl Kernel for Multiply<'_> {
+impl<A: Arithmetic> Kernel for Multiply<'_, A> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { left, panels, rows, depth, columns, finish, out } = self;
+        let Self { arithmetic, left, panels, rows, depth, columns, finish, out } = self;
         for block in (0..rows).step_by(BLOCK_ROWS) {
             for column in (0..columns).step_by(PANEL) {
                 let panel = &panels[column / PANEL * depth..][..depth];
@@ -52,7 +57,12 @@ impl Kernel for Multiply<'_> {
 
                 for top in (block..rows.min(block + BLOCK_ROWS)).step_by(TILE_ROWS) {
                     let height = TILE_ROWS.min(rows - top);
-                    let sums = tile(&left[top * depth..], height, panel, bias);
+                    let mut sums = tile::<A, L>(&left[top * depth..], height, panel);
+                    for (index, [low, high]) in sums.iter_mut().enumerate() {
+                        let row = top + index.min(height - 1);
+                        *low = arithmetic.values(*low, row, column).add(bias[0]);
+                        *high = arithmetic.values(*high, row, column + LANES).add(bias[1]);
+                    }
                     let out = &mut out[top * columns + column..];
                     if (height, width) == (TILE_ROWS, PANEL) {
                         for row in 0..TILE_ROWS {
@@ -67,27 +77,26 @@ impl Kernel for Multiply<'_> {
     }
 }
 
-/// `bias` plus the first `height` rows of `left` times `panel`. Further rows repeat the last.
+/// The first `height` rows of `left` times `panel`. Further rows repeat the last.
 #[inline(always)]
-fn tile<L: Lanes>(
+fn tile<A: Arithmetic, L: Lanes>(
     left: &[f32],
     height: usize,
     panel: &[[f32; PANEL]],
-    bias: [L; 2],
 ) -> [[L; 2]; TILE_ROWS] {
     let depth = panel.len();
     let mut rows = [left; TILE_ROWS];
     for (index, row) in rows.iter_mut().enumerate() {
         *row = &left[index.min(height - 1) * depth..][..depth];
     }
-    let mut sums = [bias; TILE_ROWS];
+    let mut sums = [[L::splat(0.0); 2]; TILE_ROWS];
     for (step, right) in panel.iter().enumerate() {
         let (low, high) = (L::load(right), L::load(&right[LANES..]));
         for row in 0..TILE_ROWS {
             // SAFETY: every row was cut to the panel's length.
             let factor = L::splat(unsafe { *rows[row].get_unchecked(step) });
-            sums[row][0] = sums[row][0].add_product(factor, low);
-            sums[row][1] = sums[row][1].add_product(factor, high);
+            sums[row][0] = A::add_product(sums[row][0], factor, low);
+            sums[row][1] = A::add_product(sums[row][1], factor, high);
         }
     }
     sums

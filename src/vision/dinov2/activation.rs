@@ -3,7 +3,7 @@
 use std::f32::consts::LOG2_E;
 
 use super::FEATURES;
-use crate::math::dot;
+use crate::math::{ROUNDER, dot};
 
 const LAYER_NORM_EPSILON: f32 = 1e-6;
 
@@ -38,8 +38,6 @@ pub fn gelu(values: &mut [f32]) {
 /// Two to the power of `x`. It levels off early enough that no product is subnormal, which is slow.
 #[inline(always)]
 fn exp2(x: f32) -> f32 {
-    /// Adding this leaves the nearest whole number in the lowest bits.
-    const ROUNDER: f32 = (3 << 22) as f32;
     let x = smaller(larger(x, -60.0), 60.0);
     let rounded = x + ROUNDER;
     let rest = x - (rounded - ROUNDER);

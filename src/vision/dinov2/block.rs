@@ -2,7 +2,7 @@
 //!
 //! The gains and biases of the layer norms, and every constant factor, are folded into the weights.
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, s};
 
 use super::activation::{gelu, softmax_base_2, standardise};
 use super::{FEATURES, TOKENS};
@@ -10,7 +10,7 @@ use crate::math::{Finish, Packed};
 use crate::vision::WeightsError;
 use crate::vision::weights::read_halves;
 
-pub const HEADS: usize = 6;
+const HEADS: usize = 6;
 pub const HEAD_WIDTH: usize = FEATURES / HEADS;
 /// The perceptron's hidden layer runs in slices as wide as a token, which stay in cache.
 pub const SLICES: usize = 4;
@@ -24,7 +24,7 @@ impl Linear {
     /// Takes a row of outputs for each input, then a row of biases, off the front of `packed`.
     pub fn read(packed: &mut &[u8], inputs: usize, outputs: usize) -> Result<Self, WeightsError> {
         let weights = read_halves(packed, inputs * outputs)?;
-        let weights = Packed::new(matrix(&weights, outputs));
+        let weights = Packed::half_precision(matrix(&weights, outputs));
         Ok(Self { weights, bias: read_halves(packed, outputs)? })
     }
 
@@ -40,8 +40,8 @@ impl Linear {
 }
 
 pub struct Block {
-    /// Each head's query, key and value.
-    heads: Vec<[Linear; 3]>,
+    /// The queries, keys and values, each with the heads side by side.
+    projections: [Linear; 3],
     mix: Linear,
     /// The way into each slice of the hidden layer, and the way out.
     slices: Vec<[Linear; 2]>,
@@ -51,29 +51,29 @@ pub struct Scratch {
     standardised: Vec<f32>,
     /// The heads' results side by side, and later a slice of the hidden layer.
     hidden: Vec<f32>,
-    head: Vec<f32>,
+    projected: [Vec<f32>; 3],
     attention: Vec<f32>,
 }
 
 impl Scratch {
     pub fn new() -> Self {
-        let [standardised, hidden, head, attention] =
-            [FEATURES, FEATURES, HEAD_WIDTH, TOKENS].map(|width| vec![0.0; TOKENS * width]);
-        Self { standardised, hidden, head, attention }
+        let tokens_of = |width| vec![0.0; TOKENS * width];
+        Self {
+            standardised: tokens_of(FEATURES),
+            hidden: tokens_of(FEATURES),
+            projected: [FEATURES; 3].map(tokens_of),
+            attention: tokens_of(TOKENS),
+        }
     }
 }
 
 impl Block {
     pub fn read(packed: &mut &[u8]) -> Result<Self, WeightsError> {
-        let mut read = |outputs| Linear::read(packed, FEATURES, outputs);
+        let mut read = || Linear::read(packed, FEATURES, FEATURES);
         Ok(Self {
-            heads: (0..HEADS)
-                .map(|_| Ok([read(HEAD_WIDTH)?, read(HEAD_WIDTH)?, read(HEAD_WIDTH)?]))
-                .collect::<Result<_, _>>()?,
-            mix: read(FEATURES)?,
-            slices: (0..SLICES)
-                .map(|_| Ok([read(FEATURES)?, read(FEATURES)?]))
-                .collect::<Result<_, _>>()?,
+            projections: [read()?, read()?, read()?],
+            mix: read()?,
+            slices: (0..SLICES).map(|_| Ok([read()?, read()?])).collect::<Result<_, _>>()?,
         })
     }
 
@@ -95,26 +95,28 @@ impl Block {
         }
     }
 
-    fn attend(
-        &self,
-        count: usize,
-        Scratch { standardised, hidden, head, attention }: &mut Scratch,
-    ) {
+    fn attend(&self, count: usize, scratch: &mut Scratch) {
+        let Scratch { standardised, hidden, projected, attention } = scratch;
+        let lengths = [count, TOKENS, TOKENS].map(|tokens| tokens * FEATURES);
+        for ((projection, out), length) in self.projections.iter().zip(&mut *projected).zip(lengths)
+        {
+            projection.write_to(&standardised[..length], &mut out[..length]);
+        }
         let attention = &mut attention[..count * TOKENS];
-        for (index, [query, key, value]) in self.heads.iter().enumerate() {
-            key.write_to(standardised, head);
-            let keys = Packed::new(matrix(head, HEAD_WIDTH).t());
-            value.write_to(standardised, head);
-            let values = Packed::new(matrix(head, HEAD_WIDTH));
+        let mut head = vec![[0.0; HEAD_WIDTH]; count];
+        for index in 0..HEADS {
+            let [queries, keys, values] = &*projected;
+            let columns = s![.., index * HEAD_WIDTH..(index + 1) * HEAD_WIDTH];
+            let keys = Packed::new(matrix(keys, FEATURES).slice(columns).t());
+            let values = Packed::new(matrix(values, FEATURES).slice(columns));
 
-            let head = &mut head[..count * HEAD_WIDTH];
-            query.write_to(&standardised[..count * FEATURES], head);
-            keys.product_into(head, Finish::default(), attention);
+            let queries = queries.as_chunks().0[index..].iter().step_by(HEADS);
+            head.iter_mut().zip(queries).for_each(|(head, query)| *head = *query);
+            keys.product_into(head.as_flattened(), Finish::default(), attention);
             attention.chunks_exact_mut(TOKENS).for_each(softmax_base_2);
-            values.product_into(attention, Finish::default(), head);
-            for (token, result) in hidden.chunks_mut(FEATURES).zip(head.chunks(HEAD_WIDTH)) {
-                token[index * HEAD_WIDTH..][..HEAD_WIDTH].copy_from_slice(result);
-            }
+            values.product_into(attention, Finish::default(), head.as_flattened_mut());
+            let results = hidden.as_chunks_mut().0[index..].iter_mut().step_by(HEADS);
+            results.zip(&head).for_each(|(result, head)| *result = *head);
         }
     }
 }

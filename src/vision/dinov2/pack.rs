@@ -4,7 +4,7 @@ use std::f32::consts::LOG2_E;
 
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::block::{HEAD_WIDTH, HEADS, SLICES};
+use super::block::{HEAD_WIDTH, SLICES};
 use super::{BLOCKS, FEATURES, GRID, PATCH, PATCH_VALUES};
 use crate::vision::WeightsError;
 use crate::vision::weights::{Published, halves};
@@ -89,9 +89,8 @@ fn block(published: &Published, name: &str) -> Result<Vec<Affine>, WeightsError>
         .after_norm(published, &format!("{name}.norm2"))?;
     let contract = read("mlp.fc2", FEATURES, SLICES * FEATURES)?.scaled(scale("layer_scale2")?);
 
-    let head = |index| projections.iter().map(move |whole| whole.outputs(index, HEAD_WIDTH));
     let slice = |index| [expand.outputs(index, FEATURES), contract.inputs(index, FEATURES)];
-    Ok((0..HEADS).flat_map(head).chain([mix]).chain((0..SLICES).flat_map(slice)).collect())
+    Ok(projections.into_iter().chain([mix]).chain((0..SLICES).flat_map(slice)).collect())
 }
 
 fn embedding(published: &Published) -> Result<Affine, WeightsError> {
