@@ -58,7 +58,7 @@ impl Read for BlobReader {
         let start = self.position as f64;
         let piece = (self.blob.slice_with_f64_and_f64(start, start + buffer.len() as f64))
             .and_then(|piece| self.reader.read_as_array_buffer(&piece))
-            .map_err(|thrown| io::Error::other(Fault::from(thrown).to_string()))?;
+            .map_err(Fault::from)?;
         let length = piece.byte_length() as usize;
         Uint8Array::new(&piece).copy_to(&mut buffer[..length]);
         self.position += length as u64;

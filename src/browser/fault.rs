@@ -42,6 +42,12 @@ impl From<JsValue> for Fault {
     }
 }
 
+impl From<Fault> for std::io::Error {
+    fn from(fault: Fault) -> Self {
+        Self::other(fault.0)
+    }
+}
+
 /// Errors whose text is already written for the person.
 macro_rules! fault_from {
     ($($error:ty),* $(,)?) => {$(

@@ -13,7 +13,7 @@ use serde_wasm_bindgen::preserve;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent, Worker};
 
-use super::{Fault, Result, blob};
+use super::{Fault, Result};
 use crate::project::stored;
 
 /// A request that a worker can carry out.
@@ -151,12 +151,6 @@ pub struct Bytes(#[serde(with = "preserve")] pub Uint8Array);
 /// A blob crosses between workers as a reference, whatever its size.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SharedBlob(#[serde(with = "preserve")] pub Blob);
-
-impl SharedBlob {
-    pub fn join(parts: &[JsValue]) -> Result<Self> {
-        blob::join(&parts.iter().collect(), "application/octet-stream").map(Self)
-    }
-}
 
 /// A value in its stored form, which is moved when it is sent. It crosses as one buffer however
 /// large it is, and can be stored or passed on without being unpacked.

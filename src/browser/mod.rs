@@ -3,6 +3,7 @@
 pub mod assets;
 mod bindings;
 pub mod blob;
+pub mod blob_writer;
 mod database;
 mod fault;
 pub mod folder;

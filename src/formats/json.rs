@@ -1,9 +1,11 @@
 //! Coppice's own JSON: every image with its label, where that came from, and the label tree.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::{Error, SerializeSeq};
+use serde::{Deserialize, Serialize, Serializer};
 use time::OffsetDateTime;
 
 use super::masks::RegionRecord;
@@ -23,11 +25,11 @@ struct Stamp {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Document<'a> {
+pub(super) struct Document<'a, Images = Vec<ImageRecord<'a>>> {
     format: Cow<'a, str>,
     version: u64,
     pub labels: Vec<LabelRecord<'a>>,
-    pub images: Vec<ImageRecord<'a>>,
+    pub images: Images,
     #[serde(skip_deserializing)]
     skipped: Vec<SkippedRecord<'a>>,
 }
@@ -56,8 +58,8 @@ pub(super) struct ImageRecord<'a> {
     drop: u32,
     #[serde(skip_deserializing)]
     captured: Option<String>,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    regions: Option<&'a [RegionRecord<'a>]>,
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    regions: Vec<RegionRecord<'a>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -78,20 +80,44 @@ struct SkippedRecord<'a> {
     reason: &'a str,
 }
 
-pub fn export(snapshot: &Snapshot) -> Vec<u8> {
-    export_with_regions(snapshot, &BTreeMap::new())
+/// A list whose entries are made one at a time, as they are written.
+struct Lazy<I>(I);
+
+impl<T: Serialize, E: Display, I: Iterator<Item = Result<T, E>> + Clone> Serialize for Lazy<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for entry in self.0.clone() {
+            list.serialize_element(&entry.map_err(S::Error::custom)?)?;
+        }
+        list.end()
+    }
 }
 
-/// Lists the regions of each image that has any.
-pub fn export_with_regions(
-    snapshot: &Snapshot,
-    regions: &BTreeMap<ItemId, Vec<RegionRecord>>,
-) -> Vec<u8> {
+pub fn export(snapshot: &Snapshot) -> Vec<u8> {
+    let rows = snapshot.rows(Selection::EVERYTHING);
+    let images = Vec::from_iter(rows.iter().map(|row| image_record(snapshot, row)));
+    serde_json::to_vec_pretty(&document(snapshot, images)).expect("records are plain data")
+}
+
+/// Lists the regions of each image that has any. Nothing is indented, since every run length would
+/// have a line of its own.
+pub fn write_with_regions<'a, E: Display>(
+    snapshot: &Snapshot<'a>,
+    regions_of: impl Fn(ItemId) -> Result<Vec<RegionRecord<'a>>, E>,
+    out: impl io::Write,
+) -> io::Result<()> {
+    let rows = snapshot.rows(Selection::EVERYTHING);
+    let images = rows.iter().map(|row| {
+        regions_of(row.item).map(|regions| ImageRecord { regions, ..image_record(snapshot, row) })
+    });
+    Ok(serde_json::to_writer(out, &document(snapshot, Lazy(images)))?)
+}
+
+fn document<'a, Images>(snapshot: &Snapshot<'a>, images: Images) -> Document<'a, Images> {
     let name = |label| Cow::Borrowed(snapshot.name(label));
     let labels = snapshot.labeling.labels().iter();
-    let rows = snapshot.rows(Selection::EVERYTHING);
     let skipped = snapshot.catalog.skipped();
-    let document = Document {
+    Document {
         format: FORMAT.into(),
         version: VERSION,
         labels: labels
@@ -101,18 +127,9 @@ pub fn export_with_regions(
                 parent: label.parent.map(name),
             })
             .collect(),
-        images: rows
-            .iter()
-            .map(|row| ImageRecord {
-                regions: regions.get(&row.item).map(Vec::as_slice),
-                ..image_record(snapshot, row)
-            })
-            .collect(),
+        images,
         skipped: skipped.map(|(path, reason)| SkippedRecord { path, reason }).collect(),
-    };
-    // Indented, every run length would have a line of its own.
-    let write = if regions.is_empty() { serde_json::to_vec_pretty } else { serde_json::to_vec };
-    write(&document).expect("records are plain data")
+    }
 }
 
 pub(super) fn parse(text: &str) -> Result<Document<'static>, ImportError> {
@@ -130,7 +147,7 @@ fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
     ImageRecord {
         path: row.place.path.as_str().into(),
         hash: image.hash.0,
-        regions: None,
+        regions: Vec::new(),
         width: image.width,
         height: image.height,
         label: row.label.map(|(label, _)| snapshot.name(label).into()),

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::archive_writer::ArchiveWriter;
-use super::clerk::Mirror;
 use super::features::{self, ROWS_PER_BLOCK, Row, for_each_run};
+use super::mirror::Mirror;
 use crate::browser::blob::BlobReader;
 use crate::browser::incoming::Content;
 use crate::browser::library::Summary;

@@ -1,89 +1,20 @@
-//! Imports and exports, on a copy of the project that comes from the page's memory, so that labels
-//! can be exported even when storage has failed.
+//! A clerk's work on files of labels: exports and imports.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
-use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
 use super::masks::Regions;
+use super::mirror::Mirror;
+use crate::browser::blob_writer::BlobWriter;
 use crate::browser::incoming::Content;
-use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};
-use crate::browser::store::ProjectId;
+use crate::browser::link::{Job, Parcel, SharedBlob};
 use crate::browser::{Fault, Result};
-use crate::formats::{
-    self, Import, ImportError, MAX_LABEL_FILE_BYTES, Preview, Selection, Snapshot,
-};
-use crate::learn::Predictions;
-use crate::project::{Arrival, Catalog, Entry, ItemId, ItemSet, Ledger, Step};
-
-#[derive(Default)]
-pub(super) struct Mirror {
-    pub project: ProjectId,
-    pub arrivals: Vec<Bytes>,
-    pub catalog: Catalog,
-    pub ledger: Ledger,
-    predictions: Predictions,
-    pub region_predictions: Predictions,
-}
+use crate::formats::{self, Import, ImportError, MAX_LABEL_FILE_BYTES, Preview, Selection};
+use crate::project::{ItemSet, Step};
 
 thread_local! {
-    static MIRROR: RefCell<Rc<Mirror>> = RefCell::default();
     static IMPORT: RefCell<Import> = RefCell::default();
-}
-
-impl Mirror {
-    pub fn current() -> Rc<Self> {
-        MIRROR.with_borrow(Rc::clone)
-    }
-
-    pub fn snapshot(&self) -> Snapshot<'_> {
-        Snapshot {
-            catalog: &self.catalog,
-            labeling: self.ledger.labeling(),
-            predictions: &self.predictions,
-        }
-    }
-
-    /// The items that have not been removed.
-    pub fn items(&self) -> Vec<ItemId> {
-        self.catalog
-            .items()
-            .filter(|&item| !self.ledger.labeling().removed().contains(item))
-            .collect()
-    }
-}
-
-/// Makes a worker a clerk.
-#[derive(Serialize, Deserialize)]
-pub struct Brief {
-    pub project: ProjectId,
-    pub arrivals: Vec<Bytes>,
-    pub entries: Parcel<Vec<Entry>>,
-    pub predictions: Parcel<Predictions>,
-    pub region_predictions: Parcel<Predictions>,
-}
-
-impl Job for Brief {
-    const NAME: &str = "brief";
-    type Output = ();
-
-    async fn run(self) -> Result<()> {
-        let arrivals = self
-            .arrivals
-            .iter()
-            .map(|record| Parcel::<Arrival>::from_bytes(record.0.clone()).open());
-        MIRROR.set(Rc::new(Mirror {
-            catalog: arrivals.collect::<Result<Catalog>>()?,
-            arrivals: self.arrivals,
-            ledger: self.entries.open()?.into_iter().collect(),
-            predictions: self.predictions.open()?,
-            region_predictions: self.region_predictions.open()?,
-            project: self.project,
-        }));
-        Ok(())
-    }
 }
 
 /// The exports that are one text.
@@ -106,10 +37,7 @@ impl Job for ExportText {
         let mirror = Mirror::current();
         let text = match self {
             Self::Json => match Regions::load().await? {
-                Some(regions) => formats::json::export_with_regions(
-                    &mirror.snapshot(),
-                    &regions.records().await?,
-                ),
+                Some(regions) => return regions.export_json().await,
                 None => formats::json::export(&mirror.snapshot()),
             },
             Self::JsonWithoutRegions => formats::json::export(&mirror.snapshot()),
@@ -122,7 +50,9 @@ impl Job for ExportText {
             }
             Self::FeaturePaths => formats::npy::paths(&mirror.catalog, &mirror.items()),
         };
-        Self::Output::join(&[Uint8Array::from(text.as_slice()).into()])
+        let mut file = BlobWriter::default();
+        file.add(&text)?;
+        file.finish()
     }
 }
 

@@ -11,8 +11,8 @@ use crate::browser::{Fault, Result};
 /// For those that have a choice.
 pub const ROWS_PER_BLOCK: usize = 64;
 
-/// Blocks fetched at once: a few megabytes.
-const BLOCKS_PER_READ: u32 = 32;
+/// A few megabytes. A block of regions has far more rows than one of images.
+const ROWS_PER_READ: usize = 2_048;
 
 /// One item's features. The scale keeps values of any magnitude inside half precision's range.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -57,12 +57,15 @@ pub async fn for_each_run(
     count: usize,
     mut visit: impl AsyncFnMut(usize, &[Row]) -> Result<()>,
 ) -> Result<()> {
-    let mut first = 0;
+    let (mut first, mut rows_per_block) = (0, ROWS_PER_READ);
     while first < count {
         let mut rows = Vec::new();
         let later = first as u32 + 1..=u32::MAX;
-        for record in store.list(Series::Features(set), later, BLOCKS_PER_READ).await? {
-            rows.extend(Parcel::<Vec<Row>>::from_bytes(record).open()?);
+        let blocks = ROWS_PER_READ.div_ceil(rows_per_block.max(ROWS_PER_BLOCK)) as u32;
+        for record in store.list(Series::Features(set), later, blocks).await? {
+            let block = Parcel::<Vec<Row>>::from_bytes(record).open()?;
+            rows_per_block = block.len();
+            rows.extend(block);
         }
         rows.truncate(count - first);
         if rows.is_empty() {

@@ -1,18 +1,18 @@
 //! A clerk's work on labelled regions: exports, and carrying labels over to a new cut.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::archive_writer::ArchiveWriter;
-use super::clerk::Mirror;
+use super::mirror::Mirror;
 use super::reading::open_mask;
+use crate::browser::blob_writer::BlobWriter;
 use crate::browser::link::{Job, Parcel, SharedBlob, report_progress};
 use crate::browser::store::{Series, Store};
 use crate::browser::{Fault, Result};
-use crate::formats::Selection;
 use crate::formats::masks::{MaskArchive, MaskFormat, Painting, RegionRecord};
+use crate::formats::{Selection, json};
 use crate::learn::Prediction;
 use crate::project::stored::StoredError;
 use crate::project::{CarryOver, Catalog, ItemId, LabelId, Layer, Ledger, Source, Step};
@@ -37,18 +37,22 @@ impl Regions {
         Ok(Some(Self { mirror, store, layer, catalog, ledger }))
     }
 
-    /// For the JSON export: the regions of each image.
-    pub async fn records(&self) -> Result<BTreeMap<ItemId, Vec<RegionRecord<'_>>>> {
-        let mut records = BTreeMap::new();
-        self.for_each_mask(|image, mask| {
+    /// The JSON of the whole project. Its regions are far larger than their masks, and so are
+    /// listed only as they are written.
+    pub async fn export_json(&self) -> Result<SharedBlob> {
+        let masks = self.store.list(Series::Masks(self.layer), 0..=u32::MAX, u32::MAX).await?;
+        let regions_of = |image: ItemId| -> Result<_> {
+            if self.catalog.regions_in(image).len() == 0 {
+                return Ok(Vec::new());
+            }
+            let mask = open_mask(masks.get(image.index()).ok_or(StoredError::Damaged)?.clone())?;
             let (label, prediction) =
                 (|region| self.label(image, region), |region| self.prediction(image, region));
-            let regions = RegionRecord::list(mask, self.ledger.labels(), label, prediction);
-            records.insert(image, regions);
-            Ok(())
-        })
-        .await?;
-        Ok(records)
+            Ok(RegionRecord::list(&mask, self.ledger.labels(), label, prediction))
+        };
+        let mut file = BlobWriter::default();
+        json::write_with_regions(&self.mirror.snapshot(), regions_of, &mut file)?;
+        file.finish()
     }
 
     async fn require() -> Result<Self> {
@@ -73,18 +77,6 @@ impl Regions {
         open_mask(self.store.get(Series::Masks(layer), image.0).await?.ok_or(StoredError::Damaged)?)
     }
 
-    async fn for_each_mask(
-        &self,
-        mut visit: impl FnMut(ItemId, &Segmentation) -> Result<()>,
-    ) -> Result<()> {
-        let images = self.mirror.items();
-        for &image in images.iter().filter(|&&image| self.catalog.regions_in(image).len() > 0) {
-            visit(image, &self.mask(self.layer, image).await?)?;
-            report_progress(image.0 as f32 / self.mirror.catalog.len() as f32);
-        }
-        Ok(())
-    }
-
     async fn for_each_painting(
         &self,
         selection: Selection,
@@ -92,7 +84,9 @@ impl Regions {
     ) -> Result<()> {
         let strokes = self.ledger.strokes();
         let cut = |label| Some(selection.cut(label, self.ledger.labels()));
-        self.for_each_mask(|image, mask| {
+        let images = self.mirror.items();
+        for &image in images.iter().filter(|&&image| self.catalog.regions_in(image).len() > 0) {
+            let mask = &self.mask(self.layer, image).await?;
             let is_selected =
                 |held: &(LabelId, Source)| selection.inherited || held.1 != Source::Inherited;
             let label = |region| cut(self.label(image, region).filter(is_selected)?.0);
@@ -104,9 +98,10 @@ impl Regions {
             let predicted = |region| {
                 cut(self.prediction(image, region).filter(|_| selection.predictions)?.label)
             };
-            visit(image, &Painting::new(mask, label, strokes).with_predictions(predicted))
-        })
-        .await
+            visit(image, &Painting::new(mask, label, strokes).with_predictions(predicted))?;
+            report_progress(image.0 as f32 / self.mirror.catalog.len() as f32);
+        }
+        Ok(())
     }
 }
 

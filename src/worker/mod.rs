@@ -9,6 +9,7 @@ pub mod codec;
 pub mod features;
 pub mod guidance;
 pub mod masks;
+pub mod mirror;
 pub mod model;
 pub mod own_features;
 pub mod reading;
@@ -72,7 +73,7 @@ pub fn serve() {
         guidance::RateUnusualness,
         guidance::FindNearDuplicates,
         guidance::FetchTree,
-        clerk::Brief,
+        mirror::Brief,
         clerk::ExportText,
         clerk::PreviewImport,
         clerk::ApplyImport,

@@ -1,12 +1,13 @@
 //! Features out to NumPy, and in from someone's own model.
 
-use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
-use super::clerk::{Mirror, read_text_file};
+use super::clerk::read_text_file;
 use super::features::{self, ROWS_PER_BLOCK, Row, for_each_run};
+use super::mirror::Mirror;
 use crate::browser::Result;
-use crate::browser::blob::{self, BlobReader};
+use crate::browser::blob::BlobReader;
+use crate::browser::blob_writer::BlobWriter;
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, SharedBlob, report_progress};
 use crate::browser::store::{Batch, FeatureSet, Series, Store};
@@ -24,24 +25,21 @@ impl Job for ExportFeatures {
         let mirror = Mirror::current();
         let store = Store::open(mirror.project).await?;
         let (count, removed) = (mirror.catalog.len(), mirror.ledger.labeling().removed());
-        let (mut parts, mut dimensions) = (Vec::new(), 0);
+        let mut file = BlobWriter::default();
         for_each_run(&store, self.0, count, async |first, rows| {
+            if first == 0 {
+                file.add(&npy::header(mirror.items().len(), rows[0].values().count()))?;
+            }
             let kept = (first..)
                 .zip(rows)
                 .filter(|(index, _)| !removed.contains(ItemId::from_index(*index)));
             let values: Vec<f32> = kept.flat_map(|(_, row)| row.values()).collect();
-            // A blob for each run, which the browser is free to move to disk.
-            parts.push(blob::of(&npy::rows(&values).as_slice().into(), "")?.into());
-            dimensions = rows[0].values().count();
+            file.add(&npy::rows(&values))?;
             report_progress(first as f32 / count as f32);
             Ok(())
         })
         .await?;
-        parts.insert(
-            0,
-            Uint8Array::from(npy::header(mirror.items().len(), dimensions).as_slice()).into(),
-        );
-        SharedBlob::join(&parts)
+        file.finish()
     }
 }
 

@@ -13,7 +13,7 @@ use serde_wasm_bindgen::preserve;
 use web_sys::Blob;
 
 use super::archive_writer::ArchiveWriter;
-use super::clerk::Mirror;
+use super::mirror::Mirror;
 use crate::browser::folder::{self, Folder};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};

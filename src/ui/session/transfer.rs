@@ -10,8 +10,9 @@ use crate::browser::store::{FeatureSet, Series};
 use crate::browser::{Fault, Result, tab};
 use crate::formats::masks::MaskFormat;
 use crate::formats::{FileKind, Selection};
-use crate::worker::clerk::{Brief, ExportText, PreviewImport};
+use crate::worker::clerk::{ExportText, PreviewImport};
 use crate::worker::masks::ExportMasks;
+use crate::worker::mirror::Brief;
 use crate::worker::own_features::{ExportFeatures, ImportFeatures};
 
 impl Session {
