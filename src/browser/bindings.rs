@@ -1,6 +1,6 @@
 //! Web APIs that `web-sys` keeps behind its unstable flag, or offers for only one kind of scope.
 
-use js_sys::{Array, Function, Object, Promise, Reflect};
+use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, IdbFactory, IdbTransaction, SubtleCrypto};
 
@@ -88,6 +88,10 @@ extern "C" {
     pub fn width(this: &Frame) -> u32;
     #[wasm_bindgen(method, getter)]
     pub fn height(this: &Frame) -> u32;
+    #[wasm_bindgen(method, catch, js_name = allocationSize)]
+    pub fn allocation_size(this: &Frame, options: &Object) -> Result<u32, JsValue>;
+    #[wasm_bindgen(method, js_name = copyTo)]
+    pub fn copy_to(this: &Frame, destination: &Uint8Array, options: &Object) -> Promise;
     #[wasm_bindgen(method)]
     pub fn close(this: &Frame);
 }

@@ -38,7 +38,13 @@ pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> R
     let is_quicker = eighths < 8.0 || header.orientation == Orientation::UPRIGHT;
     if header.format == Format::Jpeg && is_quicker && has_global("ImageDecoder") {
         let frame = decode_jpeg(bytes, header, eighths.min(8.0) / 8.0).await.map_err(damaged)?;
-        let picture = frame.picture(longest_side)?;
+        let (width, height) = frame.size();
+        let is_ready =
+            header.orientation == Orientation::UPRIGHT && width.max(height) <= 2 * longest_side;
+        let picture = match is_ready && frame.converts_to_rgba() {
+            true => frame.copied().await?.fit_within(longest_side),
+            false => frame.drawn(longest_side)?,
+        };
         return Ok(Decoded { picture, width: header.width, height: header.height });
     }
     let bitmap = scope().create_image_bitmap(&blob::of(bytes, header.format.mime())?);
@@ -46,7 +52,7 @@ pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> R
         JsFuture::from(bitmap).await.map_err(Fault::from).map_err(damaged)?.unchecked_into(),
     );
     let (width, height) = frame.size();
-    Ok(Decoded { picture: frame.picture(longest_side)?, width, height })
+    Ok(Decoded { picture: frame.drawn(longest_side)?, width, height })
 }
 
 async fn decode_jpeg(bytes: &Uint8Array, header: &Header, scale: f64) -> Result<OpenFrame> {
@@ -77,9 +83,22 @@ impl OpenFrame {
         video_size.unwrap_or_else(|| (self.0.width(), self.0.height()))
     }
 
+    /// A browser that does not know the option ignores it, even with a value that is not allowed.
+    fn converts_to_rgba(&self) -> bool {
+        self.0.allocation_size(&options([("format", "none".into())])).is_err()
+    }
+
+    /// Chromium keeps a copy of the last thousand pictures drawn on a canvas, and this leaves none.
+    async fn copied(&self) -> Result<Picture> {
+        let (width, height) = self.size();
+        let rgba = Uint8Array::new_with_length(4 * width * height);
+        JsFuture::from(self.0.copy_to(&rgba, &options([("format", "RGBA".into())]))).await?;
+        Ok(Picture::from_rgba(width, height, &rgba.to_vec()))
+    }
+
     /// The canvas shrinks to twice the size, which spares copying a whole photo into wasm. The
     /// last step is ours, since it decides the features and canvases differ between browsers.
-    fn picture(&self, longest_side: u32) -> Result<Picture> {
+    fn drawn(&self, longest_side: u32) -> Result<Picture> {
         let (width, height) = self.size();
         let scale = (2.0 * f64::from(longest_side) / f64::from(width.max(height))).min(1.0);
         let [width, height] =
@@ -107,13 +126,17 @@ pub fn display_type(picture: &Picture) -> &'static str {
 }
 
 pub async fn encode(picture: &Picture, mime: &str) -> Result<Blob> {
+    encode_canvas(&canvas_of(picture)?, mime).await
+}
+
+pub fn canvas_of(picture: &Picture) -> Result<OffscreenCanvasRenderingContext2d> {
     let (width, height) = (picture.width(), picture.height());
     let context = canvas(width, height)?;
     // The image data is a view of these bytes, so they must outlive it.
     let rgba = picture.to_rgba();
     let pixels = ImageData::new_with_u8_clamped_array(Clamped(&rgba), width)?;
     context.put_image_data(&pixels, 0.0, 0.0)?;
-    encode_canvas(&context, mime).await
+    Ok(context)
 }
 
 pub async fn encode_canvas(

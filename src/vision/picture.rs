@@ -4,6 +4,8 @@ use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::U8x3;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
+use super::Bounds;
+
 /// What shows through transparency. Both black and white drawings stand out on it.
 const BACKDROP: u32 = 192;
 /// ImageNet's mean and standard deviation for each channel, which the networks were trained with.
@@ -72,6 +74,12 @@ impl Picture {
             )
             .expect("nothing is cropped");
         resized
+    }
+
+    pub fn cropped(&self, Bounds { x, y, width, height }: Bounds) -> Self {
+        let rows = self.rgb.chunks(3 * self.width as usize).skip(y as usize).take(height as usize);
+        let parts = Vec::from_iter(rows.map(|row| &row[3 * x as usize..][..3 * width as usize]));
+        Self::new(width, height, parts.concat())
     }
 
     /// Shrinks the picture, keeping its shape, until no side exceeds `longest_side`.

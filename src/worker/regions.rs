@@ -1,18 +1,18 @@
 //! Cuts images into regions, and draws them for the page.
 
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{CanvasWindingRule, ImageBitmap, Path2d, WorkerGlobalScope};
+use web_sys::{CanvasWindingRule, Path2d};
 
 use super::reading::{decode_preview, open_mask};
 use crate::browser::link::{Bytes, Job, Parcel};
 use crate::browser::{Result, blob, pixels};
 use crate::vision::{Segmentation, slic};
 
-const TILE_SIDE: u32 = 288;
-/// A tile shows this many times the region's longer side.
-const SURROUNDINGS: f64 = 1.7;
+const TILE_SIDES: [f64; 2] = [128.0, 288.0];
+/// Enlarging adds no detail, and this much leaves room for a fine outline.
+const ENLARGEMENT: f64 = 2.0;
+/// The outline's width as a share of the tile's.
+const OUTLINE_WIDTH: f64 = 0.012;
 
 #[derive(Serialize, Deserialize)]
 pub struct CutPreviews {
@@ -71,29 +71,16 @@ impl Job for DrawTile {
 
     async fn run(self) -> Result<Bytes> {
         let mask = open_mask(self.mask.0)?;
-        let (bounds, size) =
-            (mask.bounds(self.region), [mask.width(), mask.height()].map(f64::from));
-        let extent = f64::from(bounds.width.max(bounds.height));
-        let side = (SURROUNDINGS * extent).min(size[0].min(size[1])).max(extent);
-        let corner = |start: u32, length: u32, room: f64| {
-            let centred = f64::from(start) + (f64::from(length) - side) / 2.0;
-            if side <= room { centred.clamp(0.0, room - side) } else { (room - side) / 2.0 }
-        };
-        let scale = f64::from(TILE_SIDE) / side;
+        let view = mask.surroundings(self.region);
+        let side = f64::from(view.width.max(view.height));
+        let scale = (ENLARGEMENT * side).clamp(TILE_SIDES[0], TILE_SIDES[1]) / side;
+        let scaled = |side: u32| (f64::from(side) * scale).round().max(1.0) as u32;
+        let picture = decode_preview(&self.preview.0).await?.resized(mask.width(), mask.height());
+        let picture = picture.cropped(view).resized(scaled(view.width), scaled(view.height));
 
-        let worker: WorkerGlobalScope = js_sys::global().unchecked_into();
-        let canvas = pixels::canvas(TILE_SIDE, TILE_SIDE)?;
+        let canvas = pixels::canvas_of(&picture)?;
         canvas.scale(scale, scale)?;
-        canvas.translate(
-            -corner(bounds.x, bounds.width, size[0]),
-            -corner(bounds.y, bounds.height, size[1]),
-        )?;
-        let picture: ImageBitmap =
-            JsFuture::from(worker.create_image_bitmap_with_blob(&blob::of(&self.preview.0, "")?)?)
-                .await?
-                .unchecked_into();
-        canvas.draw_image_with_image_bitmap_and_dw_and_dh(&picture, 0.0, 0.0, size[0], size[1])?;
-        picture.close();
+        canvas.translate(-f64::from(view.x), -f64::from(view.y))?;
         let outline = mask.outline(self.region);
         let outside = Path2d::new_with_path_string(&format!(
             "M0 0H{}V{}H0z{outline}",
@@ -104,7 +91,7 @@ impl Job for DrawTile {
         canvas.fill_with_path_2d_and_winding(&outside, CanvasWindingRule::Evenodd);
         canvas.set_stroke_style_str("#fff");
         canvas.set_line_join("round");
-        canvas.set_line_width(3.0 / scale);
+        canvas.set_line_width(OUTLINE_WIDTH * side);
         canvas.stroke_with_path(&Path2d::new_with_path_string(&outline)?);
         blob::read(&pixels::encode_canvas(&canvas, "image/jpeg").await?).await.map(Bytes)
     }

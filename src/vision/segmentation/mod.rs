@@ -105,6 +105,20 @@ impl Segmentation {
         Bounds { x, y, width: right - x, height: last_row + 1 - y }
     }
 
+    /// A square around the region, with room on all sides where the picture has it.
+    pub fn surroundings(&self, region: u32) -> Bounds {
+        let own = self.bounds(region);
+        let extent = own.width.max(own.height);
+        let side = (extent * 17 / 10).min(self.width).min(self.height).max(extent);
+        let place = |start: u32, length: u32, room: u32| {
+            let side = side.min(room);
+            (start.saturating_sub((side - length) / 2).min(room - side), side)
+        };
+        let (x, width) = place(own.x, own.width, self.width);
+        let (y, height) = place(own.y, own.height, self.height);
+        Bounds { x, y, width, height }
+    }
+
     /// For each region of `new`, which may have another size, the value that covers most of it
     /// here. A region gets nothing if more than half of it has no value. The least value wins a tie.
     pub fn carry_over<T: Copy + Ord>(

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::math::seeded_cases;
+use crate::vision::Picture;
 
 fn drawn(rows: &[&str]) -> Segmentation {
     Segmentation::from_pixels(rows[0].len() as u32, rows.len() as u32, rows.concat().as_bytes())
@@ -48,6 +49,18 @@ proptest! {
             prop_assert_eq!(cut.bounds(region), Bounds { x, y, width, height });
             prop_assert_eq!(cut.area(region) as usize, xs.len());
             prop_assert_eq!(enclosed(&cut.outline(region)) as usize, xs.len());
+        }
+    }
+
+    #[test]
+    fn a_picture_cropped_to_the_surroundings_shows_the_whole_region(cut in any_segmentation()) {
+        let runs = (0..cut.height()).flat_map(|y| cut.row(y));
+        let greys = runs.flat_map(|(columns, region)| vec![region as u8; 3 * columns.len()]);
+        let picture = Picture::new(cut.width(), cut.height(), greys.collect());
+        for region in 0..cut.region_count() {
+            let tile = picture.cropped(cut.surroundings(region));
+            let inside = tile.rgb().iter().filter(|&&grey| grey == region as u8);
+            prop_assert_eq!(inside.count() as u32, 3 * cut.area(region));
         }
     }
 
