@@ -1,7 +1,6 @@
 //! The workers and weights of this build, fetched when first needed.
 
-use std::cell::OnceCell;
-
+use async_lock::OnceCell;
 use js_sys::{Array, JSON, Uint8Array, WebAssembly};
 use serde::Deserialize;
 use wasm_bindgen::JsCast;
@@ -85,27 +84,26 @@ impl Assets {
 
     /// The fastest build of the worker that this browser can run.
     pub async fn worker(&self) -> Result<Program> {
-        let relaxed = WebAssembly::validate(&Uint8Array::from(RELAXED_SIMD_PROBE))?;
-        let binary = if relaxed { &self.manifest.worker_relaxed } else { &self.manifest.worker };
-        compile_once(&self.worker, binary).await
+        let fastest = async || match WebAssembly::validate(&Uint8Array::from(RELAXED_SIMD_PROBE))? {
+            true => compile(&self.manifest.worker_relaxed).await,
+            false => compile(&self.manifest.worker).await,
+        };
+        self.worker.get_or_try_init(fastest).await.cloned()
     }
 
     /// The worker that holds the codecs which browsers lack.
     pub async fn decoder(&self) -> Result<Program> {
-        compile_once(&self.decoder, &self.manifest.decoder).await
+        self.decoder.get_or_try_init(|| compile(&self.manifest.decoder)).await.cloned()
     }
 }
 
-async fn compile_once(compiled: &OnceCell<Program>, binary: &Binary) -> Result<Program> {
-    if let Some(program) = compiled.get() {
-        return Ok(program.clone());
-    }
+async fn compile(binary: &Binary) -> Result<Program> {
     let (script, wasm) = futures::try_join!(fetch(&binary.script), fetch_compressed(&binary.wasm))?;
     let script = JsFuture::from(script.text()?).await?;
     let module = JsFuture::from(WebAssembly::compile(&wasm)).await?.unchecked_into();
     let script = blob::join(&Array::of2(&script, &WORKER_SHIM.into()), "text/javascript")?;
     let script_url = Url::create_object_url_with_blob(&script)?;
-    Ok(compiled.get_or_init(|| Program { script_url, module }).clone())
+    Ok(Program { script_url, module })
 }
 
 async fn fetch(url: &str) -> Result<Response> {

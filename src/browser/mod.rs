@@ -11,6 +11,7 @@ pub mod incoming;
 pub mod library;
 pub mod link;
 pub mod pixels;
+pub mod pool;
 pub mod store;
 pub mod tab;
 

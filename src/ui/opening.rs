@@ -145,6 +145,7 @@ impl Opener {
     async fn resume(self, summary: Summary) -> Result<()> {
         let whole = self.enter(summary).await?;
         let regions = whole.regions().await?;
+        tab::breathe().await;
         self.show(
             regions.filter(|_| whole.summary.read_untracked().shows_regions).unwrap_or(whole),
         );

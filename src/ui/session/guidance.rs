@@ -8,7 +8,7 @@ use super::{Session, Work};
 use crate::browser::link::{Job, Link, Parcel};
 use crate::browser::store::{Batch, Series};
 use crate::browser::{Fault, Result, tab};
-use crate::guide::Strategy;
+use crate::guide::{Question, Strategy};
 use crate::project::ItemId;
 use crate::worker::analysis::Analyse;
 use crate::worker::guidance::{Learn, OpenGuide, PlanAhead};
@@ -176,6 +176,14 @@ impl Session {
         Ok(())
     }
 
+    /// The question that is ready to come next keeps its place until its successor is ready too.
+    fn can_take_up(self, questions: &[Question]) -> bool {
+        let mut queue = self.queue.get_untracked();
+        let had_next = queue.upcoming().next().is_some();
+        queue.refill(questions.to_vec(), &self.ledger.read_untracked());
+        !had_next || queue.upcoming().next().is_none_or(|next| self.expect(next))
+    }
+
     async fn plan(self, on_screen: OnScreen) {
         let replaces = || match on_screen {
             OnScreen::Keep => false,
@@ -198,6 +206,9 @@ impl Session {
         };
         tab::breathe().await;
         self.predictions.set(self.with_better_predictions(plan.predictions));
+        while !replaces() && !self.can_take_up(&plan.questions) {
+            TimeoutFuture::new(PLAN_POLL_MS).await;
+        }
         let (strategy, entries) = self.basis();
         if strategy != asked.0 {
             return;

@@ -5,6 +5,7 @@
 
 mod answering;
 mod catching_up;
+mod chore;
 mod describing;
 mod early_grouping;
 mod guidance;
@@ -93,7 +94,7 @@ impl Deref for State {
 struct Own {
     guide: Mutex<Option<guidance::GuideLink>>,
     resuming: Cell<bool>,
-    planning: saving::Chore,
+    planning: chore::Chore,
     /// Whether the person has begun to work on a question.
     touched: Cell<bool>,
     spot_check: RefCell<Option<answering::SpotRun>>,
@@ -178,7 +179,10 @@ impl Session {
                 pictures_loaded,
                 own,
             })));
-            Effect::new(move || session.load_pictures_ahead());
+            Effect::new(move || {
+                queue.track();
+                session.load_pictures_ahead();
+            });
             session
         })
     }

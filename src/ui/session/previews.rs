@@ -15,14 +15,16 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlImageElement;
 
 use super::Session;
+use super::chore::Chore;
 use crate::browser::store::Series;
 use crate::browser::tab;
-use crate::guide::Question;
-use crate::project::{ItemId, ItemSet};
+use crate::guide::{MAX_TILES, Question};
+use crate::project::ItemId;
 
 /// Several screens of the densest view.
 const MAX_URL_BYTES: usize = 64 << 20;
-const QUESTIONS_AHEAD: usize = 2;
+/// Half a page, so that a more pressing one never waits long.
+const AT_ONCE: usize = MAX_TILES / 2;
 
 #[derive(Default)]
 pub struct Previews {
@@ -30,24 +32,16 @@ pub struct Previews {
     urls: RefCell<HashMap<ItemId, (Arc<str>, u64)>>,
     url_bytes: Cell<usize>,
     clock: Cell<u64>,
-    ahead: RefCell<HashMap<ItemId, Ahead>>,
-}
-
-enum Ahead {
-    Loading,
     /// Holding an element keeps its picture in the browser's cache. A failure holds none.
-    Loaded {
-        _element: Option<HtmlImageElement>,
-    },
+    loaded: RefCell<HashMap<ItemId, Option<HtmlImageElement>>>,
+    /// The tiles of a question that is about to join the queue.
+    expected: RefCell<Vec<ItemId>>,
+    loading: Chore,
 }
 
 impl Previews {
     pub fn are_loaded(&self, question: &Question) -> bool {
-        Self::all_loaded(&self.ahead.borrow(), question)
-    }
-
-    fn all_loaded(ahead: &HashMap<ItemId, Ahead>, question: &Question) -> bool {
-        question.shown().all(|item| matches!(ahead.get(&item), Some(Ahead::Loaded { .. })))
+        question.shown().all(|item| self.loaded.borrow().contains_key(&item))
     }
 
     fn tick(&self) -> u64 {
@@ -95,38 +89,37 @@ impl Session {
         Some(self.own().previews.insert(item, &picture.ok()?.0.to_vec()))
     }
 
-    /// Follows the queue, as an effect.
+    /// Loads the pictures of a question that is not queued yet, and tells whether they are in.
+    pub(super) fn expect(self, question: &Question) -> bool {
+        self.own().previews.expected.replace(question.shown().collect());
+        self.load_pictures_ahead();
+        self.own().previews.are_loaded(question)
+    }
+
     pub(super) fn load_pictures_ahead(self) {
-        let queue = self.queue.read();
-        let questions =
-            || queue.current().into_iter().chain(queue.upcoming().take(QUESTIONS_AHEAD));
-        let wanted: ItemSet = questions().flat_map(Question::shown).collect();
-        let mut ahead = self.own().previews.ahead.borrow_mut();
-        ahead.retain(|&item, _| wanted.contains(item));
-        let mut pages = Vec::new();
-        for question in questions() {
-            let missing: Vec<ItemId> =
-                question.shown().filter(|item| !ahead.contains_key(item)).collect();
-            ahead.extend(missing.iter().map(|&item| (item, Ahead::Loading)));
-            pages.extend(Some(missing).filter(|missing| !missing.is_empty()));
-        }
-        let is_awaited = queue.current().is_some_and(|now| !Previews::all_loaded(&ahead, now));
-        spawn_local(async move {
-            if !is_awaited {
+        let previews = &self.own().previews;
+        previews.loading.request(async move || {
+            if self.queue.read_untracked().current().is_none_or(|now| previews.are_loaded(now)) {
                 tab::after_paint().await;
             }
-            for page in pages {
-                join_all(page.into_iter().map(|item| self.load_ahead(item))).await;
+            while let items @ [_, ..] = self.most_needed().as_slice() {
+                let elements = join_all(items.iter().map(|&item| self.load_element(item))).await;
+                previews.loaded.borrow_mut().extend(items.iter().copied().zip(elements));
                 self.pictures_loaded.notify();
             }
         });
     }
 
-    async fn load_ahead(self, item: ItemId) {
-        let _element = self.load_element(item).await;
-        if let Some(slot) = self.own().previews.ahead.borrow_mut().get_mut(&item) {
-            *slot = Ahead::Loaded { _element };
-        }
+    /// The next few pictures to load. Those that no coming question shows are let go.
+    fn most_needed(self) -> Vec<ItemId> {
+        let (previews, queue) = (&self.own().previews, self.queue.read_untracked());
+        let mut questions = queue.current().into_iter().chain(queue.upcoming());
+        let mut needed = Vec::from_iter(questions.by_ref().take(2).flat_map(Question::shown));
+        needed.extend(previews.expected.borrow().iter());
+        needed.extend(questions.take(1).flat_map(Question::shown));
+        let mut loaded = previews.loaded.borrow_mut();
+        loaded.retain(|item, _| needed.contains(item));
+        needed.into_iter().filter(|item| !loaded.contains_key(item)).take(AT_ONCE).collect()
     }
 
     async fn load_element(self, item: ItemId) -> Option<HtmlImageElement> {

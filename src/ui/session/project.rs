@@ -2,18 +2,18 @@
 
 use std::cell::{Cell, RefCell};
 
-use futures::lock::Mutex;
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 
+use super::chore::Chore;
 use super::originals::Originals;
-use super::saving::Chore;
 use super::work::Turns;
 use super::{LogCopy, Session, Work};
 use crate::browser::assets::Assets;
 use crate::browser::folder::Folder;
 use crate::browser::library::{Library, Summary};
 use crate::browser::link::{Link, Parcel};
+use crate::browser::pool::Pool;
 use crate::browser::store::{Series, Store};
 use crate::browser::{Fault, Result};
 use crate::project::{Catalog, Entry, Ledger};
@@ -46,8 +46,8 @@ pub(super) struct Services {
     /// The catalog in its stored form, which exports use even if storage fails.
     pub arrivals: RefCell<Vec<Uint8Array>>,
     pub regions: Cell<Option<Session>>,
-    /// The worker that draws regions.
-    pub drawer: Mutex<Option<Link>>,
+    /// The workers that draw regions.
+    pub drawers: Pool<Option<Link>>,
     pub saving: Chore,
     pub asked_to_persist: Cell<bool>,
     pub copying: Chore,
@@ -85,7 +85,7 @@ impl Project {
             store,
             arrivals: RefCell::new(arrivals),
             regions: Cell::default(),
-            drawer: Mutex::default(),
+            drawers: Pool::default(),
             saving: Chore::default(),
             asked_to_persist: Cell::default(),
             copying: Chore::default(),

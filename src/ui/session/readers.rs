@@ -1,25 +1,20 @@
 //! The pool of workers that read files, which survives any file.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
 
-use futures::channel::oneshot;
 use futures::future::join_all;
-
 use futures::{FutureExt, Stream, StreamExt, stream};
-
 use leptos::task::spawn_local;
 
 use crate::browser::assets::Assets;
 use crate::browser::incoming::{Content, Found};
 use crate::browser::link::{Bytes, Job, Link, Parcel};
+use crate::browser::pool::Pool;
 use crate::browser::{Result, tab};
 use crate::project::{ContentHash, Image};
 use crate::vision::FeatureKind;
 use crate::worker::codec::Convert;
-
 use crate::worker::model::Model;
 use crate::worker::reading::{DescribePreviews, PREVIEW_SIDE, Prepare, ReadFiles, Reading};
 
@@ -32,9 +27,7 @@ pub struct Readers {
     weights: Bytes,
     known: Vec<ContentHash>,
     model: Option<Model>,
-    idle: RefCell<Vec<Desk>>,
-    /// Served in turn, since results are stored in order and the oldest job holds up all others.
-    waiting: RefCell<VecDeque<oneshot::Sender<Desk>>>,
+    desks: Pool<Desk>,
 }
 
 /// One place in the pool. Its workers start when needed, and again after a crash.
@@ -52,15 +45,13 @@ impl Readers {
         model: Option<Model>,
     ) -> Result<Rc<Self>> {
         let (weights, _) = futures::try_join!(assets.weights(kind), assets.worker())?;
-        let idle = RefCell::new((0..tab::worker_count()).map(|_| Desk::default()).collect());
         Ok(Rc::new(Self {
             assets,
             kind,
             weights: Bytes(weights),
             known,
             model,
-            idle,
-            waiting: RefCell::default(),
+            desks: Pool::default(),
         }))
     }
 
@@ -92,7 +83,7 @@ impl Readers {
         let opened = join_all(files.iter().map(|found| found.location.open())).await;
         let contents: Vec<Content> = opened.iter().flatten().cloned().collect();
         let mut readings =
-            self.at_desk(async |desk| self.read_at(desk, &contents).await).await?.into_iter();
+            self.desks.with(async |desk| self.read_at(desk, &contents).await).await?.into_iter();
         let reading = |opened: Result<Content>| {
             opened.and_then(|_| readings.next().expect("one for each file"))
         };
@@ -101,27 +92,7 @@ impl Readers {
 
     /// Runs any job on the next reader that is free.
     pub async fn call<J: Job>(&self, job: J) -> Result<J::Output> {
-        self.at_desk(async |desk| self.reader(desk).await?.call(job).await).await
-    }
-
-    async fn at_desk<T>(&self, work: impl AsyncFnOnce(&mut Desk) -> T) -> T {
-        let (turn, desk) = oneshot::channel();
-        self.waiting.borrow_mut().push_back(turn);
-        self.seat_next();
-        let mut desk = desk.await.expect("the pool keeps its queue");
-        let done = work(&mut desk).await;
-        self.idle.borrow_mut().push(desk);
-        self.seat_next();
-        done
-    }
-
-    fn seat_next(&self) {
-        let (mut idle, mut waiting) = (self.idle.borrow_mut(), self.waiting.borrow_mut());
-        while let Some(turn) = waiting.pop_front_if(|_| !idle.is_empty()) {
-            // A job that was cancelled meanwhile hands the desk back.
-            let refused = idle.pop().and_then(|desk| turn.send(desk).err());
-            idle.extend(refused);
-        }
+        self.desks.with(async |desk| self.reader(desk).await?.call(job).await).await
     }
 
     async fn read_at(&self, desk: &mut Desk, contents: &[Content]) -> Result<Vec<Result<Reading>>> {

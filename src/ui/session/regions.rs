@@ -134,7 +134,8 @@ impl Session {
 
     async fn draw<J: Job>(self, job: J) -> Result<J::Output> {
         let program = self.services().assets.worker().await?;
-        Link::keep_alive(&mut *self.services().drawer.lock().await, &program)?.call(job).await
+        let draw = async |drawer: &mut _| Link::keep_alive(drawer, &program)?.call(job).await;
+        self.services().drawers.with(draw).await
     }
 
     /// Clears a layer that was replaced, or what a stopped attempt has left under its number.

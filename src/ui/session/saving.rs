@@ -1,7 +1,5 @@
 //! Gets every entry of the log onto the disk, and knows when it is there.
 
-use std::cell::Cell;
-
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -14,31 +12,6 @@ use crate::browser::{Result, tab};
 use crate::project::Action;
 
 const RETRY_MS: u32 = 2_000;
-
-/// Background work that runs once at a time, and once more if it is asked for meanwhile.
-#[derive(Default)]
-pub struct Chore {
-    running: Cell<bool>,
-    wanted: Cell<bool>,
-}
-
-impl Chore {
-    pub fn is_running(&self) -> bool {
-        self.running.get()
-    }
-
-    pub fn request(&'static self, work: impl AsyncFn() + 'static) {
-        self.wanted.set(true);
-        if !self.running.replace(true) {
-            spawn_local(async move {
-                while self.wanted.replace(false) {
-                    work().await;
-                }
-                self.running.set(false);
-            });
-        }
-    }
-}
 
 impl Session {
     pub fn has_unsaved_answers(self) -> bool {

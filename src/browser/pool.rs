@@ -1,0 +1,26 @@
+//! A place for each worker that the machine has room for.
+
+use async_lock::{Mutex, Semaphore};
+
+use super::tab;
+
+pub struct Pool<T> {
+    free: Semaphore,
+    places: Vec<Mutex<T>>,
+}
+
+impl<T: Default> Default for Pool<T> {
+    fn default() -> Self {
+        let places = Vec::from_iter((0..tab::worker_count()).map(|_| Mutex::default()));
+        Self { free: Semaphore::new(places.len()), places }
+    }
+}
+
+impl<T> Pool<T> {
+    /// Waits its turn for a place. Cancelled work gives the place back.
+    pub async fn with<R>(&self, work: impl AsyncFnOnce(&mut T) -> R) -> R {
+        let _permit = self.free.acquire().await;
+        let mut place = self.places.iter().find_map(Mutex::try_lock).expect("one for each permit");
+        work(&mut place).await
+    }
+}
