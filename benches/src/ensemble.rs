@@ -17,7 +17,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     page.click("Model")?;
     let training = page.time(|| page.click("Train"), "watch.mark('Train again')")?;
     bench.report.add(Figure::time("Drop to hierarchy", reading));
-    let work = Figure::time("Training, and predicting every image", training);
+    let work = Figure::time("Training on all of them", training);
     bench.report.add(work.target(Target::AtMost(2.0 * reading)));
     Ok(())
 }

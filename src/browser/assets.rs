@@ -1,8 +1,8 @@
 //! The workers and weights of this build, fetched when first needed.
 
-use async_lock::OnceCell;
 use js_sys::{Array, JSON, Uint8Array, WebAssembly};
 use serde::Deserialize;
+use tokio::sync::OnceCell;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Url};

@@ -1,10 +1,12 @@
 //! A place for each worker that the machine has room for.
 
-use async_lock::{Mutex, Semaphore};
+use futures::lock::Mutex;
+use tokio::sync::Semaphore;
 
 use super::tab;
 
 pub struct Pool<T> {
+    /// Strictly in turn, since results are stored in order and the oldest job holds up all others.
     free: Semaphore,
     places: Vec<Mutex<T>>,
 }
@@ -19,7 +21,7 @@ impl<T: Default> Default for Pool<T> {
 impl<T> Pool<T> {
     /// Waits its turn for a place. Cancelled work gives the place back.
     pub async fn with<R>(&self, work: impl AsyncFnOnce(&mut T) -> R) -> R {
-        let _permit = self.free.acquire().await;
+        let _permit = self.free.acquire().await.expect("it is never closed");
         let mut place = self.places.iter().find_map(Mutex::try_lock).expect("one for each permit");
         work(&mut place).await
     }

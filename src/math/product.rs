@@ -21,7 +21,7 @@ pub struct Packed {
 #[derive(Clone, Debug)]
 enum Panels {
     Floats(Vec<[f32; PANEL]>),
-    Integers { pairs: Vec<[[i16; 2]; PANEL]>, units: Vec<f32> },
+    Integers { pairs: Vec<[u32; PANEL]>, units: Vec<f32> },
 }
 
 impl Packed {
@@ -129,6 +129,12 @@ mod tests {
                 let lengths = a.row(row).pow2().sum().sqrt() * b.column(column).pow2().sum().sqrt();
                 prop_assert!(error.abs() <= 1e-4 * lengths);
             }
+        }
+
+        #[test]
+        fn integers_take_empty_matrices(rows in 0..2usize, depth in 0..2usize, columns in 0..2usize) {
+            let (a, b) = (noise(rows, depth, 1), noise(depth, columns, 2));
+            prop_assert!(close(&Packed::rounded(b.view()).product(a.view()), &a.dot(&b)));
         }
 
         #[test]

@@ -10,8 +10,8 @@ const LENGTH: f32 = 32_000.0;
 pub const ROUNDER: f32 = (3 << 22) as f32;
 
 pub struct Rounded {
-    /// Row by row. A row of odd width ends with a zero.
-    pub pairs: Vec<[i16; 2]>,
+    /// Two `i16` in each, row by row. A row of odd width ends with a zero.
+    pub pairs: Vec<u32>,
     /// What one stands for in each row.
     pub units: Vec<f32>,
 }
@@ -19,12 +19,12 @@ pub struct Rounded {
 impl Rounded {
     pub fn new(values: &[f32], rows: usize, width: usize) -> Self {
         let pair_count = width.div_ceil(2);
-        let mut pairs = vec![[0; 2]; rows * pair_count];
+        let mut pairs = vec![0; rows * pair_count];
         let round_row = |row: usize| {
             let values = &values[row * width..][..width];
             let unit = dot(values, values).sqrt() / LENGTH;
             let scale = if unit > 0.0 { unit.recip() } else { 0.0 };
-            let integers = pairs[row * pair_count..].as_flattened_mut();
+            let integers: &mut [i16] = bytemuck::cast_slice_mut(&mut pairs[row * pair_count..]);
             for (integer, value) in integers.iter_mut().zip(values) {
                 *integer = (value * scale + ROUNDER).to_bits() as i16;
             }

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::clerk::read_text_file;
 use super::features::{self, ROWS_PER_BLOCK, Row, for_each_run};
 use super::mirror::Mirror;
-use crate::browser::Result;
 use crate::browser::blob::BlobReader;
 use crate::browser::blob_writer::BlobWriter;
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, SharedBlob, report_progress};
 use crate::browser::store::{Batch, FeatureSet, Series, Store};
+use crate::browser::{Fault, Result};
 use crate::formats::npy::{self, FeatureFile};
 use crate::project::ItemId;
 
@@ -25,6 +25,9 @@ impl Job for ExportFeatures {
         let mirror = Mirror::current();
         let store = Store::open(mirror.project).await?;
         let (count, removed) = (mirror.catalog.len(), mirror.ledger.labeling().removed());
+        if count == 0 {
+            return Err(Fault::new("There are no images yet."));
+        }
         let mut file = BlobWriter::default();
         for_each_run(&store, self.0, count, async |first, rows| {
             if first == 0 {

@@ -40,7 +40,8 @@ pub struct Integers<'a> {
 }
 
 impl Arithmetic for Integers<'_> {
-    type Factor = [i16; 2];
+    /// The bits of two `i16`.
+    type Factor = u32;
 
     #[inline(always)]
     fn add_product<L: Lanes>(sums: L, a: L, b: L) -> L {

@@ -17,7 +17,7 @@ pub fn FeatureChoice(
     let (title, about, seconds) = match kind {
         FeatureKind::MobileNet => ("MobileNetV4", "Quick, and right for most whole images.", 0.015),
         FeatureKind::Dinov2 => {
-            ("DINOv2", "Best for fine distinctions and regions. Downloads 40 MB once.", 0.35)
+            ("DINOv2", "Best for fine distinctions and regions. Downloads 40 MB once.", 0.25)
         }
         FeatureKind::Gist => {
             ("GIST", "Texture and layout, with no trained weights. Much weaker.", 0.008)

@@ -1,19 +1,12 @@
-//! Keeps a guide at work: builds its atlas, tells it of each answer and queues what it plans.
+//! Keeps a guide at work: builds its atlas, and tells it of each answer.
 
-use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::{Session, Work};
+use super::{OnScreen, Session, Work};
 use crate::browser::link::{Job, Link, Parcel};
-use crate::browser::store::{Batch, Series};
 use crate::browser::{Fault, Result, tab};
-use crate::guide::{Question, Strategy};
-use crate::project::ItemId;
 use crate::worker::analysis::Analyse;
-use crate::worker::guidance::{Learn, OpenGuide, PlanAhead};
-
-const PLAN_POLL_MS: u32 = 10;
+use crate::worker::guidance::{Learn, OpenGuide};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Guidance {
@@ -27,27 +20,12 @@ pub enum Guidance {
     Failed(Fault),
 }
 
-/// What a new plan does to the question on screen.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum OnScreen {
-    Keep,
-    /// A better one takes its place, unless the person has begun to work, or could answer it with
-    /// one key just as it changes.
-    ReplaceIfUntouched,
-    Replace,
-}
-
 pub struct GuideLink {
     link: Link,
     entries_told: usize,
 }
 
 impl Session {
-    pub fn set_strategy(self, strategy: Strategy) {
-        self.change_summary(|summary| summary.strategy = strategy);
-        self.start_afresh();
-    }
-
     /// Groups the images again, after that failed or was stopped.
     pub fn regroup(self) {
         self.queue_work(Work::Grouping { share: 0.0 }, self.bring_up_to_date());
@@ -69,23 +47,6 @@ impl Session {
         guide.link.call(job).await
     }
 
-    pub(super) fn replan(self) {
-        if self.grouped.get_untracked() > 0 {
-            self.guidance.set(Guidance::Asking);
-            self.own().planning.request(async move || {
-                tab::after_paint().await;
-                self.plan(OnScreen::Keep).await;
-            });
-        }
-    }
-
-    /// Waits until the predictions have caught up with the log, if there can be any.
-    pub(super) async fn await_predictions(self) {
-        while self.own().resuming.get() || self.own().planning.is_running() {
-            TimeoutFuture::new(PLAN_POLL_MS).await;
-        }
-    }
-
     /// Takes up the stored atlas. Without one, the items are simply not grouped yet.
     pub(super) async fn resume_guide(self) {
         self.own().resuming.set(true);
@@ -93,27 +54,6 @@ impl Session {
         let _ = self.resume_questions().await;
         let _ = self.adopt(self.stored_atlas(), OnScreen::Keep).await;
         self.own().resuming.set(false);
-    }
-
-    async fn resume_questions(self) -> Result<()> {
-        let stored = self.stored(Series::Questions(self.feature_set()), ItemId(0)).await?;
-        let (strategy, questions): (Strategy, _) = Parcel::from_bytes(stored.0).open()?;
-        if strategy == self.basis().0 && self.queue.read_untracked().current().is_none() {
-            self.queue.write().refill(questions, &self.ledger.read_untracked());
-        }
-        Ok(())
-    }
-
-    async fn store_questions(self) -> Result<()> {
-        let record = Parcel::new(&(self.basis().0, self.queue.read_untracked().planned()));
-        let mut batch = Batch::default();
-        batch.put(Series::Questions(self.feature_set()), 0, record.bytes());
-        self.services().store.write(batch).await
-    }
-
-    /// What a plan is made for: the strategy, and the length of the log.
-    fn basis(self) -> (Strategy, usize) {
-        (self.summary.read_untracked().strategy, self.ledger.read_untracked().entries().len())
     }
 
     /// Groups every item on all cores, as a stage of work that the person can stop.
@@ -174,53 +114,5 @@ impl Session {
         // Views that sort by prediction start over, now that there are some.
         self.grouped.notify();
         Ok(())
-    }
-
-    /// The question that is ready to come next keeps its place until its successor is ready too.
-    fn can_take_up(self, questions: &[Question]) -> bool {
-        let mut queue = self.queue.get_untracked();
-        let had_next = queue.upcoming().next().is_some();
-        queue.refill(questions.to_vec(), &self.ledger.read_untracked());
-        !had_next || queue.upcoming().next().is_none_or(|next| self.expect(next))
-    }
-
-    async fn plan(self, on_screen: OnScreen) {
-        let replaces = || match on_screen {
-            OnScreen::Keep => false,
-            OnScreen::ReplaceIfUntouched => {
-                !self.own().touched.get() && self.labels.read_untracked().is_empty()
-            }
-            OnScreen::Replace => true,
-        };
-        // A fault here would meet the plan as well, which reports it.
-        let _ = self.compare().await;
-        let mut asked = self.basis();
-        let planned = self.consult(|| {
-            asked = self.basis();
-            let current = self.queue.read_untracked().current().filter(|_| !replaces()).cloned();
-            PlanAhead { strategy: asked.0, on_screen: Parcel::new(&current) }
-        });
-        let plan = match planned.await.and_then(|plan| plan.open()) {
-            Ok(plan) => plan,
-            Err(fault) => return self.guidance.set(Guidance::Failed(fault)),
-        };
-        tab::breathe().await;
-        self.predictions.set(self.with_better_predictions(plan.predictions));
-        while !replaces() && !self.can_take_up(&plan.questions) {
-            TimeoutFuture::new(PLAN_POLL_MS).await;
-        }
-        let (strategy, entries) = self.basis();
-        if strategy != asked.0 {
-            return;
-        }
-        let mut queue = self.queue.write();
-        if replaces() {
-            queue.clear();
-        }
-        queue.refill(plan.questions, &self.ledger.read_untracked());
-        let finished = queue.current().is_none() && entries == asked.1;
-        self.guidance.set(if finished { Guidance::Finished } else { Guidance::Asking });
-        drop(queue);
-        spawn_local(async move { drop(self.store_questions().await) });
     }
 }

@@ -13,6 +13,8 @@ mod intake;
 mod listing;
 mod model;
 mod originals;
+mod pictures_ahead;
+mod planning;
 mod previews;
 mod project;
 mod readers;
@@ -29,7 +31,8 @@ use std::ops::Deref;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 
-pub use self::guidance::{Guidance, OnScreen};
+pub use self::guidance::Guidance;
+pub use self::planning::OnScreen;
 use self::project::Project;
 pub use self::safekeeping::LogCopy;
 pub use self::training_set::{TrainingSet, Written};
@@ -95,10 +98,13 @@ struct Own {
     guide: Mutex<Option<guidance::GuideLink>>,
     resuming: Cell<bool>,
     planning: chore::Chore,
+    /// How many plans have come from the guide.
+    plans: Cell<u64>,
     /// Whether the person has begun to work on a question.
     touched: Cell<bool>,
     spot_check: RefCell<Option<answering::SpotRun>>,
     previews: previews::Previews,
+    pictures: pictures_ahead::PicturesAhead,
 }
 
 impl Session {
@@ -164,8 +170,8 @@ impl Session {
                 }),
                 question: Memo::new(move |_| {
                     pictures_loaded.track();
-                    let previews = &own.get_value().previews;
-                    queue.read().current().filter(|question| previews.are_loaded(question)).cloned()
+                    let pictures = &own.get_value().pictures;
+                    queue.read().current().filter(|question| pictures.are_loaded(question)).cloned()
                 }),
                 guidance: RwSignal::default(),
                 grouped: RwSignal::default(),

@@ -1,6 +1,7 @@
 //! The ontological ensemble: trained on request while labeling goes on, and stored with the project.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::pin::pin;
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use crate::browser::store::{Batch, Series};
 use crate::browser::{Result, tab};
 use crate::learn::ontology::{Comparison, MEMBERS, Window, training_sample};
 use crate::learn::{Prediction, Predictions};
-use crate::project::{ItemId, LabelId};
+use crate::project::{ItemId, ItemSet, LabelId};
 use crate::vision::FeatureKind;
 use crate::worker::guidance::HoldOutSingly;
 use crate::worker::model::{
@@ -192,12 +193,7 @@ impl Session {
             Readers::new(&self.services().assets, FeatureKind::MobileNet, Vec::new(), None).await?;
         let jobs = Readers::batches(0..items.len(), readers.batch_limit()).map(|batch| {
             let (readers, items) = (readers.clone(), items[batch].to_vec());
-            async move {
-                let previews =
-                    try_join_all(items.into_iter().map(|item| self.stored(Series::Previews, item)))
-                        .await?;
-                readers.call(CollectWindows(previews)).await
-            }
+            async move { readers.call(CollectWindows(self.previews_of(items).await?)).await }
         });
         let (mut batches, mut windows) = (pin!(Readers::in_order(jobs)), Vec::new());
         while let Some(batch) = batches.try_next().await? {
@@ -210,15 +206,15 @@ impl Session {
     async fn classify_new_images(self) -> Result<()> {
         let (store, readers, total) =
             (&self.services().store, self.model_readers().await?, self.item_count());
-        let first = self
-            .trained
-            .read_untracked()
-            .as_ref()
-            .map_or(total, |trained| trained.predictions.len());
-        let jobs = Readers::batches(first..total, readers.batch_limit()).map(|images| {
-            let readers = readers.clone();
-            async move { readers.call(Classify(store.all(Series::Previews, images).await?)).await }
-        });
+        let progress = |trained: &Trained| {
+            (trained.predictions.len(), trained.card.held_out.iter().map(|held| held.0).collect())
+        };
+        let Some((first, examples)) = self.trained.read_untracked().as_ref().map(progress) else {
+            return Ok(());
+        };
+        let examples = Rc::<ItemSet>::new(examples);
+        let jobs = Readers::batches(first..total, readers.batch_limit())
+            .map(|images| self.classify(images, examples.clone(), readers.clone()));
         let (mut batches, mut done) = (pin!(Readers::in_order(jobs)), first);
         while let Some(predictions) = batches.next().await.transpose()? {
             let mut batch = Batch::default();
@@ -231,6 +227,24 @@ impl Session {
             self.report("Predicting", (done - first) as f32 / (total - first) as f32);
         }
         Ok(())
+    }
+
+    /// Its own examples get no prediction, since the ensemble would only repeat their labels.
+    async fn classify(
+        self,
+        images: Range<usize>,
+        examples: Rc<ItemSet>,
+        readers: Rc<Readers>,
+    ) -> Result<Vec<Option<Prediction>>> {
+        let images = images.map(ItemId::from_index);
+        let is_new = |image: &ItemId| !examples.contains(*image);
+        let previews = self.previews_of(images.clone().filter(is_new)).await?;
+        let mut predictions = readers.call(Classify(previews)).await?.into_iter();
+        Ok(images.map(|image| is_new(&image).then(|| predictions.next()?)?).collect())
+    }
+
+    async fn previews_of(self, images: impl IntoIterator<Item = ItemId>) -> Result<Vec<Bytes>> {
+        try_join_all(images.into_iter().map(|image| self.stored(Series::Previews, image))).await
     }
 
     async fn model_readers(self) -> Result<Rc<Readers>> {

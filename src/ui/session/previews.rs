@@ -1,4 +1,4 @@
-//! Stored previews as URLs, and the pictures of the next questions loaded before they are needed.
+//! Stored previews as URLs.
 //!
 //! They are data URLs, since a blob and its URL each block the page on the browser's own process.
 
@@ -7,24 +7,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use futures::future::join_all;
-use js_sys::Promise;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::HtmlImageElement;
 
 use super::Session;
-use super::chore::Chore;
 use crate::browser::store::Series;
-use crate::browser::tab;
-use crate::guide::{MAX_TILES, Question};
 use crate::project::ItemId;
 
 /// Several screens of the densest view.
 const MAX_URL_BYTES: usize = 64 << 20;
-/// Half a page, so that a more pressing one never waits long.
-const AT_ONCE: usize = MAX_TILES / 2;
 
 #[derive(Default)]
 pub struct Previews {
@@ -32,18 +21,9 @@ pub struct Previews {
     urls: RefCell<HashMap<ItemId, (Arc<str>, u64)>>,
     url_bytes: Cell<usize>,
     clock: Cell<u64>,
-    /// Holding an element keeps its picture in the browser's cache. A failure holds none.
-    loaded: RefCell<HashMap<ItemId, Option<HtmlImageElement>>>,
-    /// The tiles of a question that is about to join the queue.
-    expected: RefCell<Vec<ItemId>>,
-    loading: Chore,
 }
 
 impl Previews {
-    pub fn are_loaded(&self, question: &Question) -> bool {
-        question.shown().all(|item| self.loaded.borrow().contains_key(&item))
-    }
-
     fn tick(&self) -> u64 {
         self.clock.replace(self.clock.get() + 1)
     }
@@ -87,53 +67,5 @@ impl Session {
             None => self.stored(Series::Previews, item).await,
         };
         Some(self.own().previews.insert(item, &picture.ok()?.0.to_vec()))
-    }
-
-    /// Loads the pictures of a question that is not queued yet, and tells whether they are in.
-    pub(super) fn expect(self, question: &Question) -> bool {
-        self.own().previews.expected.replace(question.shown().collect());
-        self.load_pictures_ahead();
-        self.own().previews.are_loaded(question)
-    }
-
-    pub(super) fn load_pictures_ahead(self) {
-        let previews = &self.own().previews;
-        previews.loading.request(async move || {
-            if self.queue.read_untracked().current().is_none_or(|now| previews.are_loaded(now)) {
-                tab::after_paint().await;
-            }
-            while let items @ [_, ..] = self.most_needed().as_slice() {
-                let elements = join_all(items.iter().map(|&item| self.load_element(item))).await;
-                previews.loaded.borrow_mut().extend(items.iter().copied().zip(elements));
-                self.pictures_loaded.notify();
-            }
-        });
-    }
-
-    /// The next few pictures to load. Those that no coming question shows are let go.
-    fn most_needed(self) -> Vec<ItemId> {
-        let (previews, queue) = (&self.own().previews, self.queue.read_untracked());
-        let mut questions = queue.current().into_iter().chain(queue.upcoming());
-        let mut needed = Vec::from_iter(questions.by_ref().take(2).flat_map(Question::shown));
-        needed.extend(previews.expected.borrow().iter());
-        needed.extend(questions.take(1).flat_map(Question::shown));
-        let mut loaded = previews.loaded.borrow_mut();
-        loaded.retain(|item, _| needed.contains(item));
-        needed.into_iter().filter(|item| !loaded.contains_key(item)).take(AT_ONCE).collect()
-    }
-
-    async fn load_element(self, item: ItemId) -> Option<HtmlImageElement> {
-        let url = self.preview(item).await?;
-        let element = HtmlImageElement::new().ok()?;
-        let loaded = Promise::new(&mut |loaded, failed| {
-            element.set_onload(Some(&loaded));
-            element.set_onerror(Some(&failed));
-        });
-        element.set_src(&url);
-        JsFuture::from(loaded).await.ok()?;
-        // Not awaited here: a hidden tab puts off decoding for as long as it stays hidden.
-        let decoded = JsFuture::from(element.decode());
-        spawn_local(async { drop(decoded.await) });
-        Some(element)
     }
 }
