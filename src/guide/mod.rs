@@ -87,7 +87,7 @@ impl Guide {
                 question.proposal.or_else(|| proposal(question, &predictions, ledger.labeling()));
             question.planned_at = Some(ledger.entries().len());
         }
-        Plan { questions, predictions: beliefs.backed_off() }
+        Plan { questions, predictions: beliefs.backed_off().allowing_for_unexplored(ledger) }
     }
 
     /// A question about any group, such as a branch of the tree. It has no tiles if all the

@@ -14,6 +14,7 @@ pub mod ontology;
 mod predictions;
 mod scores;
 mod shortlist;
+mod unexplored;
 mod votes;
 
 pub use beliefs::Beliefs;

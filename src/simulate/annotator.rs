@@ -17,6 +17,8 @@ pub enum Manner {
     Quick,
     /// As quick, but in place of "mixed" names the deepest label that covers more than half.
     Coarse,
+    /// As quick, and leaves every other tile out.
+    Tidy,
     /// As quick, but by the whole group, shown or not, as in the HCGL paper.
     WholeGroup,
     /// Names a group only if all its tiles have one label.
@@ -78,7 +80,7 @@ impl Annotator {
                     Manner::Careful | Manner::Sloppy => {
                         answer.own_labels.extend(tile.proposal.map(|own| (tile.item, own)));
                     }
-                    Manner::LargestSubset if truth != class => {
+                    Manner::Tidy | Manner::LargestSubset if truth != class => {
                         left_out.insert(tile.item);
                         interactions += 1;
                     }
@@ -100,7 +102,9 @@ impl Annotator {
         let (class, count) = most_common(judged.iter().map(|item| self.truth[item.index()]))?;
         let tiles_differ = question.tiles.iter().any(|tile| tile.proposal.is_some());
         match self.manner {
-            Manner::Quick | Manner::WholeGroup => (2 * count > judged.len()).then_some(class),
+            Manner::Quick | Manner::Tidy | Manner::WholeGroup => {
+                (2 * count > judged.len()).then_some(class)
+            }
             Manner::Coarse if 2 * count > judged.len() => Some(class),
             Manner::Coarse => self.deepest_majority(&judged, labels),
             Manner::PureOnly => (count == judged.len()).then_some(class),

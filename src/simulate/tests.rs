@@ -32,6 +32,7 @@ fn each_manner_pays_for_its_actions() {
     let question = guide.question_about(&items(0..6), &Ledger::default());
     for (manner, interactions, labelled) in [
         (Manner::Quick, 1, 6),
+        (Manner::Tidy, 3, 4),
         (Manner::PureOnly, 1, 0),
         (Manner::LargestSubset, 3, 4),
         (Manner::Careful, 3, 6),
@@ -179,23 +180,35 @@ fn single_slips_come_back_on_one_page_with_the_labels_that_they_have() {
     assert_eq!((session.share_right(), session.interactions()), (1.0, 21));
 }
 
+/// The mean of the unlabelled items' confidences, less the share of them that is right.
+fn overconfidence(session: &Session, truth: &[usize]) -> f32 {
+    let labeling = session.ledger().labeling();
+    let excess = |(index, &class): (usize, &usize)| {
+        let found = session.predictions().get(ItemId::from_index(index), labeling)?;
+        let is_right = Annotator::class_of(found.label, labeling.labels()) == class;
+        Some(found.confidence - f32::from(is_right))
+    };
+    let excess = Vec::from_iter(truth.iter().enumerate().filter_map(excess));
+    assert!(excess.len() > 200);
+    excess.iter().sum::<f32>() / excess.len() as f32
+}
+
 #[test]
 fn confidence_is_near_the_hit_rate_for_quick_and_careful_people() {
     let (guide, truth) = clouds(&[300; 6], 4.0);
     for (manner, budget) in [(Manner::Quick, 24), (Manner::Careful, 96)] {
         let mut session = guided(&guide, &truth, manner);
         while session.interactions() < budget && session.step() {}
-        let (ledger, mut excess) = (session.ledger(), Vec::new());
-        for (index, &class) in truth.iter().enumerate() {
-            let Some(it) = session.predictions().get(ItemId::from_index(index), ledger.labeling())
-            else {
-                continue;
-            };
-            excess.push(
-                it.confidence - f32::from(Annotator::class_of(it.label, ledger.labels()) == class),
-            );
-        }
-        let mean = excess.iter().sum::<f32>() / excess.len() as f32;
-        assert!(excess.len() > 200 && mean.abs() < 0.12, "{manner:?}: {mean} of {}", excess.len());
+        let excess = overconfidence(&session, &truth);
+        assert!(excess.abs() < 0.12, "{manner:?}: {excess}");
     }
+}
+
+#[test]
+fn predictions_claim_little_while_many_classes_have_no_name() {
+    let (guide, truth) = clouds(&[40; 40], 2.5);
+    let mut session = guided(&guide, &truth, Manner::Tidy);
+    (0..12).for_each(|_| assert!(session.step()));
+    let excess = overconfidence(&session, &truth);
+    assert!(excess.abs() < 0.12, "{excess}");
 }

@@ -1,6 +1,7 @@
 //! Measures labeling effort on a folder with one subfolder a class. See `docs/results.md`.
 
 mod classes;
+mod confidence;
 mod coverage;
 mod features;
 mod figure;
@@ -40,6 +41,8 @@ enum Command {
         #[arg(long, default_value_t = 30)]
         answers: usize,
     },
+    /// The predictions' confidence beside their accuracy, after a few pages.
+    Confidence(Options),
     /// The tiles that it takes to find one class mixed into another at 0.5%.
     Rare(Options),
     /// Every strategy on regions. The folder holds `images/`, `masks/` and `classes.txt`, and the
@@ -121,6 +124,9 @@ fn main() -> Result<()> {
         }
         Command::Coverage { options, answers } => {
             options.print(&coverage::evaluate(&options.images()?, options.trials, answers))
+        }
+        Command::Confidence(options) => {
+            options.print(&confidence::evaluate(&options.images()?, options.trials))
         }
         Command::Rare(options) => {
             options.print(&rare::evaluate(&options.folder()?, options.features, options.trials)?)
