@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use anyhow::Context;
-use coppice::vision::{Extractor, Picture, pack_mobilenet};
+use coppice::vision::{Extractor, Picture, pack_dinov2, pack_mobilenet};
 use coppice_browser::{Browser, Engine, Result, Server, Tab};
 use ndarray::{Array2, ArrayView1, aview1};
 use rand::{Rng, SeedableRng};
@@ -14,16 +14,17 @@ use tempfile::TempDir;
 
 const PAGE: &str =
     r#"<!doctype html><link rel="icon" href="data:,"><script src="probe.js"></script>"#;
-const PYTORCH_OUTPUT: &str = include_str!("../../../src/vision/mobilenet/pytorch-output.json");
+const MOBILENET_OUTPUT: &str = include_str!("../../../src/vision/mobilenet/pytorch-output.json");
+const DINOV2_OUTPUT: &str = include_str!("../../../src/vision/dinov2/pytorch-output.json");
 
 #[test]
-#[ignore = "needs COPPICE_PROBE and COPPICE_MOBILENET, which `cargo xtask test` sets"]
+#[ignore = "needs COPPICE_PROBE and the weights, which `cargo xtask test` sets"]
 fn the_plain_build_computes_what_native_code_does() -> Result<()> {
     check_build("plain")
 }
 
 #[test]
-#[ignore = "needs COPPICE_PROBE and COPPICE_MOBILENET, which `cargo xtask test` sets"]
+#[ignore = "needs COPPICE_PROBE and the weights, which `cargo xtask test` sets"]
 fn the_relaxed_build_computes_what_native_code_does() -> Result<()> {
     check_build("relaxed")
 }
@@ -34,8 +35,9 @@ fn check_build(build: &str) -> Result<()> {
     for file in ["probe.js", "probe_bg.wasm"] {
         fs::copy(Path::new(&probe).join(build).join(file), site.path().join(file))?;
     }
-    let weights = pack_mobilenet(&fs::read(setting("COPPICE_MOBILENET")?)?)?;
-    fs::write(site.path().join("weights"), weights)?;
+    let mobilenet = pack_mobilenet(&fs::read(setting("COPPICE_MOBILENET")?)?)?;
+    fs::write(site.path().join("Network"), mobilenet)?;
+    fs::write(site.path().join("Dinov2"), pack_dinov2(&fs::read(setting("COPPICE_DINOV2")?)?)?)?;
     fs::write(site.path().join("index.html"), PAGE)?;
 
     let server = Server::new(&site)?;
@@ -50,7 +52,8 @@ fn check_build(build: &str) -> Result<()> {
     }
     neighbours_agree_with_sorting(&tab)?;
     pictures_agree_with_native(&tab)?;
-    the_network_agrees_with_pytorch(&tab)
+    the_network_agrees_with_pytorch(&tab, "Network", MOBILENET_OUTPUT, 0.03)?;
+    the_network_agrees_with_pytorch(&tab, "Dinov2", DINOV2_OUTPUT, 0.01)
 }
 
 /// The value of a JavaScript expression that gives a typed array.
@@ -121,13 +124,20 @@ fn pictures_agree_with_native(tab: &Tab) -> Result<()> {
     Ok(())
 }
 
-fn the_network_agrees_with_pytorch(tab: &Tab) -> Result<()> {
-    let pass = "new wasm_bindgen.Network(await (await fetch('weights')).bytes()).forward(
-        Float32Array.from({ length: 224 * 224 * 3 }, (_, i) => {
-            const [c, x, y] = [i % 3, Math.floor(i / 3) % 224, Math.floor(i / 3 / 224)];
-            return Math.sin(0.05 * (c + 1) * x) + Math.cos(0.03 * y + c);
-        }))";
-    let expected: Vec<f32> = serde_json::from_str(PYTORCH_OUTPUT)?;
-    assert_close(&numbers(tab, pass)?, aview1(&expected), 0.03);
+/// `class` names the probe's class and the file of its weights. `start` is PyTorch's first outputs.
+fn the_network_agrees_with_pytorch(
+    tab: &Tab,
+    class: &str,
+    start: &str,
+    tolerance: f32,
+) -> Result<()> {
+    let input = "Float32Array.from({ length: 224 * 224 * 3 }, (_, i) => {
+        const [c, x, y] = [i % 3, Math.floor(i / 3) % 224, Math.floor(i / 3 / 224)];
+        return Math.sin(0.05 * (c + 1) * x) + Math.cos(0.03 * y + c);
+    })";
+    let expected: Vec<f32> = serde_json::from_str(start)?;
+    let network = format!("new wasm_bindgen.{class}(await (await fetch('{class}')).bytes())");
+    let pass = format!("{network}.forward({input}).slice(0, {})", expected.len());
+    assert_close(&numbers(tab, &pass)?, aview1(&expected), tolerance);
     Ok(())
 }
