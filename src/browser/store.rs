@@ -76,7 +76,7 @@ pub enum Series {
     RegionCounts(Layer),
     /// One record.
     Ensemble,
-    /// One record.
+    /// The card, then any labels that no image had when the ensemble was trained.
     ModelCard,
     /// Blocks of the ensemble's predictions, each numbered by its first item.
     ModelPredictions,

@@ -62,7 +62,7 @@ impl Job for BackUp {
         };
         add(Part::Model {
             ensemble: read(Series::Ensemble, 0..=0).await?,
-            card: read(Series::ModelCard, 0..=0).await?,
+            card: read(Series::ModelCard, 0..=1).await?,
         })?;
         let count = mirror.catalog.len() as u32;
         for first in (0..count).step_by(PREVIEWS_PER_PART as usize) {

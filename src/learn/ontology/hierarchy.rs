@@ -22,8 +22,7 @@ pub(super) struct Hierarchy {
 pub(super) struct Fork {
     parent: Option<usize>,
     pub children: Range<usize>,
-    /// The share of the parent's chance that its children get. Nothing tells an only child from
-    /// its parent, so it gets its share of the examples: a few sedans do not make every car one.
+    /// The share of the parent's chance that its children get.
     passed_on: f32,
 }
 
@@ -46,10 +45,10 @@ impl Hierarchy {
             let children = labels.len()..labels.len() + family.len();
             labels.extend(family.keys().copied());
             groups.extend(family.into_values());
-            let passed_on = match parent.filter(|_| children.len() == 1) {
-                Some(parent) => groups[children.start].len() as f32 / groups[parent].len() as f32,
-                None => 1.0,
-            };
+            let passed_on = parent.map_or(1.0, |parent| {
+                let kinds = tree.iter().filter(|(_, kind)| kind.parent == Some(labels[parent]));
+                share_passed_on(groups[parent].len(), &groups[children.clone()], kinds.count())
+            });
             parents.extend(children.clone().map(Some));
             forks.push(Fork { parent, children, passed_on });
         }
@@ -85,4 +84,12 @@ impl Hierarchy {
         }
         scores
     }
+}
+
+/// A few sedans do not make every car one: examples that are only called "car" count for the
+/// children as far as its `kinds` have examples. Nothing tells an only child from its parent.
+fn share_passed_on(examples: usize, children: &[Vec<usize>], kinds: usize) -> f32 {
+    let exact = children.iter().map(Vec::len).sum::<usize>() as f32 / examples as f32;
+    let covered = if children.len() == 1 { 0.0 } else { children.len() as f32 / kinds as f32 };
+    exact + (1.0 - exact) * covered
 }

@@ -128,6 +128,15 @@ fn coarse_labels_train_the_upper_levels() {
 }
 
 #[test]
+fn a_coarse_label_keeps_room_for_its_kinds_without_examples() {
+    let mut world = World::with(&["horse", "car > sedan", "car > suv"], 4);
+    world.add("car > hatchback", "car", 20);
+    world.add("car > coupe", "car", 20);
+    let ensemble = world.train(Recipe::COPPICE);
+    assert_eq!(["hatchback", "coupe"].map(|path| world.name(&ensemble, path)), ["car"; 2]);
+}
+
+#[test]
 fn only_children_and_single_images_are_learned() {
     for paths in [&["a > b > c"][..], &["a > b > c", "d"], &["a > b", "a > c", "d"]] {
         let world = World::with(paths, 1);

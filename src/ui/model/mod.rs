@@ -88,7 +88,7 @@ pub fn ModelView() -> impl IntoView {
                 <p class="small">
                     {move || {
                         format!(
-                            "Right on {} that you saw or imported, each predicted without its own answer if its label has another. Predictions come from the better one.",
+                            "Right on {} that you saw or imported. Each is predicted without its own answer, unless its label has no other. Predictions come from the better one.",
                             count(tested(), session.noun()),
                         )
                     }}
@@ -125,7 +125,7 @@ fn Trainer() -> impl IntoView {
         move || session.tally.read().by_label.len() >= 2 && session.work.read().is_none();
     let remark = move || match session.trained.read().as_ref() {
         _ if session.is_model_outdated() => {
-            "There are new labels since it was trained, so it is not in use.".to_owned()
+            "It has not learned your newest labels, so it is not in use.".to_owned()
         }
         Some(trained) => format!("Trained on {}.", count(trained.card.examples as usize, "image")),
         None => "It takes about as long as reading the images did, and you can go on labeling."

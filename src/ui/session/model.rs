@@ -1,6 +1,7 @@
 //! The ontological ensemble: trained on request while labeling goes on, and stored with the project.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::pin::pin;
 use std::rc::Rc;
@@ -30,6 +31,8 @@ const MAX_TRAINERS: usize = 3;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trained {
     pub card: ModelCard,
+    /// Labels that were in the tree but on no image, so that it cannot predict them.
+    unused: BTreeSet<LabelId>,
     /// By item, as far as the ensemble has come.
     predictions: Vec<Option<Prediction>>,
 }
@@ -68,10 +71,12 @@ impl Session {
         Ok(())
     }
 
-    /// Whether there are labels that the ensemble has never heard of.
+    /// Whether images have labels that the ensemble had no example of.
     pub fn is_model_outdated(self) -> bool {
-        let newest = self.labels.read().iter().map(|(id, _)| id).max();
-        self.trained.read().as_ref().is_some_and(|trained| trained.card.last_label < newest)
+        self.trained.read().as_ref().is_some_and(|Trained { card, unused, .. }| {
+            let is_new = |label: &LabelId| card.last_label < Some(*label) || unused.contains(label);
+            self.tally.read().by_label.keys().any(is_new)
+        })
     }
 
     pub fn prefers_ensemble(self) -> bool {
@@ -108,7 +113,10 @@ impl Session {
         for block in store.list(Series::ModelPredictions, 0..=u32::MAX, u32::MAX).await? {
             predictions.extend(Parcel::<Vec<Option<Prediction>>>::from_bytes(block).open()?);
         }
-        self.trained.set(Some(Trained { card: Parcel::from_bytes(card).open()?, predictions }));
+        let unused = store.get(Series::ModelCard, 1).await?;
+        let unused = unused.map(|record| Parcel::from_bytes(record).open()).transpose()?;
+        let (card, unused) = (Parcel::from_bytes(card).open()?, unused.unwrap_or_default());
+        self.trained.set(Some(Trained { card, unused, predictions }));
         Ok(())
     }
 
@@ -143,8 +151,10 @@ impl Session {
     }
 
     async fn train(self) -> Result<()> {
-        let (entries, last_label) =
-            (self.packed_log(), self.labels.read_untracked().iter().map(|(id, _)| id).max());
+        let entries = self.packed_log();
+        let mut unused = BTreeSet::from_iter(self.labels.read_untracked().iter().map(|(id, _)| id));
+        let last_label = unused.last().copied();
+        self.tally.with_untracked(|tally| unused.retain(|id| !tally.by_label.contains_key(id)));
         let sample: Vec<_> = self.ledger.with_untracked(|ledger| {
             let labeling = ledger.labeling();
             training_sample(labeling)
@@ -180,11 +190,12 @@ impl Session {
         batch.clear(Series::ModelPredictions);
         batch.put(Series::Ensemble, 0, ensemble.bytes());
         batch.put(Series::ModelCard, 0, Parcel::new(&card).bytes());
+        batch.put(Series::ModelCard, 1, Parcel::new(&unused).bytes());
         // Forgotten first, so that a stop during the write cannot leave old predictions in use.
         self.trained.set(None);
         self.comparison.set(None);
         self.services().store.write(batch).await?;
-        self.trained.set(Some(Trained { card, predictions: Vec::new() }));
+        self.trained.set(Some(Trained { card, unused, predictions: Vec::new() }));
         Ok(())
     }
 

@@ -31,3 +31,22 @@ fn the_ensemble_is_trained_kept_and_explains_itself() -> Result<()> {
     page.tab.wait_until("[...document.querySelectorAll('.window')].map((box) => box.textContent).join() === 'round,rings'")?;
     page.finish()
 }
+
+#[test]
+fn the_ensemble_steps_back_when_a_listed_label_gets_its_first_image() -> Result<()> {
+    let (page, _drawn) = Page::with_drawn(2, 6)?;
+    page.paste_names("spare")?.close_with("Import")?;
+    page.import_folder_names()?;
+    page.go_to("Model")?;
+    page.click_button("Train ontological bagging")?;
+    page.wait_for_text("Trained on 12 images.")?;
+    page.reload()?;
+
+    let review = page.review()?;
+    review.label(&review.tiles()?[..1], "spare")?;
+    page.go_to("Model")?;
+    page.wait_for_text("It has not learned your newest labels")?;
+    page.press("Control+z")?;
+    page.wait_for_text("Trained on 12 images.")?;
+    page.finish()
+}
