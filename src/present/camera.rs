@@ -34,13 +34,13 @@ impl Camera {
         self.block_px() >= NAMED_BLOCK_PX
     }
 
-    /// The top left cell of each block in the window.
+    /// The top left cell of each block in the window. There is none until that has been measured.
     pub fn blocks(&self) -> impl Iterator<Item = Cell> + use<> {
         let side = self.block_side();
         let (first, last) = (self.cell_at([0.0; 2]), self.cell_at(self.window_px));
         let [columns, rows] = [0, 1].map(|axis| {
-            (first[axis] - first[axis] % side..self.map[axis].min(last[axis].saturating_add(1)))
-                .step_by(side)
+            let end = last[axis].saturating_add(usize::from(self.window_px[axis] > 0.0));
+            (first[axis] - first[axis] % side..self.map[axis].min(end)).step_by(side)
         });
         rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
     }

@@ -8,9 +8,6 @@ use std::ops::Range;
 use crate::cluster::{Dendrogram, NodeId};
 use crate::project::{ItemId, ItemSet};
 
-/// Width over height, near that of a laptop's window.
-const ASPECT: f64 = 1.9;
-
 /// A column and a row.
 pub type Cell = [usize; 2];
 
@@ -23,9 +20,10 @@ pub struct Map {
 }
 
 impl Map {
-    pub fn new(tree: Dendrogram) -> Self {
+    /// `aspect` is the width over the height of the room that it should fill.
+    pub fn new(tree: Dendrogram, aspect: f64) -> Self {
         let count = tree.leaf_order().len();
-        let rows = ((count as f64 / ASPECT).sqrt().round() as usize).max(1);
+        let rows = ((count as f64 / aspect).sqrt().round() as usize).min(count).max(1);
         let columns = count.div_ceil(rows);
         let mut places = vec![0; columns * rows];
         let mut next = 0;

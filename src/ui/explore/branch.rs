@@ -99,7 +99,8 @@ pub fn BranchBar(branch: Branch) -> impl IntoView {
             {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()}
         }
     };
-    let hint = || view! { <span>"Click a picture to choose its branch. Scroll to zoom, drag to move."</span> };
+    let hint =
+        || view! { <span class="advice">"Click a picture for its branch. Scroll to zoom."</span> };
     let is_unchosen = move || branch.span.read().is_none();
     view! {
         <div class="action-bar">

@@ -5,6 +5,7 @@ mod mosaic;
 
 use std::sync::Arc;
 
+use leptos::html::Main;
 use leptos::prelude::*;
 
 use self::branch::{Branch, BranchBar};
@@ -17,15 +18,23 @@ use crate::present::map::Map;
 use crate::project::LabelId;
 use crate::worker::guidance::FetchTree;
 
+/// Of the stage's height, what the branch's bar takes.
+const BAR_PX: i32 = 60;
+
 #[component]
 pub fn Explore() -> impl IntoView {
     let session = Session::current();
+    let stage = NodeRef::<Main>::new();
+    let aspect = move || {
+        let stage = stage.try_get_untracked()??;
+        Some(f64::from(stage.client_width()) / f64::from((stage.client_height() - BAR_PX).max(1)))
+    };
     let map = LocalResource::new(move || {
         session.grouped.track();
         async move {
             let tree = session.consult(|| FetchTree).await?.open()?;
             tab::breathe().await;
-            let map = Arc::new(Map::new(tree));
+            let map = Arc::new(Map::new(tree, aspect().unwrap_or(1.0)));
             tab::breathe().await;
             Result::<_>::Ok(map)
         }
@@ -55,7 +64,9 @@ pub fn Explore() -> impl IntoView {
                     "Click a label to see where it lies. A solid frame is a label, a dashed one a prediction."
                 </p>
             </LabelPanel>
-            <main class="stage">{afresh(move || map.get(), content)}</main>
+            <main class="stage" node_ref=stage>
+                {afresh(move || map.get(), content)}
+            </main>
         </div>
     }
 }
