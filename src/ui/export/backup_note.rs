@@ -12,7 +12,7 @@ pub fn BackupNote() -> impl IntoView {
     let session = Session::current();
     let exposed = Memo::new(move |_| session.entries_without_backup());
     let warning = move || {
-        (exposed.get() > 0).then(|| format!("{} with no backup. ", count(exposed.get(), "answer")))
+        (exposed.get() > 0).then(|| format!("{} with no backup. ", count(exposed.get(), "change")))
     };
     let choose = move |_| {
         spawn_local(async move {

@@ -35,8 +35,10 @@ pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
         let heading = |(&label, &place): (&LabelId, &usize)| {
             let (row, column) =
                 ((FIRST_ROW + place).to_string(), (FIRST_COLUMN + place).to_string());
+            // A label's only image has nothing to be tested against.
             let accuracy = tallies
                 .get(&label)
+                .filter(|tally| tally.total > 1)
                 .and_then(|tally| tally.accuracy())
                 .map(|share| percent(share.into()));
             view! {

@@ -57,6 +57,7 @@ fn the_mouse_corrects_names_undoes_and_agrees() -> Result<()> {
     page.click_button("Redo")?;
     assert_eq!(page.labels()?.labelled(), answered.labelled());
     page.undo()?;
+    assert_eq!(page.tiles()?, tiles);
     assert_eq!(page.selected()?, tiles[4..], "the page comes back as it was left");
     page.click_starting("button", "Yes,")?;
     assert_eq!(page.labels()?.labelled(), answered.labelled());

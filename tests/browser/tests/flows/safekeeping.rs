@@ -61,10 +61,10 @@ fn without_folders_the_page_asks_to_persist_and_counts_answers_with_no_backup() 
     page.answer_by_majority()?;
     page.answer_by_majority()?;
     page.tab.wait_until("window.askedToPersist")?;
-    page.wait_for_text("2 answers with no backup")?;
+    page.wait_for_text("2 changes with no backup")?;
     page.click_button("Download them")?;
     page.tab.take_download()?;
-    page.tab.wait_until("!/[1-9] answers? with no backup/.test(document.body.innerText)")?;
+    page.tab.wait_until("!/[1-9] changes? with no backup/.test(document.body.innerText)")?;
     page.finish()
 }
 
