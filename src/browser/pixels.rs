@@ -1,6 +1,6 @@
 //! The browser's own image codecs.
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::{Clamped, JsCast};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -29,8 +29,9 @@ thread_local! {
         canvas(SCRATCH_SIDE, SCRATCH_SIDE).ok();
 }
 
-/// The upright first frame of a file, no larger than `longest_side`.
-pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> Result<Decoded> {
+/// The upright first frame of a file, no larger than `longest_side`. The browser may take over the
+/// whole buffer of `bytes`, which spares it a copy.
+pub async fn decode(bytes: Uint8Array, header: &Header, longest_side: u32) -> Result<Decoded> {
     let damaged = |_| Fault::new("The image is damaged, or this browser cannot decode it.");
     let least_side = f64::from(longest_side) * LEAST_SHARE_OF_SIDE;
     let eighths = (8.0 * least_side / f64::from(header.width.max(header.height))).ceil();
@@ -47,7 +48,7 @@ pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> R
         };
         return Ok(Decoded { picture, width: header.width, height: header.height });
     }
-    let bitmap = scope().create_image_bitmap(&blob::of(bytes, header.format.mime())?);
+    let bitmap = scope().create_image_bitmap(&blob::of(&bytes, header.format.mime())?);
     let frame = OpenFrame(
         JsFuture::from(bitmap).await.map_err(Fault::from).map_err(damaged)?.unchecked_into(),
     );
@@ -55,9 +56,10 @@ pub async fn decode(bytes: &Uint8Array, header: &Header, longest_side: u32) -> R
     Ok(Decoded { picture: frame.drawn(longest_side)?, width, height })
 }
 
-async fn decode_jpeg(bytes: &Uint8Array, header: &Header, scale: f64) -> Result<OpenFrame> {
+async fn decode_jpeg(bytes: Uint8Array, header: &Header, scale: f64) -> Result<OpenFrame> {
     let reduced = |side: u32| (f64::from(side) * scale).ceil().into();
     let decoder = ImageDecoder::new(&options([
+        ("transfer", Array::of1(&bytes.buffer()).into()),
         ("data", bytes.into()),
         ("type", header.format.mime().into()),
         ("desiredWidth", reduced(header.width)),

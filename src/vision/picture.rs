@@ -83,10 +83,10 @@ impl Picture {
     }
 
     /// Shrinks the picture, keeping its shape, until no side exceeds `longest_side`.
-    pub fn fit_within(&self, longest_side: u32) -> Self {
+    pub fn fit_within(self, longest_side: u32) -> Self {
         let scale = f64::from(longest_side) / f64::from(self.width.max(self.height));
-        let scaled = |side: u32| ((f64::from(side) * scale.min(1.0)).round() as u32).max(1);
-        self.resized(scaled(self.width), scaled(self.height))
+        let scaled = |side: u32| ((f64::from(side) * scale).round() as u32).max(1);
+        if scale < 1.0 { self.resized(scaled(self.width), scaled(self.height)) } else { self }
     }
 
     /// Writes the picture as a network takes it: squashed to a square, and normalised.
@@ -124,8 +124,8 @@ mod tests {
     fn fitting_keeps_the_shape_and_never_enlarges() {
         let picture = Picture::new(400, 3, (0..3600).map(|value| value as u8).collect());
         let size = |picture: Picture| (picture.width(), picture.height());
-        assert_eq!(size(picture.fit_within(267)), (267, 2));
-        assert_eq!(size(picture.fit_within(10)), (10, 1));
-        assert_eq!(picture.fit_within(1000), picture);
+        assert_eq!(size(picture.clone().fit_within(267)), (267, 2));
+        assert_eq!(size(picture.clone().fit_within(10)), (10, 1));
+        assert_eq!(picture.clone().fit_within(1000), picture);
     }
 }

@@ -27,7 +27,7 @@ impl Job for Convert {
         let decoded = if header.needs_codec {
             decode::decode(&file, self.longest_side)?
         } else {
-            pixels::decode(&bytes, &header, self.longest_side).await?
+            pixels::decode(bytes, &header, self.longest_side).await?
         };
         let mime = if self.as_jpeg { "image/jpeg" } else { pixels::display_type(&decoded.picture) };
         Ok(Bytes(blob::read(&pixels::encode(&decoded.picture, mime).await?).await?))

@@ -97,16 +97,15 @@ async fn read(content: &Content) -> Result<Reading> {
     if header.needs_codec {
         return Ok(Reading::NeedsCodec(image(header.width, header.height)));
     }
-    let decoded = pixels::decode(&bytes, &header, PREVIEW_SIDE).await?;
-    let features = describe(&decoded.picture);
     let is_own_preview = header.format == Format::Jpeg
-        && decoded.width.max(decoded.height) <= PREVIEW_SIDE
+        && header.width.max(header.height) <= PREVIEW_SIDE
         && bytes.length() <= OWN_PREVIEW_BYTES;
-    let preview = if is_own_preview {
-        bytes
-    } else {
-        blob::read(&pixels::encode(&decoded.picture, pixels::display_type(&decoded.picture)).await?)
-            .await?
+    let own_preview = is_own_preview.then(|| Uint8Array::new(&bytes));
+    let decoded = pixels::decode(bytes, &header, PREVIEW_SIDE).await?;
+    let (picture, features) = (&decoded.picture, describe(&decoded.picture));
+    let preview = match own_preview {
+        Some(preview) => preview,
+        None => blob::read(&pixels::encode(picture, pixels::display_type(picture)).await?).await?,
     };
     Ok(Reading::Described {
         image: image(decoded.width, decoded.height),
@@ -135,7 +134,7 @@ fn describe(picture: &Picture) -> Row {
 
 pub(super) async fn decode_preview(preview: &Uint8Array) -> Result<Picture> {
     let header = decode::inspect(&preview.to_vec())?;
-    Ok(pixels::decode(preview, &header, PREVIEW_SIDE).await?.picture)
+    Ok(pixels::decode(Uint8Array::new(preview), &header, PREVIEW_SIDE).await?.picture)
 }
 
 pub(super) fn open_mask(record: Uint8Array) -> Result<Segmentation> {

@@ -35,7 +35,7 @@ pub async fn site_worker() -> Result<JsValue, JsError> {
 pub async fn read_photo(file: Blob) -> Result<Array, JsError> {
     let bytes = blob::read(&file).await.map_err(thrown)?;
     let header = decode::inspect(&bytes.to_vec())?;
-    let picture = pixels::decode(&bytes, &header, PREVIEW_SIDE).await.map_err(thrown)?.picture;
+    let picture = pixels::decode(bytes, &header, PREVIEW_SIDE).await.map_err(thrown)?.picture;
     let side = MobileNet::SIDE as u32;
     let input = Uint8Array::from(picture.resized(side, side).to_rgba().as_slice());
     let preview = pixels::encode(&picture, pixels::display_type(&picture)).await.map_err(thrown)?;

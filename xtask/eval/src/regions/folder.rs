@@ -49,7 +49,7 @@ impl MaskedFolder {
         let (cache, mut extractor) = (features.cache()?, features.extractor()?);
         let mut cut = |path: &Path| {
             let picture = decode(path)?;
-            let preview = picture.fit_within(PREVIEW_SIDE);
+            let preview = picture.clone().fit_within(PREVIEW_SIDE);
             let segmentation = slic(&preview, count);
             let tallies = self.tallies(path, &picture, &segmentation)?;
             let entry = cache.join(hex::encode(Sha256::digest(fs::read(path)?)) + ".map");
