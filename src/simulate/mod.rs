@@ -1,6 +1,7 @@
 //! A simulated annotator, which answers from the ground truth and drives the page's own code.
 
 mod annotator;
+mod judging;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -8,4 +9,5 @@ mod tests;
 mod tree_tests;
 
 pub use annotator::{Annotator, Manner};
+pub use judging::judge_predictions;
 pub use session::Session;

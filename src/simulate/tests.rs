@@ -182,15 +182,10 @@ fn single_slips_come_back_on_one_page_with_the_labels_that_they_have() {
 
 /// The mean of the unlabelled items' confidences, less the share of them that is right.
 fn overconfidence(session: &Session, truth: &[usize]) -> f32 {
-    let labeling = session.ledger().labeling();
-    let excess = |(index, &class): (usize, &usize)| {
-        let found = session.predictions().get(ItemId::from_index(index), labeling)?;
-        let is_right = Annotator::class_of(found.label, labeling.labels()) == class;
-        Some(found.confidence - f32::from(is_right))
-    };
-    let excess = Vec::from_iter(truth.iter().enumerate().filter_map(excess));
-    assert!(excess.len() > 200);
-    excess.iter().sum::<f32>() / excess.len() as f32
+    let judged = judge_predictions(session.predictions(), session.ledger().labeling(), truth);
+    assert!(judged.len() > 200);
+    let excess = judged.iter().map(|&(confidence, is_right)| confidence - f32::from(is_right));
+    excess.sum::<f32>() / judged.len() as f32
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use coppice::project::ItemId;
-use coppice::simulate::{Annotator, Manner, Session};
+use coppice::simulate::{Manner, Session, judge_predictions};
 use serde::Serialize;
 
 use crate::figure::{Figure, share};
@@ -47,18 +46,12 @@ pub fn evaluate(images: &Images, trials: u64) -> Report {
 
 impl Claim {
     fn record(&mut self, session: &Session, truth: &[usize]) {
-        let labeling = session.ledger().labeling();
-        let (mut count, mut right, mut confidence) = (0, 0, 0.0);
-        for (index, &class) in truth.iter().enumerate() {
-            if let Some(found) = session.predictions().get(ItemId::from_index(index), labeling) {
-                count += 1;
-                right += usize::from(Annotator::class_of(found.label, labeling.labels()) == class);
-                confidence += f64::from(found.confidence);
-            }
-        }
-        if count > 0 {
-            self.mean_confidence.push(confidence / count as f64);
-            self.share_right.push(share(right, count));
+        let judged = judge_predictions(session.predictions(), session.ledger().labeling(), truth);
+        if !judged.is_empty() {
+            let confidence: f64 = judged.iter().map(|&(confidence, _)| f64::from(confidence)).sum();
+            let right = judged.iter().filter(|&&(_, is_right)| is_right).count();
+            self.mean_confidence.push(confidence / judged.len() as f64);
+            self.share_right.push(share(right, judged.len()));
         }
     }
 }

@@ -3,7 +3,7 @@
 use coppice::guide::Strategy;
 use coppice::learn::Predictions;
 use coppice::project::{ItemId, Ledger, Source};
-use coppice::simulate::{Annotator, Manner};
+use coppice::simulate::{Annotator, Manner, judge_predictions};
 
 use super::report::{Reliability, Report};
 use super::scorer::Vote;
@@ -70,15 +70,9 @@ impl Trial {
     }
 
     fn tally_confidence(&self, ledger: &Ledger, reliability: &mut Reliability) {
-        let predictions = self.predictions(ledger);
-        for (index, &class) in self.collection.truth.iter().enumerate() {
-            if let Some(prediction) = predictions.get(ItemId::from_index(index), ledger.labeling())
-            {
-                reliability.add(
-                    prediction.confidence,
-                    Annotator::class_of(prediction.label, ledger.labels()) == class,
-                );
-            }
+        let (predictions, truth) = (self.predictions(ledger), &self.collection.truth);
+        for (confidence, is_right) in judge_predictions(&predictions, ledger.labeling(), truth) {
+            reliability.add(confidence, is_right);
         }
     }
 
