@@ -52,8 +52,7 @@ fn check_build(build: &str) -> Result<()> {
     }
     neighbours_agree_with_sorting(&tab)?;
     pictures_agree_with_native(&tab)?;
-    the_network_agrees_with_pytorch(&tab, "Network", MOBILENET_OUTPUT, 0.03)?;
-    the_network_agrees_with_pytorch(&tab, "Dinov2", DINOV2_OUTPUT, 0.01)
+    the_networks_agree_with_pytorch(&tab)
 }
 
 /// The value of a JavaScript expression that gives a typed array.
@@ -124,20 +123,22 @@ fn pictures_agree_with_native(tab: &Tab) -> Result<()> {
     Ok(())
 }
 
-/// `class` names the probe's class and the file of its weights. `start` is PyTorch's first outputs.
-fn the_network_agrees_with_pytorch(
-    tab: &Tab,
-    class: &str,
-    start: &str,
-    tolerance: f32,
-) -> Result<()> {
+fn the_networks_agree_with_pytorch(tab: &Tab) -> Result<()> {
+    let expected: Vec<f32> = serde_json::from_str(MOBILENET_OUTPUT)?;
+    assert_close(&forward(tab, "Network")?, aview1(&expected), 0.03);
+
+    // The class token and the first patch.
+    let expected: Vec<f32> = serde_json::from_str(DINOV2_OUTPUT)?;
+    assert_close(&forward(tab, "Dinov2")?[..expected.len()], aview1(&expected), 0.01);
+    Ok(())
+}
+
+/// `class` names the probe's class and the file of its weights.
+fn forward(tab: &Tab, class: &str) -> Result<Vec<f32>> {
     let input = "Float32Array.from({ length: 224 * 224 * 3 }, (_, i) => {
         const [c, x, y] = [i % 3, Math.floor(i / 3) % 224, Math.floor(i / 3 / 224)];
         return Math.sin(0.05 * (c + 1) * x) + Math.cos(0.03 * y + c);
     })";
-    let expected: Vec<f32> = serde_json::from_str(start)?;
     let network = format!("new wasm_bindgen.{class}(await (await fetch('{class}')).bytes())");
-    let pass = format!("{network}.forward({input}).slice(0, {})", expected.len());
-    assert_close(&numbers(tab, &pass)?, aview1(&expected), tolerance);
-    Ok(())
+    numbers(tab, &format!("{network}.forward({input})"))
 }

@@ -4,15 +4,19 @@ use coppice_browser::Result;
 
 use crate::pages::Page;
 
+fn train_on_folder_names_and_reload(page: &Page, images: usize) -> Result<()> {
+    page.import_folder_names()?;
+    page.go_to("Model")?;
+    page.click_button("Train ontological bagging")?;
+    page.wait_for_text(&format!("Trained on {images} images."))?;
+    page.reload()
+}
+
 #[test]
 fn the_ensemble_is_trained_kept_and_explains_itself() -> Result<()> {
     let (page, drawn) = Page::with_drawn(3, 10)?;
     page.paste_names("straight\n  bars\nround\n  rings\n  dots")?.close_with("Import")?;
-    page.import_folder_names()?;
-    page.go_to("Model")?;
-    page.click_button("Train ontological bagging")?;
-    page.wait_for_text("Trained on 30 images.")?;
-    page.reload()?;
+    train_on_folder_names_and_reload(&page, 30)?;
 
     drawn.add(1, 10..12)?;
     page.wait_until_idle()?;
@@ -36,11 +40,7 @@ fn the_ensemble_is_trained_kept_and_explains_itself() -> Result<()> {
 fn the_ensemble_steps_back_when_a_listed_label_gets_its_first_image() -> Result<()> {
     let (page, _drawn) = Page::with_drawn(2, 6)?;
     page.paste_names("spare")?.close_with("Import")?;
-    page.import_folder_names()?;
-    page.go_to("Model")?;
-    page.click_button("Train ontological bagging")?;
-    page.wait_for_text("Trained on 12 images.")?;
-    page.reload()?;
+    train_on_folder_names_and_reload(&page, 12)?;
 
     let review = page.review()?;
     review.label(&review.tiles()?[..1], "spare")?;
