@@ -43,6 +43,10 @@ pub enum Write {
 
 pub struct Database {
     name: String,
+    /// A store that every write claims, so that writes take turns, those of workers too. If Chromium
+    /// is killed with two under way in one database, it takes that for damage and deletes every
+    /// database of the site.
+    turnstile: &'static str,
     connection: RefCell<Open>,
 }
 
@@ -59,9 +63,13 @@ impl Drop for Open {
 
 impl Database {
     /// Opens a database, making it with `stores` if it is new. With no stores it must exist.
-    pub async fn open(name: String, stores: &'static [&'static str]) -> Result<Self> {
+    pub async fn open(
+        name: String,
+        stores: &'static [&'static str],
+        turnstile: &'static str,
+    ) -> Result<Self> {
         let connection = RefCell::new(connect(&name, stores).await?);
-        Ok(Self { name, connection })
+        Ok(Self { name, turnstile, connection })
     }
 
     pub async fn delete(name: &str) -> Result<()> {
@@ -108,13 +116,14 @@ impl Database {
 
     /// Writes everything or nothing.
     pub async fn write(&self, writes: &[Write]) -> Result<()> {
-        let mut stores: Vec<&str> = (writes.iter())
-            .map(|(Write::Put(shelf, ..) | Write::Delete(shelf, _))| shelf.store)
-            .collect();
-        stores.dedup();
-        if stores.is_empty() {
+        if writes.is_empty() {
             return Ok(());
         }
+        let mut stores: Vec<&str> = (writes.iter())
+            .map(|(Write::Put(shelf, ..) | Write::Delete(shelf, _))| shelf.store)
+            .chain([self.turnstile])
+            .collect();
+        stores.dedup();
         let transaction = self.transaction(&stores, "readwrite").await?;
         if let Err(fault) = writes.iter().try_for_each(|write| issue(&transaction, write)) {
             // It may have aborted already, and the first fault is the one to report.

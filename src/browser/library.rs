@@ -34,13 +34,15 @@ pub struct Summary {
 
 pub struct Library(Database);
 
+const STORE: &str = "projects";
+
 fn shelf() -> Shelf {
-    Shelf::new("projects", "summary")
+    Shelf::new(STORE, "summary")
 }
 
 impl Library {
     pub async fn open() -> Result<Self> {
-        Ok(Self(Database::open("coppice".to_owned(), &["projects"]).await?))
+        Ok(Self(Database::open("coppice".to_owned(), &[STORE], STORE).await?))
     }
 
     /// Every project that can be read, the most recently opened first, and why any other cannot.

@@ -22,6 +22,9 @@ use crate::vision::FeatureKind;
 const STORES: &[&str] =
     &["arrivals", "log", "previews", "features", "masks", "atlas", "model", "folders"];
 
+/// The log is read only when a project opens, so claiming it holds up no reader.
+const TURNSTILE: &str = "log";
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ProjectId(pub u32);
 
@@ -123,11 +126,11 @@ pub struct Store {
 
 impl Store {
     pub async fn create(id: ProjectId) -> Result<Self> {
-        Ok(Self { id, database: Database::open(id.to_string(), STORES).await? })
+        Ok(Self { id, database: Database::open(id.to_string(), STORES, TURNSTILE).await? })
     }
 
     pub async fn open(id: ProjectId) -> Result<Self> {
-        Ok(Self { id, database: Database::open(id.to_string(), &[]).await? })
+        Ok(Self { id, database: Database::open(id.to_string(), &[], TURNSTILE).await? })
     }
 
     pub async fn delete(id: ProjectId) -> Result<()> {

@@ -78,16 +78,30 @@ fn fifty_kills_lose_no_answer_that_was_shown_as_saved() -> Result<()> {
                 promises.look_at_status(&page)?;
             }
         }
-        page = page.restart(|browser| {
-            browser.kill();
-            Ok(())
-        })?;
+        page = page.crash()?;
         promises.check(&page)?;
     }
     assert!(promises.kept.len() >= 10, "too few answers were saved to show anything");
     page.read(disk.path("card"))?;
     assert_eq!(page.labels()?.paths().len(), 51 * NEW_EACH_TIME);
     promises.check(&page)?;
+    page.finish()
+}
+
+#[test]
+fn a_kill_in_the_middle_of_two_writes_loses_no_project() -> Result<()> {
+    let ((page, _drawn), disk) = (Page::with_drawn(2, 20)?, Disk::new()?);
+    let named = page.answer_by_majority()?;
+    page.wait_saved()?;
+
+    page.tab.eval(scripts::STALL_WRITES)?;
+    page.answer_by_majority()?;
+    page.drop_folder(disk.write("late.jpg", jpeg(0))?)?;
+    page.tab.wait_until("stalled.includes('log') && stalled.includes('folders')")?;
+    // Time for the browser to begin both, if it may.
+    page.tab.eval("new Promise((resolve) => setTimeout(resolve, 500))")?;
+    let page = page.crash()?;
+    assert_eq!(page.labels()?.having("source", "seen"), BTreeSet::from_iter(named));
     page.finish()
 }
 

@@ -88,6 +88,14 @@ impl Page {
         self.restart_prepared(end, |_| Ok(()))
     }
 
+    /// Kills the browser without warning, and comes back to the site.
+    pub fn crash(self) -> Result<Self> {
+        self.restart(|browser| {
+            browser.kill();
+            Ok(())
+        })
+    }
+
     pub fn restart_prepared(
         self,
         end: impl FnOnce(Browser) -> Result<()>,
@@ -134,7 +142,9 @@ impl Page {
 
     /// The JSON export, had without moving the focus or closing a dialog.
     pub fn labels(&self) -> Result<Labels> {
-        self.tab.eval(&format!("{}.click()", starting_with("button", "Export JSON")))?;
+        let button = starting_with("button", "Export JSON");
+        self.tab.wait_until(&button)?;
+        self.tab.eval(&format!("{button}.click()"))?;
         Labels::parse(&self.tab.take_download()?.bytes)
     }
 

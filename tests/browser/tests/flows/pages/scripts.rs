@@ -44,6 +44,21 @@ pub const WATCH_DATABASES: &str = "{
     };
 }";
 
+/// Keeps each write to a project from ending, and lists their stores in `stalled`. A read makes
+/// Chromium put the unfinished write on disk, as it does with any large one.
+pub const STALL_WRITES: &str = "(() => {
+    window.stalled = [];
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (record, key) {
+        if (this.transaction.db.name.startsWith('project-')) {
+            const readAgain = () => { this.getKey(key).onsuccess = readAgain; };
+            queueMicrotask(readAgain);
+            stalled.push(this.name);
+        }
+        return put.call(this, record, key);
+    };
+})()";
+
 pub const REFUSE_STORAGE: &str = "IDBFactory.prototype.open = () => {
     throw new DOMException('Access to storage is denied.', 'SecurityError');
 };";
