@@ -22,6 +22,10 @@ pub enum ImportError {
     #[error("The JSON file is damaged: {0}.")]
     DamagedJson(String),
     #[error(
+        "The parent of “{label}” is “{parent}”, which is not in the file's labels. Correct the name, or add that label."
+    )]
+    UnlistedParent { label: String, parent: String },
+    #[error(
         "The file is from a newer version of Coppice. Reload the page to update, then try again."
     )]
     Newer,

@@ -27,6 +27,10 @@ impl Draft {
         self.tree.nested(path.iter().copied())
     }
 
+    pub fn has_label(&self, name: &str) -> bool {
+        self.tree.labels().find(name).is_some()
+    }
+
     pub fn numbered_label(&mut self, number: u32, name: &str) -> Result<(), LabelError> {
         let (id, labels) = (LabelId(number), self.tree.labels());
         if number > MAX_KEPT_NUMBER || labels.get(id).is_some() || labels.find(name).is_some() {

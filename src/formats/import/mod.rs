@@ -85,9 +85,12 @@ fn from_json(text: &str, catalog: &Catalog) -> Result<Import, ImportError> {
         draft.numbered_label(label.id, &label.name)?;
     }
     for label in &document.labels {
-        if let Some(parent) = &label.parent {
-            draft.label(&[parent, &label.name])?;
+        let Some(parent) = &label.parent else { continue };
+        if !draft.has_label(parent) {
+            let (label, parent) = (label.name.to_string(), parent.to_string());
+            return Err(ImportError::UnlistedParent { label, parent });
         }
+        draft.label(&[parent, &label.name])?;
     }
     for image in &document.images {
         let Some(name) = &image.label else { continue };

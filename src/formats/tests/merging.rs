@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::formats::{Disagreement, Preview, json};
+use crate::formats::{Disagreement, ImportError, Preview, json};
 use crate::project::testing::{any_ledger, named};
 use crate::project::{ItemId, LabelError};
 
@@ -39,6 +39,20 @@ fn an_import_shows_what_it_will_do_and_is_one_undo() {
     assert_eq!(project.labels(), ["fox", "cat", "cat", "dog", "dog", "dog/pug", ""]);
     project.ledger.record(0, Action::Undo);
     assert_eq!(project.ledger.labeling(), &before);
+}
+
+#[test]
+fn a_mistyped_parent_in_json_is_named_and_makes_no_label() {
+    let (mut theirs, mine) = (numbered(1), numbered(1));
+    theirs.assign("car > sedan", Source::Seen, [0]);
+    let text = String::from_utf8(json::export(&theirs.snapshot())).unwrap();
+    let with_parent = |name| text.replace(r#""parent": "car""#, &format!(r#""parent": "{name}""#));
+
+    assert_eq!(mine.fresh_with(&mine.read("a.json", with_parent("Car "))).labels(), ["car/sedan"]);
+    assert_eq!(
+        Import::from_file("a.json", with_parent("cra").as_bytes(), &mine.catalog),
+        Err(ImportError::UnlistedParent { label: "sedan".into(), parent: "cra".into() })
+    );
 }
 
 #[test]
