@@ -6,6 +6,7 @@ mod top_bar;
 
 use leptos::ev;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::dialogs::{Dialog, Dialogs, LabelSource};
 use super::explore::Explore;
@@ -18,6 +19,7 @@ use super::review::{Order, Query, Review};
 use super::session::{Session, Work};
 use super::widgets::{WorkBar, afresh, on_drop};
 use crate::browser::incoming::Incoming;
+use crate::browser::tab;
 use crate::formats::FileKind;
 use crate::present::review::Filter;
 use crate::project::ItemId;
@@ -102,7 +104,13 @@ pub fn Shell(session: Session) -> impl IntoView {
         }
     });
 
-    let view = Memo::new(move |_| navigation.view.get());
+    // Building the frame and the view in one task would hold up a page that is still starting.
+    let has_frame = RwSignal::new(false);
+    spawn_local(async move {
+        tab::breathe().await;
+        has_frame.try_set(true);
+    });
+    let view = Memo::new(move |_| has_frame.get().then(|| navigation.view.get()));
     let work = Signal::derive(move || session.work.get().unwrap_or(Work::Grouping { share: 1.0 }));
     view! {
         <div class="shell" class:hovering=hovering>
@@ -123,12 +131,13 @@ pub fn Shell(session: Session) -> impl IntoView {
             {afresh(
                 move || view.get(),
                 move |view| match view {
-                    View::Label => view! { <LabelView desk /> }.into_any(),
-                    View::Paint => view! { <Paint /> }.into_any(),
-                    View::Explore => view! { <Explore /> }.into_any(),
-                    View::Review => view! { <Review /> }.into_any(),
-                    View::Model => view! { <ModelView /> }.into_any(),
-                    View::Export => view! { <Export /> }.into_any(),
+                    None => ().into_any(),
+                    Some(View::Label) => view! { <LabelView desk /> }.into_any(),
+                    Some(View::Paint) => view! { <Paint /> }.into_any(),
+                    Some(View::Explore) => view! { <Explore /> }.into_any(),
+                    Some(View::Review) => view! { <Review /> }.into_any(),
+                    Some(View::Model) => view! { <ModelView /> }.into_any(),
+                    Some(View::Export) => view! { <Export /> }.into_any(),
                 },
             )}
             <Dialogs />

@@ -33,7 +33,8 @@ impl App {
     }
 
     fn wait_until_started(&self) -> Result<()> {
-        self.tab.wait_until("!document.querySelector('#loading, .splash .busy')")
+        let starting = "#loading, .splash .busy, .shell:not(:has(main))";
+        self.tab.wait_until(&format!("!document.querySelector('{starting}')"))
     }
 
     /// Waits until the service worker has the whole site.
