@@ -19,9 +19,11 @@ pub mod guide;
 
 pub mod formats;
 
-pub mod simulate;
-
 pub mod present;
+
+pub mod interact;
+
+pub mod simulate;
 
 #[cfg(target_arch = "wasm32")]
 pub mod browser;

@@ -85,7 +85,7 @@ impl Page {
 
     /// Waits for a group, and gives its tiles' paths.
     pub fn tiles(&self) -> Result<Vec<String>> {
-        self.tab().wait_until("watch.showsGroup()")?;
+        self.tab().wait_until("watch.takesAnswer()")?;
         self.value("watch.tiles()")
     }
 

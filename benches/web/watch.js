@@ -10,7 +10,8 @@ let lastInput = 0;
 let longestTask = 0;
 
 const find = (/** @type {string} */ selector) => document.querySelector(selector);
-const GROUP = '[role=listbox][aria-label="Group"]:not([aria-busy=true]) [role=option]';
+const SHEET = '[role=listbox][aria-label="Group"]';
+const GROUP = `${SHEET} [role=option]`;
 const tiles = () => [...document.querySelectorAll(GROUP)].map((tile) => tile.ariaLabel);
 
 /** Whether there are such elements, and all their pictures have loaded. */
@@ -70,6 +71,9 @@ new MutationObserver(() => {
 const showsGroup = (/** @type {string[]} */ last = []) =>
   shows(GROUP) && String(tiles()) !== String(last);
 
+/** A group takes no answer in its first moments on screen. */
+const takesAnswer = () => showsGroup() && find(SHEET)?.ariaBusy !== "true";
+
 const forgetMarks = () => Object.keys(marks).forEach((stage) => delete marks[stage]);
 
 const sinceDrop = () =>
@@ -83,6 +87,6 @@ const mark = (/** @type {string} */ name) => {
   return named?.toggleAttribute("data-marked");
 };
 
-const looking = { find, mark, tiles, shows, showsGroup };
+const looking = { find, mark, tiles, shows, showsGroup, takesAnswer };
 const timing = { marks, forgetMarks, sinceDrop, painted, takeWaits, takeLongestTask };
 Object.assign(window, { watch: { ...looking, ...timing } });

@@ -79,12 +79,14 @@ pub enum Series {
     RegionCounts(Layer),
     /// One record.
     Ensemble,
-    /// The card, then any labels that no image had when the ensemble was trained.
+    /// The card, any labels that no image had when the ensemble was trained, and its examples.
     ModelCard,
     /// Blocks of the ensemble's predictions, each numbered by its first item.
     ModelPredictions,
     /// One record: what was planned last, to go on with while the guide starts.
     Questions(FeatureSet),
+    /// One record: the last spot check's report, on whole images or on a layer.
+    SpotReport(Option<Layer>),
 }
 
 impl Series {
@@ -99,6 +101,10 @@ impl Series {
             Self::ModelCard => Shelf::new("model", "card"),
             Self::ModelPredictions => Shelf::new("model", "predictions"),
             Self::Questions(set) => Shelf::new("atlas", format!("{}/questions", set.name())),
+            Self::SpotReport(None) => Shelf::new("model", "spot-report"),
+            Self::SpotReport(Some(layer)) => {
+                Shelf::new("model", format!("spot-report-{}", layer.number))
+            }
             Self::Features(set) => Shelf::new("features", set.name()),
             Self::Atlas(set) => Shelf::new("atlas", format!("{}/{}", set.name(), Atlas::RECIPE)),
         }

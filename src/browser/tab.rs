@@ -28,6 +28,11 @@ pub fn now_ms() -> u64 {
     Date::now() as u64
 }
 
+/// On the clock of events' time stamps, which never jumps.
+pub fn uptime_ms() -> f64 {
+    window().performance().map_or(0.0, |performance| performance.now())
+}
+
 /// Ends the running task, so that the browser can paint and hear the person.
 pub async fn breathe() {
     TimeoutFuture::new(0).await;

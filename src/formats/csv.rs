@@ -22,6 +22,22 @@ pub fn export(snapshot: &Snapshot, selection: Selection) -> Vec<u8> {
     sheet.finish()
 }
 
+/// Every path of each image whose imported label has been changed or taken off.
+pub fn changes(snapshot: &Snapshot) -> Vec<u8> {
+    let mut sheet = Sheet::new(&["path", "hash", "old_label", "new_label", "source"]);
+    for row in snapshot.rows(Selection::EVERYTHING) {
+        let Some(old) = snapshot.labeling.replaced_import(row.item) else { continue };
+        sheet.push(&[
+            &row.place.path,
+            &snapshot.hash(row.item),
+            snapshot.name(old),
+            row.label.map_or("", |(label, _)| snapshot.name(label)),
+            row.label.map_or("", |(_, source)| source.name()),
+        ]);
+    }
+    sheet.finish()
+}
+
 /// A CSV file in the making, in which no cell can run as a formula.
 #[derive(Debug)]
 pub(super) struct Sheet(csv::Writer<Vec<u8>>);

@@ -54,6 +54,8 @@ pub(super) struct ImageRecord<'a> {
     pub source: Option<Source>,
     #[serde(skip_deserializing)]
     prediction: Option<PredictionRecord<'a>>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    imported_label: Option<&'a str>,
     #[serde(skip_deserializing)]
     drop: u32,
     #[serde(skip_deserializing)]
@@ -154,6 +156,10 @@ fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
         source: row.label.map(|(_, source)| source),
         prediction: (row.prediction)
             .map(|prediction| PredictionRecord::new(prediction, snapshot.labeling.labels())),
+        imported_label: snapshot
+            .labeling
+            .replaced_import(row.item)
+            .map(|label| snapshot.name(label)),
         drop: row.place.drop.0,
         captured: image.captured_s.and_then(iso_8601),
     }

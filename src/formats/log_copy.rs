@@ -36,7 +36,12 @@ pub fn replay(bytes: &[u8], catalog: &Catalog) -> Result<Replay, StoredError> {
             step.changes.retain(|change| match change {
                 Change::Answer(answer) => answer.size() > 0,
                 // Regions mean nothing without their masks, which only a full backup holds.
-                Change::Cut(_) | Change::OnRegions { .. } | Change::Paint { .. } => false,
+                Change::Cut(_)
+                | Change::FinalCut(_)
+                | Change::OnRegions { .. }
+                | Change::Paint { .. }
+                | Change::Erase { .. }
+                | Change::Carried { .. } => false,
                 _ => true,
             });
         }
@@ -76,6 +81,7 @@ impl Renumbering {
             }
             Change::Assign { items, .. }
             | Change::Unlabel { items }
+            | Change::Clear { items }
             | Change::Remove { items }
             | Change::Restore { items } => self.set(items),
             _ => {}

@@ -15,7 +15,7 @@ pub(super) enum Standing {
     Passed,
     /// On screen when it got its label.
     Seen,
-    /// Imported, labelled in review, removed, or passed too often.
+    /// Imported, confirmed, labelled in review, cleared, removed, or passed too often.
     Settled,
 }
 
@@ -33,6 +33,11 @@ pub(super) struct History {
 }
 
 impl History {
+    /// Whether it was never on a page that got a name or was skipped.
+    pub fn is_unanswered(&self) -> bool {
+        self.looks == 0 && self.passes == 0
+    }
+
     pub fn is_given_up(&self) -> bool {
         self.passes >= MOST_PASSES
     }
@@ -56,10 +61,15 @@ pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
     for (index, history) in histories.iter_mut().enumerate() {
         let item = ItemId::from_index(index);
         history.standing = match labeling.get(item) {
-            _ if history.is_given_up() || labeling.removed().contains(item) => Standing::Settled,
+            _ if history.is_given_up()
+                || labeling.removed().contains(item)
+                || labeling.blank().contains(item) =>
+            {
+                Standing::Settled
+            }
             Some(held) if held.source >= Source::Imported => {
-                let was_in_group = held.group_size < u32::MAX;
-                if was_in_group && history.passes == 0 { Standing::Seen } else { Standing::Settled }
+                let may_be_slip = held.answer.is_some() && !held.is_confirmed;
+                if may_be_slip && history.passes == 0 { Standing::Seen } else { Standing::Settled }
             }
             // A coarser name leaves an inherited label as it is, however often it is given.
             Some(_) if history.looks >= MOST_PASSES => Standing::Settled,

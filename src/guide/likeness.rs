@@ -7,6 +7,10 @@ use crate::project::ItemId;
 const MOST_SIMILAR: usize = 500;
 /// The greatest squared distance in the embedding between two copies of one picture.
 const COPY_DISTANCE: f32 = 0.06;
+/// A resized copy can be this far off, but is then much nearer than the neighbours after it.
+const LOOSE_COPY_DISTANCE: f32 = 0.7;
+const COPY_GAP: f32 = 0.7;
+const MOST_LOOSE_COPIES: usize = 4;
 
 pub(super) fn similar_to(atlas: &Atlas, item: ItemId) -> Vec<ItemId> {
     if !atlas.covers(item) {
@@ -34,6 +38,33 @@ pub(super) fn unusualness(atlas: &Atlas) -> Vec<f32> {
             .sum()
     };
     atlas.items().map(distance).collect()
+}
+
+/// For each item, the first of the copies of its picture. This is bolder than [`near_duplicates`],
+/// since a copy that is missed flatters an accuracy, where a false one costs next to nothing.
+pub(super) fn originals(atlas: &Atlas) -> Vec<ItemId> {
+    let mut links = Vec::from_iter(atlas.items());
+    let first_of = |links: &[ItemId], item: ItemId| {
+        let earlier = |item: &ItemId| Some(links[item.index()]).filter(|next| next != item);
+        std::iter::successors(Some(item), earlier).last().unwrap_or(item)
+    };
+    for copies in near_duplicates(atlas) {
+        copies.iter().for_each(|copy| links[copy.index()] = copies[0]);
+    }
+    for item in atlas.items() {
+        let distances = atlas.neighbours().distances(item.index());
+        let is_gap = |pair: &[f32]| pair[0] < LOOSE_COPY_DISTANCE && pair[0] < COPY_GAP * pair[1];
+        let copies = distances
+            .windows(2)
+            .take(MOST_LOOSE_COPIES)
+            .rposition(is_gap)
+            .map_or(0, |last| last + 1);
+        for &copy in &atlas.neighbours().ids(item.index())[..copies] {
+            let [ours, theirs] = [item, ItemId(copy)].map(|item| first_of(&links, item));
+            links[ours.max(theirs).index()] = ours.min(theirs);
+        }
+    }
+    atlas.items().map(|item| first_of(&links, item)).collect()
 }
 
 /// The largest branches of the tree in which every member is close to the first, so that a slow

@@ -5,8 +5,9 @@ mod guided;
 mod hcgl;
 mod history;
 mod likeness;
+mod proposal;
 mod question;
-mod queue;
+
 mod spot_check;
 mod strategy;
 #[cfg(test)]
@@ -15,18 +16,20 @@ pub(crate) mod testing;
 mod tests;
 mod vague;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub use atlas::Atlas;
 pub use hcgl::hcgl_questions;
 pub(crate) use question::most_common;
 pub use question::{MAX_TILES, Question, Reason, Tile};
-pub use queue::Queue;
-pub use spot_check::{LabelReport, SpotCheck, SpotReport};
+
+pub use spot_check::{LabelReport, NextStep, SpotCheck, SpotReport};
 pub use strategy::{Order, Strategy};
 
-use crate::learn::{Beliefs, Predictions};
-use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger};
+use crate::learn::{Beliefs, Predictions, held_out};
+use crate::project::{ItemId, ItemSet, LabelId, Ledger};
 
 /// Enough that a fast person does not run out while the next plan is made.
 const PLANNED_QUESTIONS: usize = 4;
@@ -62,9 +65,24 @@ impl Guide {
         Beliefs::new(self.atlas.embedding(), self.atlas.neighbours(), ledger)
     }
 
-    /// See [`Beliefs::held_out_singly`].
-    pub fn held_out_singly(&self, ledger: &Ledger) -> Predictions {
-        Beliefs::held_out_singly(self.atlas.embedding(), self.atlas.neighbours(), ledger)
+    /// For each item, the first of the copies of its picture, or itself.
+    pub fn originals(&self) -> Vec<ItemId> {
+        likeness::originals(&self.atlas)
+    }
+
+    /// The items in folds for [`Self::held_out`], with the copies of a picture in one fold.
+    pub fn folds(&self, items: &ItemSet) -> Vec<ItemSet> {
+        held_out::folds(items, &self.originals())
+    }
+
+    /// What is predicted for a fold's items once all that was said of them is forgotten.
+    pub fn held_out(&self, fold: &ItemSet, ledger: &Ledger) -> Vec<(ItemId, LabelId)> {
+        held_out::predict(fold, self.atlas.embedding(), self.atlas.neighbours(), ledger)
+    }
+
+    /// [`Self::held_out`] for every fold of the items.
+    pub fn cross_validate(&self, items: &ItemSet, ledger: &Ledger) -> BTreeMap<ItemId, LabelId> {
+        self.folds(items).iter().flat_map(|fold| self.held_out(fold, ledger)).collect()
     }
 
     /// HCGL's groups do not cover every item, so the guided strategy finishes what it leaves.
@@ -83,11 +101,23 @@ impl Guide {
                 guided::questions(self, ledger, &predictions, &beliefs.slips, &vague, on_screen);
         }
         for question in &mut questions {
-            question.proposal =
-                question.proposal.or_else(|| proposal(question, &predictions, ledger.labeling()));
+            let chance = |item| {
+                let mut prediction = predictions.likeliest(item, ledger.labeling())?;
+                if !vague.contains(item) {
+                    prediction.confidence = beliefs.trust.confidence(item, prediction.confidence);
+                }
+                Some(prediction)
+            };
+            question.proposal = proposal::for_page(
+                question,
+                chance,
+                &self.atlas,
+                ledger.labeling(),
+                &beliefs.trust,
+            );
             question.planned_at = Some(ledger.entries().len());
         }
-        Plan { questions, predictions: beliefs.backed_off().allowing_for_unexplored(ledger) }
+        Plan { questions, predictions: beliefs.into_shown(ledger) }
     }
 
     /// A question about any group, such as a branch of the tree. It has no tiles if all the
@@ -116,18 +146,4 @@ impl Guide {
     pub fn near_duplicates(&self) -> Vec<Vec<ItemId>> {
         likeness::near_duplicates(&self.atlas)
     }
-}
-
-/// The label predicted for most tiles, unless they are more like nothing that has a name yet.
-fn proposal(
-    question: &Question,
-    predictions: &Predictions,
-    labeling: &Labeling,
-) -> Option<LabelId> {
-    const LEAST_CONFIDENCE: f32 = 0.15;
-    let likeliest = || question.shown().filter_map(|item| predictions.likeliest(item, labeling));
-    let (label, _) = most_common(likeliest().map(|prediction| prediction.label))?;
-    let confidence: f32 = likeliest().filter(|it| it.label == label).map(|it| it.confidence).sum();
-    let is_credible = confidence >= LEAST_CONFIDENCE * question.tiles.len() as f32;
-    (is_credible || question.reason == Reason::Unusual).then_some(label)
 }

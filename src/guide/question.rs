@@ -45,6 +45,7 @@ pub enum Reason {
     Undone,
     SpotCheck,
     Refine,
+    Mistake,
 }
 
 impl Reason {
@@ -60,8 +61,9 @@ impl Reason {
             Self::StructuralChange => "The hierarchy changes direction here",
             Self::Chosen => "The group you chose",
             Self::Undone => "The answer you took back",
-            Self::SpotCheck => "Spot check: correct every wrong tile",
+            Self::SpotCheck => "Spot check: click each wrong tile, and name it",
             Self::Refine => "These have a broad label: which kind are they?",
+            Self::Mistake => "These look like another label than the one that they have",
         }
     }
 }
@@ -111,6 +113,11 @@ impl Question {
     /// How many items the question is about, shown or not.
     pub fn size(&self) -> usize {
         self.tiles.len() + self.unseen.len()
+    }
+
+    /// Whether the tiles differ in their proposals, so that each shows its own.
+    pub fn is_tagged(&self) -> bool {
+        self.tiles.iter().any(|tile| tile.proposal.is_some())
     }
 
     pub fn shown(&self) -> impl Iterator<Item = ItemId> + '_ {

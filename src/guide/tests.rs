@@ -4,7 +4,7 @@ use proptest::prelude::{prop_assert, prop_assert_eq, proptest};
 use super::testing::{clouds, guide_over};
 use super::*;
 use crate::math::{noise, normalise, seeded_cases};
-use crate::project::testing::{any_ledger, items, named, with_label};
+use crate::project::testing::{any_ledger, items, with_label};
 use crate::project::{Action, Answer, Change, LabelId, Source, Verdict};
 
 const HCGL: Strategy = Strategy::Hcgl { order: Order::PathLength, least_size: 0 };
@@ -127,35 +127,6 @@ fn hcgl_by_size_starts_with_the_largest_peak_and_minds_the_least_size() {
 }
 
 #[test]
-fn the_queue_drops_what_was_answered_since_the_plan_but_keeps_the_screen() {
-    let (guide, _) = clouds(&[60, 60], 1.0);
-    let (mut ledger, mut queue) = (Ledger::default(), Queue::default());
-    let plan = guide.plan(Strategy::Guided, &ledger, None).questions;
-    queue.refill(plan.clone(), &ledger);
-    reply(&mut ledger, &plan[0], |_| Verdict::Mixed);
-    queue.advance(&ledger);
-
-    queue.refill(plan.iter().rev().cloned().collect(), &ledger);
-    assert_eq!(queue.current(), Some(&plan[1]));
-    assert!(queue.upcoming().eq([&plan[3], &plan[2]]));
-
-    let undone = Question::from_answer(ledger.answers().next().unwrap());
-    queue.interject(undone.clone());
-    queue.refill(Vec::new(), &ledger);
-    assert_eq!((queue.current(), undone.members()), (Some(&undone), plan[0].members()));
-}
-
-#[test]
-fn the_queue_withdraws_the_proposal_of_a_deleted_label() {
-    let (mut ledger, mut queue) = (Ledger::default(), Queue::default());
-    with_label(&mut ledger, "cat", |label| named(label, &[0], &[], &[]));
-    let id = ledger.labels().find("cat").unwrap();
-    ledger.record(0, Action::Do(Change::DeleteLabel { id }.into()));
-    queue.refill(vec![Question::proposing(&[(ItemId(1), id)], Reason::Confirm)], &ledger);
-    assert_eq!(queue.current().unwrap().proposal, None);
-}
-
-#[test]
 fn copies_are_grouped_but_a_slow_drift_is_not_one_group() {
     let mut embedding = noise(100, 32, 3);
     for copy in [7, 50] {
@@ -210,9 +181,7 @@ fn any_log_gives_a_sound_plan() {
                 prop_assert_eq!(asked.overlap(&question.members()), 0);
                 asked.add_all(&question.members());
             }
-            let mut queue = Queue::default();
-            queue.refill(plan.questions.clone(), &ledger);
-            prop_assert!(queue.current().into_iter().chain(queue.upcoming()).eq(&plan.questions));
+
 
             let has_labels = labeling.labelled().any(|(item, _)| guide.atlas().covers(item));
             for item in guide.atlas().items().filter(|&item| labeling.rejected(item).count() == 0) {

@@ -11,7 +11,7 @@ use super::evidence::{Evidence, Example};
 use super::scores::{SURE_ENOUGH, Scores, back_off};
 use super::shortlist::Shortlist;
 use super::votes::with_votes;
-use super::{Prediction, Predictions};
+use super::{Prediction, Predictions, Trust};
 use crate::math::Neighbours;
 use crate::project::{ItemId, ItemSet, LabelTree, Ledger, Source};
 
@@ -32,32 +32,23 @@ pub struct Beliefs {
     kinds: BTreeMap<ItemId, Prediction>,
     /// What is surer for the unlabelled items whose prediction is torn between siblings.
     ancestors: Vec<(ItemId, Prediction)>,
+    pub trust: Trust,
 }
 
 impl Beliefs {
     /// Row `i` of `points` is item `i`. Before the first label nothing is believed.
     pub fn new(points: ArrayView2<f32>, neighbours: &Neighbours, ledger: &Ledger) -> Self {
-        Self::from_evidence(points, neighbours, ledger, Evidence::new(points.nrows(), ledger))
+        Self::without(&ItemSet::new(), points, neighbours, ledger)
     }
 
-    /// Here an item's own label has no say, but those given with it in one answer do. That is how
-    /// the ensemble is tested, so only these predictions can be compared with its own.
-    pub fn held_out_singly(
+    /// The beliefs of a classifier that has been told nothing about the `hidden` items.
+    pub fn without(
+        hidden: &ItemSet,
         points: ArrayView2<f32>,
         neighbours: &Neighbours,
         ledger: &Ledger,
-    ) -> Predictions {
-        let mut evidence = Evidence::new(points.nrows(), ledger);
-        evidence.examples.iter_mut().flatten().for_each(|example| example.group = None);
-        Self::from_evidence(points, neighbours, ledger, evidence).predictions
-    }
-
-    fn from_evidence(
-        points: ArrayView2<f32>,
-        neighbours: &Neighbours,
-        ledger: &Ledger,
-        evidence: Evidence,
     ) -> Self {
+        let evidence = Evidence::new(points.nrows(), ledger, hidden);
         if evidence.labels.is_empty() {
             return Self::default();
         }
@@ -99,6 +90,7 @@ impl Beliefs {
             });
         }
         beliefs.weigh_labels(&support, &evidence);
+        beliefs.trust = Trust::new(points, neighbours, &evidence, &beliefs.predictions, ledger);
         beliefs
     }
 
@@ -114,12 +106,13 @@ impl Beliefs {
         predictions
     }
 
-    /// The predictions, in which doubt between siblings names their parent.
-    pub fn backed_off(mut self) -> Predictions {
+    /// The predictions that people read. Doubt between siblings names their parent, and confidences
+    /// allow for all that the answers so far cannot show.
+    pub fn into_shown(mut self, ledger: &Ledger) -> Predictions {
         for (item, ancestor) in self.ancestors {
             self.predictions.replace(item, Some(ancestor));
         }
-        self.predictions
+        self.trust.applied_to(self.predictions, ledger)
     }
 
     /// `support` is the chance of each item's label, or else its prediction, by all other answers.

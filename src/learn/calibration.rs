@@ -43,6 +43,12 @@ impl Calibration {
     }
 }
 
+/// No chance counts as closer than a thousandth to 0 or 1.
+pub(super) fn log_odds(chance: f32) -> f32 {
+    let chance = chance.clamp(1e-3, 1.0 - 1e-3);
+    (chance / (1.0 - chance)).ln()
+}
+
 pub(super) fn logistic(log_odds: f32) -> f32 {
     (1.0 + (-log_odds).exp()).recip()
 }

@@ -71,7 +71,7 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
     let rows = row_slices(points);
     let classes = Sums::by(evidence.labels.len(), &rows, evidence, |example| Some(example.class));
     let groups = Sums::by(evidence.group_count, &rows, evidence, |example| example.group);
-    let matrix = whitening(points, evidence, &classes);
+    let (matrix, total_weight) = whitening(points, evidence, &classes);
     let whitening = Packed::new(matrix.view());
     let (classes, groups) = (classes.transformed(&whitening), groups.transformed(&whitening));
 
@@ -82,11 +82,13 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
     let offsets: Vec<f32> = (row_slices(means.view()).into_iter().zip(&classes.weights))
         .map(|(mean, &weight)| score(0.0, mean, weight))
         .collect();
+    let (whitened_means, mean_products) =
+        (row_slices(means.view()), product(means.view(), means.t()));
     // Whitening the means twice spares whitening the items that have no label.
     let means = Packed::new(product(matrix.view(), means.t()).view());
 
     let mut shortlists = Vec::with_capacity(points.nrows());
-    let mut mean = vec![0.0; points.ncols()];
+    let (mut mean, mut deviation) = (vec![0.0; points.ncols()], vec![0.0; points.ncols()]);
     for (batch, examples) in
         points.axis_chunks_iter(Axis(0), BATCH).zip(evidence.examples.chunks(BATCH))
     {
@@ -96,13 +98,18 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
         let mut scores = means.product(batch);
         for (&example, scores) in examples.iter().zip(scores.rows_mut()) {
             let scores = scores.into_slice().expect("standard layout");
-            scores
-                .iter_mut()
-                .zip(&offsets)
-                .for_each(|(score, offset)| *score = *score / TEMPERATURE + offset);
-
+            let mut own_score = None;
             if let Some(Example { class, weight, group, .. }) = example {
                 let point = whitened.next().expect("one for each example");
+                deviation.copy_from_slice(point);
+                add_scaled(&mut deviation, -1.0, whitened_means[class]);
+                let share =
+                    if evidence.kinds.is_coarse(class) { 0.0 } else { weight / total_weight };
+                let correction = shape_correction(point, &deviation, share);
+                for (alignment, to_own_mean) in scores.iter_mut().zip(mean_products.row(class)) {
+                    *alignment += correction(*alignment - to_own_mean);
+                }
+
                 let (all, all_weight) = classes.get(class);
                 let (own, own_weight, scale) = match group.map(|group| groups.get(group)) {
                     Some((sum, weight)) => (sum, weight, 1.0),
@@ -115,8 +122,15 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
                     for ((mean, all), own) in mean.iter_mut().zip(all).zip(own) {
                         *mean = (all - scale * own) * share;
                     }
-                    scores[class] = score(dot(point, &mean), &mean, rest);
+                    let alignment = dot(point, &mean) + correction(dot(&deviation, &mean));
+                    own_score = Some((class, score(alignment, &mean, rest)));
                 }
+            }
+            for (score, offset) in scores.iter_mut().zip(&offsets) {
+                *score = *score / TEMPERATURE + offset;
+            }
+            if let Some((class, score)) = own_score {
+                scores[class] = score;
             }
             evidence.kinds.hand_down(scores);
             let kept = example.map(|example| evidence.kinds.highest(example.class, scores));
@@ -126,8 +140,18 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
     shortlists
 }
 
-/// The matrix after which the spread within classes is the same in every direction.
-fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> Array2<f32> {
+/// An example's `deviation` from its class's mean makes up a `share` of the shape, which favours
+/// that class. This gives what taking it out adds to the point's log-likelihood under any mean, from
+/// that mean's dot product with the deviation (the Sherman–Morrison formula). All are whitened.
+fn shape_correction(point: &[f32], deviation: &[f32], share: f32) -> impl Fn(f32) -> f32 + use<> {
+    let gain = share / (1.0 - share * dot(deviation, deviation)).max(f32::EPSILON);
+    let of_point = dot(point, deviation);
+    move |of_mean| gain * of_mean * (of_point - of_mean / 2.0)
+}
+
+/// The matrix after which the spread within classes is the same in every direction, and the weight
+/// of all that went into it.
+fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> (Array2<f32>, f32) {
     let width = points.ncols();
     let mut scatter = Array2::eye(width) * (PRIOR_EXAMPLES * PRIOR_VARIANCE / width as f32);
     let means = classes.means();
@@ -159,5 +183,5 @@ fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> Ar
     let factor = covariance.cholesky().expect("the prior makes it positive definite").unpack();
     let inverse =
         factor.solve_lower_triangular(&DMatrix::identity(width, width)).expect("no zero pivot");
-    Array2::from_shape_fn((width, width), |(i, j)| inverse[(j, i)] as f32)
+    (Array2::from_shape_fn((width, width), |(i, j)| inverse[(j, i)] as f32), total)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::kinds::Kinds;
-use crate::project::{Answer, ItemId, LabelId, Ledger, Source, Verdict};
+use crate::project::{Answer, Assignment, ItemSet, LabelId, Ledger, Source, Verdict};
 
 /// An accepted label is the classifier's own opinion, so it teaches next to nothing.
 const ACCEPTED_WEIGHT: f32 = 0.01;
@@ -27,20 +27,33 @@ pub(super) struct Evidence {
     pub group_count: usize,
     /// See [`corrects_tiles`].
     pub is_exact: bool,
+    /// The items for which the person has ruled out some label.
+    pub ruled_out: ItemSet,
 }
 
 impl Evidence {
-    pub fn new(item_count: usize, ledger: &Ledger) -> Self {
-        let labelled =
-            || ledger.labeling().labelled().take_while(|(item, _)| item.index() < item_count);
+    /// What was said of the `hidden` items is no evidence.
+    pub fn new(item_count: usize, ledger: &Ledger, hidden: &ItemSet) -> Self {
+        let labelled = || {
+            let labelled = ledger.labeling().labelled();
+            let covered = labelled.take_while(|(item, _)| item.index() < item_count);
+            covered.filter(|&(item, _)| !hidden.contains(item))
+        };
         let labels: BTreeSet<LabelId> = labelled().map(|(_, held)| held.label).collect();
         let labels = Vec::from_iter(labels);
         let is_exact = corrects_tiles(ledger);
-        let groups = labelling_groups(item_count, ledger);
+        let verdicts = Vec::from_iter(ledger.answers().map(|answer| match answer.verdict {
+            Verdict::Named { label, .. } => ledger.labels().current(label),
+            Verdict::Mixed | Verdict::Skipped => None,
+        }));
+        // A tile with a label of its own was not named with the rest.
+        let group_of = |held: Assignment| {
+            held.answer.map(|it| it as usize).filter(|&it| verdicts[it] == Some(held.label))
+        };
 
         let mut examples = vec![None; item_count];
         for (item, held) in labelled() {
-            let group = groups[item.index()];
+            let group = group_of(held);
             let weight = match held.source {
                 Source::Accepted => ACCEPTED_WEIGHT,
                 Source::Imported => 1.0,
@@ -51,7 +64,9 @@ impl Evidence {
             examples[item.index()] = Some(Example { class, weight, source: held.source, group });
         }
         let kinds = Kinds::new(&labels, ledger.labels());
-        Self { labels, kinds, examples, group_count: ledger.answers().count(), is_exact }
+        let ruled_out =
+            ledger.labeling().items_with_rejections().filter(|&it| !hidden.contains(it)).collect();
+        Self { labels, kinds, examples, group_count: verdicts.len(), is_exact, ruled_out }
     }
 }
 
@@ -64,22 +79,4 @@ pub fn corrects_tiles(ledger: &Ledger) -> bool {
     let corrected = ledger.answers().filter(is_corrected).count();
     let mixed = ledger.answers().filter(|answer| answer.verdict == Verdict::Mixed).count();
     4 * corrected > mixed
-}
-
-/// For each item, the number of the answer from whose verdict its label comes.
-fn labelling_groups(item_count: usize, ledger: &Ledger) -> Vec<Option<usize>> {
-    let labeling = ledger.labeling();
-    let mut groups = vec![None; item_count];
-    for (number, answer) in ledger.answers().enumerate() {
-        let Verdict::Named { label, .. } = answer.verdict else { continue };
-        let (label, size) = (labeling.labels().current(label), answer.size());
-        let is_from_here = |item: &ItemId| {
-            let held = labeling.get(*item).filter(|_| item.index() < item_count);
-            held.is_some_and(|held| Some(held.label) == label && held.group_size as usize == size)
-        };
-        for item in answer.shown.iter().copied().chain(answer.unseen.iter()).filter(is_from_here) {
-            groups[item.index()] = Some(number);
-        }
-    }
-    groups
 }

@@ -8,15 +8,21 @@ mod beliefs;
 mod calibration;
 mod confidence;
 mod discriminant;
+
 mod evidence;
+mod habits;
+pub mod held_out;
 mod kinds;
 pub mod ontology;
+mod outlook;
 mod predictions;
 mod scores;
 mod shortlist;
-mod unexplored;
+mod trust;
 mod votes;
 
 pub use beliefs::Beliefs;
 pub use evidence::corrects_tiles;
+pub use outlook::Outlook;
 pub use predictions::{Prediction, Predictions};
+pub use trust::{PageSigns, Trust};

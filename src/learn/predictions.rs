@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Outlook;
 use crate::project::{ItemId, LabelId, Labeling};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -11,6 +12,13 @@ pub struct Prediction {
     pub confidence: f32,
 }
 
+impl Prediction {
+    /// Whether it is more likely right than wrong. Anything less is only a guess.
+    pub fn is_likely(self) -> bool {
+        self.confidence >= 0.5
+    }
+}
+
 /// A belief for each item, by item number.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Predictions {
@@ -18,6 +26,8 @@ pub struct Predictions {
     pub likeliest: Vec<Option<Prediction>>,
     /// The chance that the item's label, or its prediction where it has none, is wrong.
     pub doubt: Vec<f32>,
+    /// Nothing until there is evidence for one.
+    pub outlook: Option<Outlook>,
 }
 
 impl Predictions {
@@ -37,8 +47,28 @@ impl Predictions {
         labeling.label(item).or_else(|| Some(self.likeliest(item, labeling)?.label))
     }
 
+    /// For a labelled item, another label that it looks more like. A kind of its label, or a label
+    /// that its own is a kind of, does not dispute it.
+    pub fn suggestion(&self, item: ItemId, labeling: &Labeling) -> Option<LabelId> {
+        let (held, likeliest) = (labeling.label(item)?, self.likeliest(item, labeling)?.label);
+        let labels = labeling.labels();
+        (!labels.is_within(likeliest, held) && !labels.is_within(held, likeliest))
+            .then_some(likeliest)
+    }
+
     pub fn doubt(&self, item: ItemId) -> f32 {
         self.doubt.get(item.index()).copied().unwrap_or(1.0)
+    }
+
+    /// Takes another classifier's predictions, by item, for the items that have no label.
+    pub fn overlay(&mut self, theirs: &[Option<Prediction>], labeling: &Labeling) {
+        for (item, &theirs) in (0..self.likeliest.len()).map(ItemId::from_index).zip(theirs) {
+            if theirs
+                .is_some_and(|it| labeling.get(item).is_none() && !labeling.rejects(item, it.label))
+            {
+                self.replace(item, theirs);
+            }
+        }
     }
 
     pub(super) fn replace(&mut self, item: ItemId, prediction: Option<Prediction>) {
@@ -46,16 +76,15 @@ impl Predictions {
         self.doubt[item.index()] = prediction.map_or(1.0, |it| 1.0 - it.confidence);
     }
 
-    /// The labelled items whose label is more likely wrong than right, most doubtful first.
+    /// The labelled items whose label is more likely wrong than right, most doubtful first. A label
+    /// that the person has stood by is not among them.
     pub fn likely_mistakes(&self, labeling: &Labeling) -> Vec<ItemId> {
-        let labels = labeling.labels();
-        let disputed = |item, held| {
-            self.likeliest(item, labeling).is_some_and(|Prediction { label, .. }| {
-                !labels.is_within(label, held) && !labels.is_within(held, label)
-            })
-        };
         let mut mistakes: Vec<ItemId> = (labeling.labelled())
-            .filter(|&(item, held)| self.doubt(item) > 0.5 && disputed(item, held.label))
+            .filter(|&(item, held)| {
+                !held.is_confirmed
+                    && self.doubt(item) > 0.5
+                    && self.suggestion(item, labeling).is_some()
+            })
             .map(|(item, _)| item)
             .collect();
         mistakes.sort_by(|&a, &b| self.doubt(b).total_cmp(&self.doubt(a)));

@@ -43,7 +43,7 @@ pub(super) fn with_votes(
             turnout += closeness;
         }
         let item = ItemId::from_index(index);
-        let has_rejections = labeling.rejected(item).next().is_some();
+        let has_rejections = evidence.ruled_out.contains(item);
         let unnamed = (1.0 - chances.total(|_| true)).max(0.0);
         let voted = chances.map(|class, chance| {
             let is_rejected = has_rejections && labeling.rejects(item, evidence.labels[class]);

@@ -15,27 +15,33 @@ pub struct Map {
     tree: Dendrogram,
     columns: usize,
     rows: usize,
-    /// For each cell, row by row, its place along the curve.
-    places: Vec<u32>,
+    /// The places in the tree's leaf order whose items have not been removed.
+    present: Vec<u32>,
+    /// For each cell, row by row, its number along the curve.
+    turns: Vec<u32>,
 }
 
 impl Map {
     /// `aspect` is the width over the height of the room that it should fill.
-    pub fn new(tree: Dendrogram, aspect: f64) -> Self {
-        let count = tree.leaf_order().len();
+    pub fn new(tree: Dendrogram, removed: &ItemSet, aspect: f64) -> Self {
+        let leaves = (0..).zip(tree.leaf_order());
+        let present = Vec::from_iter(
+            leaves.filter(|leaf| !removed.contains(ItemId(*leaf.1))).map(|leaf| leaf.0),
+        );
+        let count = present.len().max(1);
         let rows = ((count as f64 / aspect).sqrt().round() as usize).min(count).max(1);
         let columns = count.div_ceil(rows);
-        let mut places = vec![0; columns * rows];
+        let mut turns = vec![0; columns * rows];
         let mut next = 0;
         let whole = [
             Side { step: [1, 0], length: columns as i32 },
             Side { step: [0, 1], length: rows as i32 },
         ];
         trace([0, 0], whole, &mut |[column, row]| {
-            places[row as usize * columns + column as usize] = next;
+            turns[row as usize * columns + column as usize] = next;
             next += 1;
         });
-        Self { tree, columns, rows, places }
+        Self { tree, columns, rows, present, turns }
     }
 
     pub fn tree(&self) -> &Dendrogram {
@@ -55,8 +61,10 @@ impl Map {
         let middle =
             [(column + side / 2).min(self.columns - 1), (row + side / 2).min(self.rows - 1)];
         ([middle, [column, row]].into_iter())
-            .map(|[column, row]| self.places[row * self.columns + column] as usize)
-            .find(|&place| place < self.tree.leaf_order().len())
+            .find_map(|[column, row]| {
+                self.present.get(self.turns[row * self.columns + column] as usize)
+            })
+            .map(|&place| place as usize)
     }
 
     pub fn item(&self, place: usize) -> ItemId {
@@ -75,8 +83,11 @@ impl Map {
         self.tree.span(branch)
     }
 
-    pub fn members(&self, branch: NodeId) -> ItemSet {
-        self.tree.members(branch).iter().map(|&item| ItemId(item)).collect()
+    /// The items of a run of places that are on the map.
+    pub fn items_in(&self, span: Range<usize>) -> impl ExactSizeIterator<Item = ItemId> {
+        let [start, end] = [span.start, span.end]
+            .map(|edge| self.present.partition_point(|&it| (it as usize) < edge));
+        self.present[start..end].iter().map(|&place| self.item(place as usize))
     }
 }
 
@@ -129,6 +140,16 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn removed_images_leave_no_holes() {
+        let tree = crate::guide::testing::clouds(&[10, 10], 1.0).0.atlas().tree().clone();
+        let map = Map::new(tree, &(0..8).map(ItemId).collect(), 4.0 / 3.0);
+        let cells = (0..4).flat_map(|column| (0..3).map(move |row| [column, row]));
+        let shown: ItemSet =
+            cells.map(|cell| map.item(map.place_of_block(cell, 1).unwrap())).collect();
+        assert_eq!((map.size(), shown), ([4, 3], (8..20).map(ItemId).collect()));
+    }
 
     proptest! {
         #[test]

@@ -32,9 +32,14 @@ impl Standing {
         predictions: &Predictions,
     ) -> (Self, Option<LabelId>) {
         match (labeling.get(item), predictions.get(item, labeling)) {
-            _ if labeling.removed().contains(item) => (Self::Removed, None),
+            (held, _) if labeling.removed().contains(item) => {
+                (Self::Removed, held.map(|it| it.label))
+            }
             (Some(assignment), _) => (Self::Labelled(assignment.source), Some(assignment.label)),
-            (None, Some(prediction)) => (Self::Predicted, Some(prediction.label)),
+            (None, Some(prediction)) if prediction.is_likely() => {
+                (Self::Predicted, Some(prediction.label))
+            }
+            (None, Some(guess)) => (Self::Unknown, Some(guess.label)),
             (None, None) => (Self::Unknown, None),
         }
     }
@@ -54,14 +59,16 @@ impl Standing {
             Self::Labelled(Source::Imported) => "Labelled by a file or a folder's name",
             Self::Labelled(Source::Accepted) => "Taken without looking",
             Self::Labelled(Source::Inherited) => "Unseen members of a group that you named",
-            Self::Predicted => "No label yet, only the classifier's guess",
-            Self::Unknown => "No label and no guess",
+            Self::Predicted => {
+                "No label yet, and a prediction that is more likely right than wrong"
+            }
+            Self::Unknown => "No label, and at best a weak guess",
             Self::Removed => "In no question or export",
         }
     }
 }
 
-/// The items by the label, or else the prediction, that each shows.
+/// The items that are not removed, by the label or else the prediction that each shows.
 pub fn shown_labels(
     items: impl IntoIterator<Item = ItemId>,
     labeling: &Labeling,
@@ -69,7 +76,9 @@ pub fn shown_labels(
 ) -> BTreeMap<LabelId, ItemSet> {
     let mut by_label: BTreeMap<LabelId, ItemSet> = BTreeMap::new();
     for item in items {
-        if let (_, Some(label)) = Standing::of(item, labeling, predictions) {
+        if let (standing, Some(label)) = Standing::of(item, labeling, predictions)
+            && standing != Standing::Removed
+        {
             by_label.entry(label).or_default().insert(item);
         }
     }
@@ -83,6 +92,39 @@ pub fn taking_off(items: ItemSet, labeling: &Labeling, predictions: &Predictions
     let accept = |(label, items)| Change::Assign { items, label, source: Source::Accepted };
     let accepted = shown_labels(unlabelled, labeling, predictions).into_iter().map(accept);
     accepted.chain([Change::Unlabel { items }]).collect()
+}
+
+/// The likely mistakes to list after `earlier`. Those keep their places while they still look like
+/// another label, so that new predictions move no tile under the person's hand.
+pub fn suspects(earlier: &[ItemId], labeling: &Labeling, predictions: &Predictions) -> Vec<ItemId> {
+    let is_open = |&item: &ItemId| {
+        labeling.get(item).is_some_and(|held| !held.is_confirmed)
+            && predictions.suggestion(item, labeling).is_some()
+    };
+    let listed: ItemSet = earlier.iter().copied().collect();
+    let new =
+        predictions.likely_mistakes(labeling).into_iter().filter(|&item| !listed.contains(item));
+    earlier.iter().copied().filter(is_open).chain(new).collect()
+}
+
+/// The predictions of at least this confidence, as the changes that accept them, with how many they
+/// are and their mean confidence.
+pub fn accepting(
+    least: f32,
+    labeling: &Labeling,
+    predictions: &Predictions,
+) -> (Vec<Change>, usize, f64) {
+    let mut by_label: BTreeMap<LabelId, ItemSet> = BTreeMap::new();
+    let (mut size, mut right) = (0, 0.0);
+    for item in (0..predictions.likeliest.len()).map(ItemId::from_index) {
+        let prediction = predictions.get(item, labeling).filter(|it| it.confidence >= least);
+        if let Some(prediction) = prediction.filter(|_| !labeling.removed().contains(item)) {
+            by_label.entry(prediction.label).or_default().insert(item);
+            (size, right) = (size + 1, right + f64::from(prediction.confidence));
+        }
+    }
+    let accept = |(label, items)| Change::Assign { items, label, source: Source::Accepted };
+    (by_label.into_iter().map(accept).collect(), size, right / size.max(1) as f64)
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -107,6 +149,8 @@ impl Filter {
     ) -> impl Fn(ItemId) -> bool + 'a {
         let name = name_key(&self.name);
         let folder = self.folder.as_ref().map(|folder| format!("{folder}/"));
+        // The label may have been merged since it was chosen.
+        let wanted = self.label.and_then(|label| labeling.labels().current(label));
         let is_anywhere = name.is_empty() && folder.is_none();
         let has_name = move |path: &str| match path.is_ascii() {
             _ if name.is_empty() => true,
@@ -115,7 +159,7 @@ impl Filter {
             false => name_key(path).contains(&name),
         };
         move |item| {
-            let (standing, label) = match (self.standing, self.label) {
+            let (standing, label) = match (self.standing, wanted) {
                 // Only removal matters then, which is far quicker to tell.
                 (None, None) if !labeling.removed().contains(item) => (Standing::Unknown, None),
                 _ => Standing::of(item, labeling, predictions),
@@ -125,7 +169,7 @@ impl Filter {
             let in_folder =
                 |path: &str| folder.as_ref().is_none_or(|folder| path.starts_with(folder));
             self.standing.map_or(standing != Standing::Removed, |wanted| standing == wanted)
-                && self.label.is_none_or(within)
+                && wanted.is_none_or(within)
                 && (is_anywhere
                     || catalog
                         .paths(item)
@@ -143,21 +187,12 @@ pub fn ranked(item_count: usize, score: impl Fn(ItemId) -> f32) -> Vec<ItemId> {
     scored.into_iter().map(|(_, item)| item).collect()
 }
 
+/// Numbers in a path go by their value, so that `frame_2` comes before `frame_10`.
 pub fn by_path(catalog: &Catalog) -> Vec<ItemId> {
     let mut paths: Vec<(&str, ItemId)> =
         catalog.items().map(|item| (catalog.path(item), item)).collect();
-    paths.sort_unstable();
+    paths.sort_unstable_by(|a, b| alphanumeric_sort::compare_str(a.0, b.0).then(a.1.cmp(&b.1)));
     paths.into_iter().map(|(_, item)| item).collect()
-}
-
-/// Images that are the same picture, side by side: each set of `near` copies, then each image whose
-/// very bytes came under several paths.
-pub fn duplicates(catalog: &Catalog, mut near: Vec<Vec<ItemId>>) -> Vec<Vec<ItemId>> {
-    let listed: BTreeSet<ItemId> = near.iter().flatten().copied().collect();
-    let exact =
-        catalog.items().filter(|item| catalog.paths(*item).len() > 1 && !listed.contains(item));
-    near.extend(exact.map(|item| vec![item]));
-    near
 }
 
 /// Every folder that holds an image at any depth, sorted.
@@ -185,11 +220,18 @@ mod tests {
         let mut ledger = Ledger::default();
         with_label(&mut ledger, "fox", |label| named(label, &[0], &[], &[]));
         let fox = Prediction { label: ledger.labels().find("fox").unwrap(), confidence: 0.9 };
-        let predictions = Predictions { likeliest: vec![Some(fox); 3], doubt: vec![0.1; 3] };
+        let predictions = Predictions { likeliest: vec![Some(fox); 3], ..Predictions::default() };
         let changes = taking_off(items([0, 1]), ledger.labeling(), &predictions);
         ledger.record(0, Action::Do(Step { changes }));
         let shown = shown_labels(items(0..3).iter(), ledger.labeling(), &predictions);
         assert_eq!(Vec::from_iter(shown), [(fox.label, items([2]))]);
+    }
+
+    #[test]
+    fn frames_are_sorted_by_their_numbers() {
+        let catalog =
+            Catalog::from_iter([arrival(0, [("frame_10", 0), ("frame_2", 1), ("frame_1", 2)])]);
+        assert_eq!(by_path(&catalog), [2, 1, 0].map(ItemId));
     }
 
     #[test]
@@ -217,6 +259,13 @@ mod tests {
         assert_eq!(listed(Filter { standing: Some(Standing::Removed), ..any() }), [3]);
         let inherited = Some(Standing::Labelled(Source::Inherited));
         assert_eq!(listed(Filter { standing: inherited, name: "fox".into(), ..any() }), [1]);
+        with_label(&mut ledger, "fox", |_| Change::Remove { items: items([1]) });
+        let from = ledger.labels().find("fox").unwrap();
+        with_label(&mut ledger, "vixen", |into| Change::MergeLabels { from, into });
+        let removed_foxes =
+            Filter { label: Some(from), standing: Some(Standing::Removed), ..any() };
+        let matches = removed_foxes.matcher(&catalog, ledger.labeling(), &predictions);
+        assert!(catalog.items().filter(|&item| matches(item)).eq([ItemId(1)]));
         assert_eq!(folders(&catalog), ["t", "t/a", "t/a/deep", "t/ab"]);
     }
 }

@@ -36,6 +36,14 @@ pub fn fit(count: usize, aspect: f64, [width_px, height_px]: [f64; 2], gap_px: f
     candidates.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there is one column at least").1
 }
 
+/// The places of the rectangle that has two places of a grid at its corners.
+pub fn rectangle(from: usize, to: usize, columns: usize) -> impl Iterator<Item = usize> {
+    let span = |a: usize, b: usize| a.min(b)..=a.max(b);
+    span(from / columns, to / columns).flat_map(move |row| {
+        span(from % columns, to % columns).map(move |column| row * columns + column)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -11,6 +11,8 @@ pub struct Tally {
     by_source: [usize; 4],
     pub predicted: usize,
     pub unknown: usize,
+    /// Those of the unknown items that have a weak guess, which exports count as a prediction.
+    pub guessed: usize,
     /// Items with each label or a kind of it.
     pub by_label: BTreeMap<LabelId, usize>,
 }
@@ -40,7 +42,12 @@ impl Tally {
                 (None, Some(it))
                     if holds(it.label) || predictions.get(item, labeling).is_some() =>
                 {
-                    tally.predicted += 1
+                    if it.is_likely() {
+                        tally.predicted += 1
+                    } else {
+                        tally.unknown += 1;
+                        tally.guessed += 1;
+                    }
                 }
                 (None, _) => tally.unknown += 1,
             }
@@ -100,9 +107,9 @@ mod tests {
             ledger in any_ledger(12),
             guesses in prop::collection::vec(prop::option::of(0..8u32), 0..14),
         ) {
-            let guess = |label| Prediction { label: LabelId(label), confidence: 0.5 };
+            let guess = |label| Prediction { label: LabelId(label), confidence: label as f32 / 7.0 };
             let likeliest = guesses.into_iter().map(|label| label.map(guess)).collect();
-            let predictions = Predictions { likeliest, doubt: Vec::new() };
+            let predictions = Predictions { likeliest, ..Predictions::default() };
             let tally = Tally::new(12, ledger.labeling(), &predictions);
             for standing in Standing::PRESENT {
                 let of = |item| Standing::of(ItemId(item), ledger.labeling(), &predictions).0;

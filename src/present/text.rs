@@ -18,6 +18,23 @@ pub fn count(value: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
 }
 
+/// `a`, `a and b`, `a, b and c`.
+pub fn list(parts: &[String]) -> String {
+    match parts {
+        [first @ .., _, last] if !first.is_empty() => {
+            format!("{} and {last}", parts[..parts.len() - 1].join(", "))
+        }
+        _ => parts.join(" and "),
+    }
+}
+
+/// `91–97%`, rounded outwards so that it holds whatever the exact range does.
+pub fn percent_range([low, high]: [f32; 2]) -> String {
+    // The margin keeps 0.95 from becoming 94 by the rounding of floats.
+    let (low, high) = ((low * 100.0 + 1e-3).floor() as u32, (high * 100.0 - 1e-3).ceil() as u32);
+    if low >= high { format!("{low}%") } else { format!("{low}–{high}%") }
+}
+
 /// A whole percentage that says 0% or 100% only when that is exact.
 pub fn percent(share: f64) -> String {
     let rounded = (share * 100.0).round();

@@ -70,6 +70,23 @@ impl Edit {
         last.ok_or(LabelError::EmptyName)
     }
 
+    /// Gives a label a new name. A path such as `vehicle > van` also moves it there.
+    pub fn rename(&mut self, id: LabelId, typed: &str) -> Result<(), LabelError> {
+        if LabelName::new(typed).is_ok_and(|name| name.as_str() == self.labels.name(id)) {
+            return Ok(());
+        }
+        let (path, name) = typed.rsplit_once(PATH_SEPARATOR).unzip();
+        let name = LabelName::new(name.unwrap_or(typed))?;
+        if name.as_str() != self.labels.name(id) {
+            self.push(Change::RenameLabel { id, name })?;
+        }
+        let parent = path.map(|path| self.label_path(path)).transpose()?;
+        if parent.is_some() && parent != self.labels.parent(id) {
+            self.push(Change::MoveLabel { id, parent })?;
+        }
+        Ok(())
+    }
+
     pub fn finish(self) -> Step {
         self.step
     }

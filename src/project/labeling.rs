@@ -1,10 +1,10 @@
 //! The fold over the log: which item has which label, and why.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Change, ItemId, ItemSet, LabelId, LabelTree, MAX_ITEMS};
+use super::{Answer, Change, ItemId, ItemSet, LabelId, LabelTree, MAX_ITEMS, Step};
 
 /// Where a label came from, from weakest to strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -39,9 +39,27 @@ pub struct Assignment {
     pub source: Source,
     /// The size of the group whose answer gave the label, or `u32::MAX` if there was none.
     pub group_size: u32,
+    /// That answer's place in [`super::Ledger::answers`].
+    pub answer: Option<u32>,
+    /// Whether the person had given or imported the label before, and then stood by it.
+    pub is_confirmed: bool,
 }
 
 impl Assignment {
+    /// A label that no group's answer gave.
+    fn direct(label: LabelId, source: Source) -> Self {
+        Self { label, source, group_size: u32::MAX, answer: None, is_confirmed: false }
+    }
+
+    fn confirms(&self, old: &Self) -> bool {
+        // A name for a whole page says less about one tile than a look at that tile does.
+        let is_second_opinion =
+            old.source == Source::Imported || (old.source == Source::Seen && self.answer.is_none());
+        self.source == Source::Seen
+            && self.label == old.label
+            && (is_second_opinion || old.is_confirmed)
+    }
+
     fn replaces(&self, old: &Self, labels: &LabelTree) -> bool {
         let coarser = self.label != old.label && labels.is_within(old.label, self.label);
         let from_larger_group =
@@ -57,6 +75,11 @@ pub struct Labeling {
     /// The labels that a person saw an item not to have.
     rejections: BTreeSet<(ItemId, LabelId)>,
     removed: ItemSet,
+    /// The items that a person wants to have no label.
+    blank: ItemSet,
+    /// The first imported label of each item that has since been given any other, or lost it.
+    replaced_imports: BTreeMap<ItemId, LabelId>,
+    answer_count: u32,
 }
 
 impl Labeling {
@@ -88,14 +111,42 @@ impl Labeling {
         self.rejections.range((item, LabelId(0))..=(item, LabelId(u32::MAX))).map(|pair| pair.1)
     }
 
-    /// Each item once for every label in [`Self::rejected`].
+    /// The items for which [`Self::rejects`] may hold, with repeats.
     pub fn items_with_rejections(&self) -> impl Iterator<Item = ItemId> + '_ {
-        self.rejections.iter().map(|pair| pair.0)
+        self.rejections.iter().map(|pair| pair.0).chain(self.blank.iter())
     }
 
     /// Whether the person has said that the item is not `label`, or not one of its ancestors.
     pub fn rejects(&self, item: ItemId, label: LabelId) -> bool {
-        self.rejected(item).any(|rejected| self.labels.is_within(label, rejected))
+        self.blank.contains(item)
+            || self.rejected(item).any(|rejected| self.labels.is_within(label, rejected))
+    }
+
+    /// The items that were cleared. They reject every label until a person gives them one.
+    pub fn blank(&self) -> &ItemSet {
+        &self.blank
+    }
+
+    /// The label that was imported for the item, if it no longer has that label.
+    pub fn replaced_import(&self, item: ItemId) -> Option<LabelId> {
+        let imported = self.labels.current(*self.replaced_imports.get(&item)?)?;
+        (self.label(item) != Some(imported)).then_some(imported)
+    }
+
+    /// How many of the items would have `label` once it is given to a group of `group_size` that
+    /// they are unseen members of. With no label, for one that is yet to be made.
+    pub fn heirs(&self, items: &ItemSet, label: Option<LabelId>, group_size: usize) -> usize {
+        let label = label.unwrap_or(LabelId(u32::MAX));
+        let group_size = u32::try_from(group_size).unwrap_or(u32::MAX);
+        let new = Assignment { group_size, ..Assignment::direct(label, Source::Inherited) };
+        items.iter().filter(|&item| !self.removed.contains(item) && self.takes(item, &new)).count()
+    }
+
+    /// The labels as they would be after the step.
+    pub fn after(&self, step: &Step) -> Self {
+        let mut after = self.clone();
+        step.changes.iter().for_each(|change| after.apply(change));
+        after
     }
 
     pub fn removed(&self) -> &ItemSet {
@@ -114,7 +165,7 @@ impl Labeling {
             Change::DeleteLabel { id } => self.retire(*id, &[*id]),
             Change::Answer(answer) => self.answer(answer),
             &Change::Assign { ref items, label, source } => {
-                let assignment = Assignment { label, source, group_size: u32::MAX };
+                let assignment = Assignment::direct(label, source);
                 items.iter().for_each(|item| self.assign(item, assignment));
             }
             Change::Unlabel { items } => {
@@ -124,15 +175,37 @@ impl Labeling {
                     }
                 }
             }
+            Change::Clear { items } => {
+                items.iter().for_each(|item| self.set(item, None));
+                self.blank.add_all(items);
+            }
+            Change::Carried { answer, labels } => {
+                let given = self.count_answer(answer);
+                for (label, source, items) in labels {
+                    let Some(label) = self.labels.current(*label) else { continue };
+                    items.iter().for_each(|item| self.assign(item, given(label, *source)));
+                }
+            }
             Change::Remove { items } => self.removed.add_all(items),
             Change::Restore { items } => self.removed.remove_all(items),
-            Change::Cut(_) | Change::OnRegions { .. } | Change::Paint { .. } => {}
+            Change::Cut(_)
+            | Change::FinalCut(_)
+            | Change::OnRegions { .. }
+            | Change::Paint { .. }
+            | Change::Erase { .. } => {}
         }
     }
 
-    fn answer(&mut self, answer: &Answer) {
+    /// Gives the answer the next number, and returns what makes its assignments.
+    fn count_answer(&mut self, answer: &Answer) -> impl Fn(LabelId, Source) -> Assignment + use<> {
         let group_size = u32::try_from(answer.size()).unwrap_or(u32::MAX);
-        let given = |label, source| Assignment { label, source, group_size };
+        let answer = Some(self.answer_count);
+        self.answer_count += 1;
+        move |label, source| Assignment { group_size, answer, ..Assignment::direct(label, source) }
+    }
+
+    fn answer(&mut self, answer: &Answer) {
+        let given = self.count_answer(answer);
         for &item in &answer.shown {
             let Some((label, has_it)) = answer.judgement(item) else { continue };
             match self.labels.current(label) {
@@ -149,15 +222,18 @@ impl Labeling {
         }
     }
 
+    fn takes(&self, item: ItemId, new: &Assignment) -> bool {
+        item.index() < MAX_ITEMS
+            && (new.source >= Source::Imported || !self.rejects(item, new.label))
+            && self.get(item).is_none_or(|old| new.replaces(&old, &self.labels))
+    }
+
     fn assign(&mut self, item: ItemId, new: Assignment) {
-        let rejected = self.rejects(item, new.label);
-        if item.index() >= MAX_ITEMS
-            || (rejected && new.source < Source::Imported)
-            || self.get(item).is_some_and(|old| !new.replaces(&old, &self.labels))
-        {
+        if !self.takes(item, &new) {
             return;
         }
-        if rejected {
+        if self.rejects(item, new.label) {
+            self.blank.remove(item);
             for label in self.labels.lineage(new.label) {
                 self.rejections.remove(&(item, label));
             }
@@ -165,13 +241,22 @@ impl Labeling {
         if self.assignments.len() <= item.index() {
             self.assignments.resize(item.index() + 1, None);
         }
-        self.assignments[item.index()] = Some(new);
+        let is_confirmed = self.get(item).is_some_and(|old| new.confirms(&old));
+        self.set(item, Some(Assignment { is_confirmed, ..new }));
+    }
+
+    fn set(&mut self, item: ItemId, new: Option<Assignment>) {
+        let Some(slot) = self.assignments.get_mut(item.index()) else { return };
+        if let Some(old) = std::mem::replace(slot, new).filter(|old| old.source == Source::Imported)
+        {
+            self.replaced_imports.entry(item).or_insert(old.label);
+        }
     }
 
     fn reject(&mut self, item: ItemId, label: LabelId) {
         self.rejections.insert((item, label));
         if self.label(item).is_some_and(|held| self.labels.is_within(held, label)) {
-            self.assignments[item.index()] = None;
+            self.set(item, None);
         }
     }
 

@@ -46,20 +46,55 @@ impl Layer {
     }
 }
 
+/// A brush stroke that is on its image now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PaintedStroke<'a> {
+    /// What [`Change::Erase`] knows it by.
+    pub number: u32,
+    pub stroke: &'a Stroke,
+    pub label: LabelId,
+}
+
 impl Ledger {
     /// The layer in force, if the images have been cut into regions.
     pub fn layer(&self) -> Option<Layer> {
         self.steps().rev().find_map(Step::new_layer)
     }
 
+    /// Every layer that is in force, or that undo or redo may put in force.
+    pub fn reachable_layers(&self) -> Vec<Layer> {
+        self.steps().chain(self.undone_steps()).filter_map(Step::new_layer).collect()
+    }
+
+    /// Every layer that was ever in force.
+    pub fn past_layers(&self) -> impl Iterator<Item = Layer> {
+        self.entries().iter().filter_map(|entry| match &entry.action {
+            Action::Do(step) => step.new_layer(),
+            Action::Undo | Action::Redo => None,
+        })
+    }
+
     /// The brush strokes on each image, oldest first. They belong to no layer, and outlast all.
-    pub fn strokes(&self) -> BTreeMap<ItemId, Vec<(&Stroke, LabelId)>> {
-        let mut strokes: BTreeMap<ItemId, Vec<_>> = BTreeMap::new();
+    pub fn strokes(&self) -> BTreeMap<ItemId, Vec<PaintedStroke<'_>>> {
+        let mut strokes: BTreeMap<ItemId, Vec<PaintedStroke>> = BTreeMap::new();
+        let mut counts: BTreeMap<ItemId, u32> = BTreeMap::new();
         for change in self.steps().flat_map(|step| &step.changes) {
-            if let Change::Paint { image, stroke, label } = change
-                && let Some(label) = self.labels().current(*label)
-            {
-                strokes.entry(*image).or_default().push((stroke, label));
+            match change {
+                Change::Paint { image, stroke, label } => {
+                    let count = counts.entry(*image).or_default();
+                    let number = std::mem::replace(count, *count + 1);
+                    if let Some(label) = self.labels().current(*label) {
+                        strokes.entry(*image).or_default().push(PaintedStroke {
+                            number,
+                            stroke,
+                            label,
+                        });
+                    }
+                }
+                Change::Erase { image, strokes: erased } => {
+                    strokes.entry(*image).or_default().retain(|it| !erased.contains(&it.number));
+                }
+                _ => {}
             }
         }
         strokes
@@ -99,9 +134,13 @@ mod tests {
     }
 
     #[test]
-    fn a_cut_cannot_be_undone() {
-        let mut ledger = Ledger::default();
-        ledger.record(0, Action::Do(Change::Cut(LAYER).into()));
+    fn a_cut_can_be_undone_unless_the_layer_before_it_is_gone() {
+        let (mut ledger, finer) = (Ledger::default(), Layer { number: 2, regions_per_image: 90 });
+        ledger.record(0, Action::Do(Change::FinalCut(LAYER).into()));
+        ledger.record(0, Action::Do(Change::Cut(finer).into()));
+        assert!(ledger.next_to_undo().is_some());
+        ledger.record(0, Action::Undo);
         assert_eq!((ledger.layer(), ledger.next_to_undo()), (Some(LAYER), None));
+        assert_eq!(ledger.reachable_layers(), [LAYER, finer]);
     }
 }

@@ -31,18 +31,27 @@ impl Ledger {
         self.done.iter().map(|&index| self.step(index))
     }
 
-    /// The answers in force, oldest first. Their labels may have been merged or deleted since:
-    /// see [`LabelTree::current`].
+    /// The answers in force, oldest first, with those carried over from an earlier layer. Their
+    /// labels may have been merged or deleted since: see [`LabelTree::current`].
     pub fn answers(&self) -> impl Iterator<Item = &Answer> {
-        self.steps().flat_map(Step::answers)
+        self.steps().flat_map(|step| &step.changes).filter_map(|change| match change {
+            Change::Answer(answer) | Change::Carried { answer, .. } => Some(answer),
+            _ => None,
+        })
     }
 
     pub fn next_to_undo(&self) -> Option<&Step> {
-        self.steps().next_back().filter(|step| step.new_layer().is_none())
+        let is_final = |change: &Change| matches!(change, Change::FinalCut(_));
+        self.steps().next_back().filter(|step| !step.changes.iter().any(is_final))
     }
 
     pub fn next_to_redo(&self) -> Option<&Step> {
         self.undone.last().map(|&index| self.step(index))
+    }
+
+    /// The steps that redo could bring back.
+    pub(super) fn undone_steps(&self) -> impl Iterator<Item = &Step> {
+        self.undone.iter().map(|&index| self.step(index))
     }
 
     /// Starts a step that is checked against the labels as they are now.

@@ -67,8 +67,9 @@ pub enum Change {
     Restore {
         items: ItemSet,
     },
-    /// Puts a new layer of regions in force. Undo stops here: the labels were carried over to it.
-    Cut(Layer),
+    /// A [`Change::Cut`] whose earlier layer was not kept, so that undo stops here. Only logs of
+    /// the first release hold it.
+    FinalCut(Layer),
     /// A change whose items are the regions of one layer.
     OnRegions {
         layer: u32,
@@ -80,16 +81,34 @@ pub enum Change {
         stroke: Stroke,
         label: LabelId,
     },
+    /// Puts a new layer of regions in force.
+    Cut(Layer),
+    /// Takes the items' labels off and keeps them blank: nothing is predicted or inherited for them.
+    Clear {
+        items: ItemSet,
+    },
+    /// Takes strokes off an image. They are numbered from zero in the order of its [`Change::Paint`]s.
+    Erase {
+        image: ItemId,
+        strokes: Vec<u32>,
+    },
+    /// An answer about an earlier layer, in terms of this one, with the labels that are left of it.
+    /// The classifier needs to know which labels were given together.
+    Carried {
+        answer: Answer,
+        labels: Vec<(LabelId, Source, ItemSet)>,
+    },
 }
 
 impl Step {
-    pub(super) fn new_layer(&self) -> Option<Layer> {
+    pub fn new_layer(&self) -> Option<Layer> {
         self.changes.iter().find_map(|change| match change {
-            Change::Cut(layer) => Some(*layer),
+            Change::Cut(layer) | Change::FinalCut(layer) => Some(*layer),
             _ => None,
         })
     }
 
+    /// The answers that the person gave in this step.
     pub fn answers(&self) -> impl Iterator<Item = &Answer> {
         self.changes.iter().filter_map(|change| match change {
             Change::Answer(answer) => Some(answer),
@@ -127,6 +146,8 @@ impl Change {
                 | Self::Unlabel { .. }
                 | Self::Remove { .. }
                 | Self::Restore { .. }
+                | Self::Clear { .. }
+                | Self::Carried { .. }
         )
     }
 }

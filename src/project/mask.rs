@@ -29,4 +29,17 @@ impl Stroke {
     pub fn radius(&self) -> f32 {
         self.radius as f32 / STEPS
     }
+
+    /// Whether any of the stroke's paint lies within `reach` of the point.
+    pub fn is_near(&self, [x, y]: [f32; 2], reach: f32) -> bool {
+        let ends = self.points().skip(1).chain(self.points().last());
+        self.points().zip(ends).any(|([from_x, from_y], [to_x, to_y])| {
+            let (along_x, along_y) = (to_x - from_x, to_y - from_y);
+            let squared_length = (along_x * along_x + along_y * along_y).max(f32::MIN_POSITIVE);
+            let share = ((x - from_x) * along_x + (y - from_y) * along_y) / squared_length;
+            let share = share.clamp(0.0, 1.0);
+            (from_x + share * along_x - x).hypot(from_y + share * along_y - y)
+                <= self.radius() + reach
+        })
+    }
 }

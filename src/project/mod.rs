@@ -22,14 +22,14 @@ pub(crate) mod testing;
 mod tests;
 
 pub use answer::{Answer, Verdict};
-pub use carry_over::CarryOver;
+pub use carry_over::{CarryOver, lost_labels};
 pub use catalog::{Arrival, ArrivedFile, Catalog, ContentHash, DropId, Image, ImagePath, Outcome};
 pub use edit::{Edit, PATH_SEPARATOR};
 pub use items::{ItemId, ItemSet, MAX_ITEMS};
 pub use label_name::{LabelName, MAX_NAME_CHARS, name_key};
 pub use label_tree::{Label, LabelError, LabelId, LabelTree};
 pub use labeling::{Assignment, Labeling, Source};
-pub use layer::Layer;
+pub use layer::{Layer, PaintedStroke};
 pub use ledger::Ledger;
 pub use log::{Action, Change, Entry, Step};
 pub use mask::Stroke;

@@ -71,7 +71,7 @@ mod tests {
             unnamed(Verdict::Skipped),
             Change::Unlabel { items: items([5]) },
             Change::Remove { items: items([6]) },
-            Change::Cut(Layer { number: 1, regions_per_image: 50 }),
+            Change::FinalCut(Layer { number: 1, regions_per_image: 50 }),
             Change::OnRegions { layer: 1, change: Box::new(Change::Restore { items: items([7]) }) },
             Change::Paint {
                 image: ItemId(8),

@@ -1,11 +1,13 @@
 //! How a simulated person answers one page.
 
+use std::collections::BTreeMap;
+
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::guide::{Question, most_common};
 use crate::project::{
-    Action, Answer, Change, ItemId, ItemSet, LabelId, LabelTree, Ledger, Verdict,
+    Action, Answer, Change, ItemId, ItemSet, LabelId, LabelTree, Ledger, Source, Verdict,
 };
 
 /// The share of a sloppy annotator's answers that are wrong.
@@ -55,6 +57,23 @@ impl Annotator {
         labels.name(label).parse().expect("the annotator names labels by number")
     }
 
+    /// A log in which each of these items has been imported with a class.
+    pub fn imported(classes: impl IntoIterator<Item = (ItemId, usize)>) -> Ledger {
+        let mut by_class: BTreeMap<usize, ItemSet> = BTreeMap::new();
+        for (item, class) in classes {
+            by_class.entry(class).or_default().insert(item);
+        }
+        let mut ledger = Ledger::default();
+        let mut edit = ledger.edit();
+        for (class, items) in by_class {
+            let label = edit.label(&class.to_string(), None).expect("a valid name");
+            edit.push(Change::Assign { items, label, source: Source::Imported })
+                .expect("the label exists");
+        }
+        ledger.record(0, Action::Do(edit.finish()));
+        ledger
+    }
+
     /// Records an answer to the question, and returns how many interactions it took.
     pub fn answer(&mut self, question: &Question, ledger: &mut Ledger) -> usize {
         let mut edit = ledger.edit();
@@ -100,7 +119,7 @@ impl Annotator {
             _ => question.shown().collect(),
         };
         let (class, count) = most_common(judged.iter().map(|item| self.truth[item.index()]))?;
-        let tiles_differ = question.tiles.iter().any(|tile| tile.proposal.is_some());
+
         match self.manner {
             Manner::Quick | Manner::Tidy | Manner::WholeGroup => {
                 (2 * count > judged.len()).then_some(class)
@@ -108,7 +127,7 @@ impl Annotator {
             Manner::Coarse if 2 * count > judged.len() => Some(class),
             Manner::Coarse => self.deepest_majority(&judged, labels),
             Manner::PureOnly => (count == judged.len()).then_some(class),
-            Manner::Careful | Manner::Sloppy if tiles_differ => {
+            Manner::Careful | Manner::Sloppy if question.is_tagged() => {
                 Some(question.proposal.map_or(class, |label| Self::class_of(label, labels)))
             }
             Manner::Careful | Manner::Sloppy | Manner::LargestSubset => Some(class),

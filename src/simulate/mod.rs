@@ -1,6 +1,8 @@
 //! A simulated annotator, which answers from the ground truth and drives the page's own code.
 
 mod annotator;
+#[cfg(test)]
+mod estimate_tests;
 mod judging;
 mod session;
 #[cfg(test)]

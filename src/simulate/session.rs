@@ -1,7 +1,8 @@
 //! An annotator at work on a collection, with the page's own queue and ledger.
 
 use super::Annotator;
-use crate::guide::{Plan, Question, Queue};
+use crate::guide::{Guide, Plan, Question, SpotCheck, SpotReport};
+use crate::interact::Queue;
 use crate::learn::Predictions;
 use crate::project::{ItemId, Ledger};
 
@@ -57,9 +58,23 @@ impl<'a> Session<'a> {
         let Some(question) = self.queue.current() else { return false };
         self.interactions += self.annotator.answer(question, &mut self.ledger);
         self.tiles_shown += question.tiles.len();
-        self.queue.advance(&self.ledger);
+        self.queue.follow(&self.ledger);
         self.plan();
         true
+    }
+
+    /// Goes through a spot check, and gives its report.
+    pub fn spot_check(&mut self, guide: &Guide) -> Option<SpotReport> {
+        let item_count = self.annotator.truth().len();
+        let check = SpotCheck::draw(item_count, &self.ledger, &self.predictions);
+        self.queue.start_spot_check(check, &self.ledger);
+        loop {
+            if let Some(check) = self.queue.take_finished_spot_check() {
+                let held_out = guide.cross_validate(check.to_hold_out(), &self.ledger);
+                return check.report(item_count, &self.ledger, &self.predictions, &held_out);
+            }
+            self.step();
+        }
     }
 
     pub fn ledger(&self) -> &Ledger {

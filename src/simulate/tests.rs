@@ -2,28 +2,19 @@
 
 use super::*;
 use crate::guide::testing::clouds;
-use crate::guide::{Guide, Reason, SpotCheck, Strategy};
-use crate::learn::Predictions;
-use crate::project::testing::{items, with_label};
-use crate::project::{Action, Change, ItemId, ItemSet, Ledger, Source};
+use crate::guide::{Guide, Reason, Strategy};
 
-fn guided<'a>(guide: &'a Guide, truth: &[usize], manner: Manner) -> Session<'a> {
+use crate::project::testing::items;
+use crate::project::{Action, ItemId, ItemSet, Ledger, Source};
+
+pub(super) fn guided<'a>(guide: &'a Guide, truth: &[usize], manner: Manner) -> Session<'a> {
     let annotator = Annotator::new(manner, truth.to_vec(), 0);
     Session::new(annotator, |ledger, on_screen| guide.plan(Strategy::Guided, ledger, on_screen))
 }
 
 /// A log that gives each item its class in `claims`.
-fn imported(claims: &[usize]) -> Ledger {
-    let mut ledger = Ledger::default();
-    for class in 0..=*claims.iter().max().unwrap() {
-        let items = items((0..).zip(claims).filter(|claim| *claim.1 == class).map(|claim| claim.0));
-        with_label(&mut ledger, &class.to_string(), |label| Change::Assign {
-            items,
-            label,
-            source: Source::Imported,
-        });
-    }
-    ledger
+pub(super) fn imported(claims: &[usize]) -> Ledger {
+    Annotator::imported((0..).map(ItemId).zip(claims.iter().copied()))
 }
 
 #[test]
@@ -103,58 +94,32 @@ fn a_page_named_by_mistake_is_doubted_and_asked_again() {
 }
 
 #[test]
-fn wrong_imported_labels_head_the_likely_mistakes() {
-    let (guide, mut claims) = clouds(&[100; 3], 1.0);
-    (claims[5], claims[250]) = (1, 0);
-    let ledger = imported(&claims);
-    let plan = guide.plan(Strategy::Guided, &ledger, None);
-    assert_eq!(
-        ItemSet::from_iter(plan.predictions.likely_mistakes(ledger.labeling())),
-        items([5, 250])
+fn wrong_imported_labels_are_asked_about_by_what_they_look_like_and_only_once() {
+    let (guide, truth) = clouds(&[100; 3], 1.0);
+    let mut claims = truth.clone();
+    claims[..5].fill(1);
+    (claims[150], claims[250]) = (2, 0);
+    let start = imported(&claims);
+    let plan = guide.plan(Strategy::Guided, &start, None);
+    let pages = plan.questions.iter().map(|it| (it.reason, it.members(), it.is_tagged()));
+    assert!(
+        pages.eq([
+            (Reason::Mistake, items(0..5), false),
+            (Reason::Mistake, items([150, 250]), true)
+        ])
     );
-    assert_eq!(plan.questions, []);
-}
+    assert_eq!(plan.questions[0].proposal, start.labels().find("0"));
 
-#[test]
-fn the_spot_check_interval_holds_the_truth_in_95_of_100_draws() {
-    let claims = [vec![0; 3000], vec![1; 600], vec![2; 40], vec![3; 2]].concat();
-    // Every so many items of each label are in truth of another.
-    for strides in [[200, 50, 4, 1], [10, 5, 3, 2], [2, 3, 50, 50]] {
-        let stray =
-            |(index, &claim): (usize, &usize)| if index % strides[claim] == 0 { 4 } else { claim };
-        let truth: Vec<usize> = claims.iter().enumerate().map(stray).collect();
-        let share = truth.iter().filter(|&&class| class != 4).count() as f32 / truth.len() as f32;
-        let mut annotator = Annotator::new(Manner::Careful, truth, 0);
-        let (mut start, draws) = (imported(&claims), 300);
-        let (mut held, mut bounded) = (0, 0_usize);
-        for _ in 0..draws {
-            // The sample is seeded by the length of the log.
-            start.record(0, Action::Redo);
-            let mut ledger = start.clone();
-            let check = SpotCheck::draw(claims.len(), &ledger, &Predictions::default());
-            for question in check.questions() {
-                assert_eq!(check.report(&ledger), None);
-                annotator.answer(&question, &mut ledger);
-            }
-            let report = check.report(&ledger).unwrap();
-            assert!(report.labels.iter().all(|label| label.checked > 0));
-            assert!(report.interval.1 - report.interval.0 < 0.16);
-            held += usize::from((report.interval.0..=report.interval.1).contains(&share));
-            let largest = &report.labels[0];
-            bounded += usize::from(3000 / strides[0] - largest.wrong <= largest.most_strays);
-        }
-        assert!(held.min(bounded) * 100 >= 95 * draws, "{held} and {bounded} of {draws}");
+    // One person takes every suggestion, and another stands by every label.
+    for beliefs in [truth, claims] {
+        let annotator = Annotator::new(Manner::Careful, beliefs, 0);
+        let mut session = Session::resume(start.clone(), annotator, |ledger, open| {
+            guide.plan(Strategy::Guided, ledger, open)
+        });
+        while session.step() {}
+        assert_eq!((session.share_right(), session.ledger().answers().count()), (1.0, 2));
+        assert_eq!(session.predictions().likely_mistakes(session.ledger().labeling()), []);
     }
-}
-
-#[test]
-fn items_with_no_label_or_prediction_count_against_the_spot_check() {
-    let mut ledger = imported(&[0; 10]);
-    let check = SpotCheck::draw(40, &ledger, &Predictions::default());
-    assert!(check.questions()[0].shown().all(|item| item < ItemId(10)));
-    Annotator::new(Manner::Careful, vec![0; 40], 0).answer(&check.questions()[0], &mut ledger);
-    let report = check.report(&ledger).unwrap();
-    assert_eq!((report.share_right, report.interval), (0.25, (0.25, 0.25)));
 }
 
 #[test]

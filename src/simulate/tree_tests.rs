@@ -94,10 +94,12 @@ fn a_coarser_answer_in_a_spot_check_is_neither_right_nor_wrong() {
     let check = SpotCheck::draw(30, &ledger, &Predictions::default());
     let car = ledger.labels().find(CAR).unwrap();
     reply(&mut ledger, &check.questions()[0], all(car));
-    let report = check.report(&ledger).unwrap();
-    let tallies = (report.labels.iter())
-        .map(|report| (ledger.labels().name(report.label), report.checked, report.wrong));
-    assert_eq!(Vec::from_iter(tallies), [(CAR, 10, 0), (SEDAN, 0, 0), (HORSE, 10, 10)]);
+    let report = check.report(30, &ledger, &Predictions::default(), &Default::default()).unwrap();
+    let wrong = |name| {
+        report.labels.iter().find(|it| ledger.labels().name(it.label) == name).unwrap().wrong
+    };
+    assert_eq!([CAR, SEDAN, HORSE].map(wrong), [0, 0, 10]);
+    assert_eq!(report.interval, [20.0 / 30.0, 1.0], "the sedans are still unchecked");
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The page: Leptos views over one [`session::Session`].
 
+mod controls;
 mod dialogs;
 mod explore;
 mod export;
-mod keyboard;
+
 mod label_view;
 mod labels;
 mod model;

@@ -1,6 +1,7 @@
 //! Short messages that come and go at the foot of the page.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
@@ -9,10 +10,12 @@ use super::widgets::{Icon, IconButton};
 
 const READING_TIME: Duration = Duration::from_secs(5);
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 struct Notice {
     text: String,
     is_warning: bool,
+    /// A button's name, and what it does.
+    offer: Option<(String, Arc<dyn Fn() + Send + Sync>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,11 +30,25 @@ impl Notices {
     }
 
     pub fn tell(self, text: impl Display) {
-        self.show(Notice { text: text.to_string(), is_warning: false }, READING_TIME);
+        self.show(Notice { text: text.to_string(), is_warning: false, offer: None }, READING_TIME);
     }
 
     pub fn warn(self, text: impl Display) {
-        self.show(Notice { text: text.to_string(), is_warning: true }, 3 * READING_TIME);
+        self.show(
+            Notice { text: text.to_string(), is_warning: true, offer: None },
+            3 * READING_TIME,
+        );
+    }
+
+    /// Tells something with a button beside it, which stays until the log changes.
+    pub fn offer(self, text: impl Display, name: String, take: impl Fn() + Send + Sync + 'static) {
+        let offer = Some((name, Arc::new(take) as Arc<_>));
+        self.show(Notice { text: text.to_string(), is_warning: false, offer }, 3 * READING_TIME);
+    }
+
+    pub fn withdraw_offer(self) {
+        self.current
+            .maybe_update(|current| current.take_if(|notice| notice.offer.is_some()).is_some());
     }
 
     /// Warns of an error, and hands on a success.
@@ -51,10 +68,14 @@ impl Notices {
 #[component]
 pub fn NoticeBoard() -> impl IntoView {
     let Notices { current, .. } = expect_context();
-    let notice = move |Notice { text, is_warning }| {
+    let notice = move |Notice { text, is_warning, offer }| {
+        let offer = offer.map(
+            |(name, take)| view! { <button class="offer" on:click=move |_| take()>{name}</button> },
+        );
         view! {
             <div class="notice" class:warning=is_warning>
                 <span>{text}</span>
+                {offer}
                 <IconButton icon=Icon::Close name="Dismiss" on:click=move |_| current.set(None) />
             </div>
         }

@@ -91,9 +91,16 @@ impl Opener {
         self.attempt(Screen::Receiving, async move {
             let incoming = incoming.await?;
             let has_weights = Assets::of_this_page()?.offers(FeatureKind::MobileNet);
+            let library = Library::open().await?;
+            let (title, (projects, _)) =
+                (incoming.title().unwrap_or("Images").to_owned(), library.list().await?);
+            let is_free = |name: &String| projects.iter().all(|project| project.name != *name);
+            let mut names = [title.clone()]
+                .into_iter()
+                .chain((2..).map(|number| format!("{title} ({number})")));
             let summary = Summary {
                 id: ProjectId::random(),
-                name: incoming.title().unwrap_or("Images").to_owned(),
+                name: names.find(is_free).unwrap_or_default(),
                 opened_ms: tab::now_ms(),
                 images: 0,
                 labelled: 0,
@@ -106,11 +113,34 @@ impl Opener {
                 backed_up_entries: 0,
             };
             Store::create(summary.id).await?;
-            Library::open().await?.save(&summary).await?;
-            let session = self.enter(summary).await?;
+            // It is listed only once it is locked, since an empty project that is open nowhere is swept.
+            let session = self.enter(summary.clone()).await?;
+            library.save(&summary).await?;
             session.add(incoming);
             self.screen.set(Screen::Project(session));
+            if let Some(namesake) = projects.iter().find(|project| project.name == title) {
+                self.offer_earlier(namesake, summary.id);
+            }
             Ok(())
+        });
+    }
+
+    /// A folder that is dropped a second time is more often meant for its project than for a twin.
+    fn offer_earlier(self, earlier: &Summary, twin: ProjectId) {
+        let address = address_of(earlier.id);
+        let text =
+            format!("This is a new project, and you already have one called “{}”.", earlier.name);
+        self.notices.offer(text, "Open that one instead".to_owned(), move || {
+            let address = address.clone();
+            spawn_local(async move {
+                if self
+                    .notices
+                    .check(async { Library::open().await?.give_up(twin).await }.await)
+                    .is_some()
+                {
+                    let _ = tab::window().location().set_hash(&address);
+                }
+            });
         });
     }
 
@@ -154,6 +184,8 @@ impl Opener {
 
     async fn restore(self, backup: Found) -> Result<()> {
         let (project, content) = (ProjectId::random(), backup.location.open().await?);
+        let library = Library::open().await?;
+        library.begin_restoring(project).await?;
         let mut clerk = Link::start(&Assets::of_this_page()?.worker().await?)?;
         let summary = clerk.call(Restore { content, project }).await;
         drop(clerk);
@@ -161,7 +193,7 @@ impl Opener {
             Store::delete(project).await?;
         }
         let summary = summary?;
-        Library::open().await?.save(&summary).await?;
+        library.save(&summary).await?;
         self.resume(summary).await
     }
 
@@ -188,6 +220,8 @@ impl Opener {
             .find(|fresh| fresh.id == summary.id)
             .unwrap_or(summary);
 
+        // What is left over is swept on a later visit.
+        spawn_local(async { drop(async { Library::open().await?.sweep().await }.await) });
         Session::open(library, summary, self.notices, self.root.get_value()).await
     }
 }

@@ -62,13 +62,13 @@ impl Job for BackUp {
         };
         add(Part::Model {
             ensemble: read(Series::Ensemble, 0..=0).await?,
-            card: read(Series::ModelCard, 0..=1).await?,
+            card: read(Series::ModelCard, 0..=2).await?,
         })?;
         let count = mirror.catalog.len() as u32;
         for first in (0..count).step_by(PREVIEWS_PER_PART as usize) {
             let read = |series| read(series, first..=count - 1);
             add(Part::Previews { first, previews: read(Series::Previews).await? })?;
-            if let Some(layer) = layer {
+            for layer in mirror.ledger.reachable_layers() {
                 let (masks, counts) =
                     (read(Series::Masks(layer)).await?, read(Series::RegionCounts(layer)).await?);
                 add(Part::Masks { layer, first, masks, counts })?;

@@ -24,6 +24,7 @@ pub enum ExportText {
     /// Needs no storage, as the masks of regions do.
     JsonWithoutRegions,
     Csv(Selection),
+    ChangedLabels,
     LabelStudio(Selection),
     LabelStudioConfig,
     FeaturePaths,
@@ -42,6 +43,7 @@ impl Job for ExportText {
             },
             Self::JsonWithoutRegions => formats::json::export(&mirror.snapshot()),
             Self::Csv(selection) => formats::csv::export(&mirror.snapshot(), selection),
+            Self::ChangedLabels => formats::csv::changes(&mirror.snapshot()),
             Self::LabelStudio(selection) => {
                 formats::label_studio::export(&mirror.snapshot(), selection)
             }

@@ -9,8 +9,8 @@ use crate::browser::store::{FeatureSet, ProjectId, Series, Store};
 use crate::browser::{Fault, Result};
 use crate::cluster::Dendrogram;
 use crate::guide::{Atlas, Guide, Plan, Question, Strategy};
-use crate::learn::Predictions;
-use crate::project::{Entry, ItemId, ItemSet, Ledger};
+
+use crate::project::{Entry, ItemId, ItemSet, LabelId, Ledger};
 
 thread_local! {
     static GUIDE: RefCell<Option<Guide>> = const { RefCell::new(None) };
@@ -88,14 +88,41 @@ impl Job for PlanAhead {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct HoldOutSingly;
+pub struct FindOriginals;
 
-impl Job for HoldOutSingly {
-    const NAME: &str = "hold out singly";
-    type Output = Parcel<Predictions>;
+impl Job for FindOriginals {
+    const NAME: &str = "find originals";
+    type Output = Parcel<Vec<ItemId>>;
 
     async fn run(self) -> Result<Self::Output> {
-        consult(|guide, ledger| guide.held_out_singly(ledger))
+        consult(|guide, _| guide.originals())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct DealFolds(pub Parcel<ItemSet>);
+
+impl Job for DealFolds {
+    const NAME: &str = "deal folds";
+    type Output = Parcel<Vec<ItemSet>>;
+
+    async fn run(self) -> Result<Self::Output> {
+        let items = self.0.open()?;
+        consult(|guide, _| guide.folds(&items))
+    }
+}
+
+/// One fold a job, so that a plan never waits for a whole cross-validation.
+#[derive(Serialize, Deserialize)]
+pub struct HoldOut(pub Parcel<ItemSet>);
+
+impl Job for HoldOut {
+    const NAME: &str = "hold out";
+    type Output = Parcel<Vec<(ItemId, LabelId)>>;
+
+    async fn run(self) -> Result<Self::Output> {
+        let fold = self.0.open()?;
+        consult(|guide, ledger| guide.held_out(&fold, ledger))
     }
 }
 

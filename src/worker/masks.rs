@@ -94,7 +94,7 @@ impl Regions {
                 .get(&image)
                 .into_iter()
                 .flatten()
-                .map(|&(stroke, label)| (stroke, selection.cut(label, self.ledger.labels())));
+                .map(|it| (it.stroke, selection.cut(it.label, self.ledger.labels())));
             let predicted = |region| {
                 cut(self.prediction(image, region).filter(|_| selection.predictions)?.label)
             };
@@ -158,14 +158,16 @@ impl Job for PutInForce {
     async fn run(self) -> Result<Parcel<Step>> {
         let mirror = Mirror::current();
         let counts = Store::open(mirror.project).await?.region_counts(self.0).await?;
-        let mut carried = CarryOver::new(mirror.catalog.cut(&counts), mirror.ledger.labeling());
-        if let Some(old) = Regions::load().await? {
-            let labeling = old.ledger.labeling();
+        let (old, blank) = (Regions::load().await?, Ledger::default());
+        let said = old.as_ref().map_or(&blank, |old| &old.ledger);
+        let mut carried =
+            CarryOver::new(said, mirror.catalog.cut(&counts), mirror.ledger.labeling());
+        if let Some(old) = &old {
             for image in mirror.catalog.items() {
                 let regions = Vec::from_iter(old.catalog.regions_in(image));
-                if CarryOver::concerns(&regions, labeling) {
+                if carried.concerns(&regions) {
                     let masks = [old.mask(old.layer, image).await?, old.mask(self.0, image).await?];
-                    carried.add(image, &regions, labeling, &masks);
+                    carried.add(image, &regions, masks.each_ref());
                 }
             }
         }

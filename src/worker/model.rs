@@ -68,8 +68,8 @@ impl Job for CollectWindows {
 
 #[derive(Serialize, Deserialize)]
 pub struct TrainMembers {
-    /// Each with its packed [`Windows`].
-    pub examples: Vec<(ItemId, LabelId, Source, Bytes)>,
+    /// The fields of each [`Example`], with its [`Windows`] packed.
+    pub examples: Vec<(ItemId, LabelId, Source, ItemId, Bytes)>,
     pub entries: Bytes,
     pub members: Vec<usize>,
 }
@@ -79,8 +79,14 @@ impl Job for TrainMembers {
     type Output = Vec<Parcel<Member>>;
 
     async fn run(self) -> Result<Self::Output> {
-        let unpack = |(item, label, source, windows): (_, _, _, Bytes)| {
-            Ok(Example { item, label, source, windows: Parcel::from_bytes(windows.0).open()? })
+        let unpack = |(item, label, source, original, windows): (_, _, _, _, Bytes)| {
+            Ok(Example {
+                item,
+                label,
+                source,
+                original,
+                windows: Parcel::from_bytes(windows.0).open()?,
+            })
         };
         let examples = self.examples.into_iter().map(unpack).collect::<Result<_>>()?;
         let set = TrainingSet::new(examples, &labels(self.entries)?, Recipe::COPPICE);

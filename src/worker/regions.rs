@@ -6,6 +6,7 @@ use web_sys::{CanvasWindingRule, Path2d};
 use super::reading::{decode_preview, open_mask};
 use crate::browser::link::{Bytes, Job, Parcel};
 use crate::browser::{Result, blob, pixels};
+use crate::project::{LabelId, lost_labels};
 use crate::vision::{Segmentation, slic};
 
 const TILE_SIDES: [f64; 2] = [128.0, 288.0];
@@ -32,6 +33,26 @@ impl Job for CutPreviews {
             masks.push((Parcel::new(&mask), mask.region_count()));
         }
         Ok(masks)
+    }
+}
+
+/// How many of one image's labelled regions would leave no label in a cut at another size.
+#[derive(Serialize, Deserialize)]
+pub struct CountLostLabels {
+    pub preview: Bytes,
+    pub mask: Bytes,
+    /// Of each region of the mask.
+    pub labels: Vec<Option<LabelId>>,
+    pub regions_per_image: u32,
+}
+
+impl Job for CountLostLabels {
+    const NAME: &str = "count lost labels";
+    type Output = usize;
+
+    async fn run(self) -> Result<usize> {
+        let new = slic(&decode_preview(&self.preview.0).await?, self.regions_per_image);
+        Ok(lost_labels([&open_mask(self.mask.0)?, &new], &self.labels))
     }
 }
 

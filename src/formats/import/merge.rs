@@ -160,7 +160,8 @@ impl Import {
 }
 
 fn effect(item: ItemId, theirs: Claim, labeling: &Labeling, labels: &LabelTree) -> Effect {
-    let is_ruled_out = labeling.rejected(item).any(|label| labels.is_within(theirs.label, label));
+    let is_ruled_out = labeling.blank().contains(item)
+        || labeling.rejected(item).any(|label| labels.is_within(theirs.label, label));
     let Some(mine) = labeling.get(item) else {
         return if is_ruled_out { Effect::RuledOut } else { Effect::Labels };
     };

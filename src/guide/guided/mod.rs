@@ -3,6 +3,7 @@
 
 mod branches;
 mod groups;
+mod mistakes;
 mod pages;
 mod slips;
 mod strays;
@@ -36,6 +37,7 @@ pub(super) fn questions(
     on_screen.into_iter().for_each(|question| planner.take(question));
 
     planner.ask_again(slips);
+    planner.ask_mistakes();
     planner.ask_suspects();
     planner.ask_strays(&guide.unusualness);
     planner.ask_groups(&guide.branches, on_screen);

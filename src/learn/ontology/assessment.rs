@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::sample::is_vouched_for;
-use crate::learn::Predictions;
+
 use crate::project::{ItemId, LabelId, LabelTree, Labeling};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,40 +67,28 @@ impl Assessment {
             total: sum.total + tally.total,
         })
     }
-}
 
-/// Both classifiers on the same seen and imported items, against the labels as they are now.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Comparison {
-    pub ensemble: Assessment,
-    pub ordinary: Assessment,
-}
-
-impl Comparison {
-    /// The ordinary classifier needs no folds: its `predictions` already leave out each item's
-    /// own label.
-    pub fn new(
-        held_out: &[(ItemId, LabelId)],
-        predictions: &Predictions,
-        labeling: &Labeling,
-    ) -> Self {
-        let tree = labeling.labels();
-        let outcomes = |&(item, predicted): &(ItemId, LabelId)| {
+    /// Held-out predictions against the seen and imported labels as they are now.
+    pub fn of(held_out: impl IntoIterator<Item = (ItemId, LabelId)>, labeling: &Labeling) -> Self {
+        let outcome = |(item, predicted)| {
             let held = labeling.get(item).filter(|held| is_vouched_for(held.source))?;
-            let ordinary = (*predictions.likeliest.get(item.index())?)?.label;
-            let outcome = |predicted| Some((item, held.label, tree.current(predicted)?));
-            outcome(predicted).zip(outcome(ordinary))
+            let is_present = !labeling.removed().contains(item);
+            Some((item, held.label, labeling.labels().current(predicted).filter(|_| is_present)?))
         };
-        let present = held_out.iter().filter(|(item, _)| !labeling.removed().contains(*item));
-        let (ensemble, ordinary): (Vec<_>, Vec<_>) = present.filter_map(outcomes).unzip();
-        Self {
-            ensemble: Assessment::new(ensemble, tree),
-            ordinary: Assessment::new(ordinary, tree),
-        }
+        Self::new(held_out.into_iter().filter_map(outcome), labeling.labels())
     }
+}
 
-    /// A tie goes to the ordinary classifier, which keeps up with every answer.
-    pub fn ensemble_is_better(&self) -> bool {
-        self.ensemble.overall().right > self.ordinary.overall().right
-    }
+/// Whether the ensemble is right on more of the items that both classifiers have held-out
+/// predictions for. A tie goes to the quick classifier, which keeps up with every answer.
+pub fn ensemble_is_better(
+    ensemble: &BTreeMap<ItemId, LabelId>,
+    quick: &BTreeMap<ItemId, LabelId>,
+    labeling: &Labeling,
+) -> bool {
+    let right = |ours: &BTreeMap<ItemId, LabelId>, theirs: &BTreeMap<ItemId, LabelId>| {
+        let shared = ours.iter().filter(|(item, _)| theirs.contains_key(item));
+        Assessment::of(shared.map(|(&item, &label)| (item, label)), labeling).overall().right
+    };
+    right(ensemble, quick) > right(quick, ensemble)
 }

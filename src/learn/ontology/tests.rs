@@ -3,7 +3,8 @@
 use ndarray::Array2;
 
 use super::*;
-use crate::learn::{Prediction, Predictions};
+
+use crate::learn::Prediction;
 use crate::math::noise;
 use crate::project::testing::{items, with_label};
 use crate::project::{Change, ItemId, LabelId, LabelTree, Ledger, Source, stored};
@@ -38,7 +39,13 @@ impl World {
         for item in (first..first + count).map(ItemId) {
             let windows = self.image(path, item.0);
             let label = self.id(answer);
-            self.examples.push(Example { item, label, source: Source::Seen, windows });
+            self.examples.push(Example {
+                item,
+                label,
+                source: Source::Seen,
+                original: item,
+                windows,
+            });
         }
     }
 
@@ -207,20 +214,24 @@ fn both_classifiers_are_assessed_on_the_same_items() {
     let mut world = World::with(&["car > sedan", "car > suv", "horse"], 5);
     world.add("suv", "car", 2);
     let [car, sedan, suv, horse] = ["car", "sedan", "suv", "horse"].map(|name| world.id(name));
-    let always_sedan = vec![Some(Prediction { label: sedan, confidence: 1.0 }); 17];
-    let predictions = Predictions { likeliest: always_sedan, ..Predictions::default() };
+    let always_sedan = (0..17).map(|item| (ItemId(item), sedan));
     let ensemble = world.train(Recipe::COPPICE);
     with_label(&mut world.ledger, "horse", |_| Change::Remove { items: items([14]) });
 
-    let comparison = Comparison::new(ensemble.held_out(), &predictions, world.ledger.labeling());
-    assert!(comparison.ensemble_is_better());
-    assert_eq!(comparison.ensemble.overall(), Tally { right: 16, total: 16 });
+    let (labeling, held_out) = (world.ledger.labeling(), ensemble.held_out().iter().copied());
+    assert!(ensemble_is_better(
+        &held_out.clone().collect(),
+        &always_sedan.clone().collect(),
+        labeling
+    ));
+    assert_eq!(Assessment::of(held_out, labeling).overall(), Tally { right: 16, total: 16 });
+    let quick = Assessment::of(always_sedan, labeling);
     let accuracies: Vec<_> =
-        comparison.ordinary.labels().map(|(label, tally)| (label, tally.accuracy())).collect();
+        quick.labels().map(|(label, tally)| (label, tally.accuracy())).collect();
     assert_eq!(
         accuracies,
         [(car, Some(1.0)), (sedan, Some(1.0)), (suv, Some(0.0)), (horse, Some(0.0))]
     );
-    assert_eq!(comparison.ordinary.cell(horse, sedan), [10, 11, 12, 13].map(ItemId));
-    assert_eq!(comparison.ordinary.cells().count(), 4);
+    assert_eq!(quick.cell(horse, sedan), [10, 11, 12, 13].map(ItemId));
+    assert_eq!(quick.cells().count(), 4);
 }

@@ -1,5 +1,6 @@
 //! The work that all members share.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ndarray::Array2;
@@ -24,6 +25,8 @@ pub struct Example {
     /// A leaf, or a coarse label, which trains the levels above it.
     pub label: LabelId,
     pub source: Source,
+    /// The first of the copies of its picture, or itself. Copies are left out together.
+    pub original: ItemId,
     pub windows: Windows,
 }
 
@@ -65,13 +68,14 @@ impl TrainingSet {
             })
             .collect();
 
+        let folds = deal(&labels, &Vec::from_iter(examples.iter().map(|example| example.original)));
         let windows: Vec<&Windows> = examples.iter().map(|example| &example.windows).collect();
         let encoder = Encoder::fit(&windows, &recipe);
         let images: Vec<_> = examples.into_iter().map(|e| encoder.encode(&e.windows)).collect();
         let descriptors = matrix(images.iter().map(|image| &image.descriptor));
         let dot_products = product(descriptors.view(), descriptors.t());
         let frame = Arc::new(Frame { encoder, hierarchy, expected_sharpness: recipe.sharpness });
-        Some(Self { recipe, frame, images, dot_products, groups, vouched, folds: deal(&labels) })
+        Some(Self { recipe, frame, images, dot_products, groups, vouched, folds })
     }
 
     pub(super) fn is_left_out(&self, example: usize, member: usize) -> bool {
@@ -83,14 +87,15 @@ impl TrainingSet {
     }
 }
 
-/// A random fold for each example, with every label spread evenly over the folds.
-fn deal(labels: &[LabelId]) -> Vec<usize> {
+/// A random fold for each example, with every label spread evenly over the folds, and copies in one.
+fn deal(labels: &[LabelId], originals: &[ItemId]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..labels.len()).collect();
     order.shuffle(&mut Pcg32::seed_from_u64(0));
     order.sort_by_key(|&example| labels[example]);
-    let mut folds = vec![0; labels.len()];
-    for (turn, example) in order.into_iter().enumerate() {
-        folds[example] = turn % MEMBERS;
+    let mut folds = BTreeMap::new();
+    for example in order {
+        let next = folds.len() % MEMBERS;
+        folds.entry(originals[example]).or_insert(next);
     }
-    folds
+    originals.iter().map(|original| folds[original]).collect()
 }

@@ -1,13 +1,11 @@
 //! Turns predictions into labels, as one step of undo.
 
-use std::collections::BTreeMap;
-
 use leptos::prelude::*;
 
 use super::Frame;
-use crate::learn::Prediction;
+use crate::present::review::accepting;
 use crate::present::text::{count, number, percent};
-use crate::project::{Change, ItemId, ItemSet, LabelId, Source};
+
 use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
 use crate::ui::widgets::Radio;
@@ -22,34 +20,24 @@ const THRESHOLDS: [(f32, &str); 4] = [
 #[component]
 pub fn Accept() -> impl IntoView {
     let (session, navigation) = (Session::current(), Navigation::current());
-    let predicted = Memo::new(move |_| -> Vec<(ItemId, Prediction)> {
-        let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
-        let items = session
-            .catalog
-            .read()
-            .items()
-            .filter(|&item| !ledger.labeling().removed().contains(item));
-        items.filter_map(|item| Some((item, predictions.get(item, ledger.labeling())?))).collect()
-    });
-    let above = move |least: f32| {
-        let mut predicted = predicted.get();
-        predicted.retain(|(_, prediction)| prediction.confidence >= least);
-        predicted
+    let above = move |least| {
+        accepting(least, session.ledger.read().labeling(), &session.predictions.read())
     };
     let threshold = RwSignal::new(THRESHOLDS[1].0);
     let option = move |(least, name): (f32, &'static str)| {
-        let about = move || {
-            let above = above(least);
-            let right: f64 =
-                above.iter().map(|(_, prediction)| f64::from(prediction.confidence)).sum();
-            match above.len() {
-                0 => "None yet".to_owned(),
-                size => format!(
-                    "{}, about {} right",
-                    count(size, session.noun()),
-                    percent((right / size as f64).min(0.999))
-                ),
+        let about = move || match above(least) {
+            (_, 0, _) => "None yet".to_owned(),
+            (_, size, _) if session.predictions.read().outlook.is_none() => {
+                format!(
+                    "{}. It is too early to tell how many are right",
+                    count(size, session.noun())
+                )
             }
+            (_, size, right) => format!(
+                "{}, about {} right",
+                count(size, session.noun()),
+                percent(right.min(0.999))
+            ),
         };
         let checked = Signal::derive(move || threshold.get() == least);
         view! {
@@ -62,14 +50,9 @@ pub fn Accept() -> impl IntoView {
             />
         }
     };
-    let size = Memo::new(move |_| above(threshold.get()).len());
+    let size = Memo::new(move |_| above(threshold.get()).1);
     let accept = move |_| {
-        let mut by_label: BTreeMap<LabelId, ItemSet> = BTreeMap::new();
-        for (item, prediction) in untrack(|| above(threshold.get())) {
-            by_label.entry(prediction.label).or_default().insert(item);
-        }
-        let assign = |(label, items)| Change::Assign { items, label, source: Source::Accepted };
-        session.change(by_label.into_iter().map(assign));
+        session.change(untrack(|| above(threshold.get())).0);
         navigation.close();
     };
     view! {

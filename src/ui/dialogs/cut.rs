@@ -7,7 +7,7 @@ use super::features::FeatureChoice;
 use crate::present::text::{count, number};
 use crate::project::{ItemId, MAX_ITEMS};
 use crate::ui::opening::Opener;
-use crate::ui::session::Session;
+use crate::ui::session::{Loss, Session};
 use crate::ui::shell::Navigation;
 use crate::ui::widgets::{Overlaid, Slider};
 use crate::vision::{DEFAULT_REGIONS, FeatureKind};
@@ -69,9 +69,31 @@ pub fn Cut() -> impl IntoView {
             navigation.close();
         }
     };
-    let remark = match session.layer {
-        Some(_) => "Labels carry over to the regions that they overlap. Undo stops at this point.",
-        None => "The labels of whole images stay, and you can go back to them.",
+    let loss = LocalResource::new(move || {
+        let per_image = per_image.get();
+        async move {
+            match session.layer {
+                Some(_) => (per_image, session.trial_loss(per_image).await.ok()),
+                None => (per_image, None),
+            }
+        }
+    });
+    let remark = move || match loss.get().filter(|loss| loss.0 == per_image.get()) {
+        _ if kind.get().is_none() => {
+            "Regions need a network, and this copy of Coppice has none.".to_owned()
+        }
+        _ if session.layer.is_none() => {
+            "The labels of whole images stay, and you can go back to them.".to_owned()
+        }
+        Some((_, Some(Loss { labelled, lost: lost @ 1.., is_estimate }))) => format!(
+            "{}{} of your {} will lose their label, since they cover too little of a new region. Undo brings them back.",
+            if is_estimate { "About " } else { "" },
+            number(lost),
+            count(labelled, "labelled region"),
+        ),
+        Some(_) => "Labels carry over to the regions that they overlap, and you can undo the cut."
+            .to_owned(),
+        None => "Working out which labels carry over…".to_owned(),
     };
     view! {
         <Frame title="Cut the images into regions" class="wide">
@@ -83,6 +105,7 @@ pub fn Cut() -> impl IntoView {
                 </span>
                 <button
                     class="link"
+                    data-repeats
                     on:click=move |_| example.update(|example| *example = (*example + 1) % images)
                 >
                     "Try another image"
@@ -92,15 +115,7 @@ pub fn Cut() -> impl IntoView {
                 {kinds.into_iter().map(choice).collect_view()}
             </div>
             <div class="row spread">
-                <p class="small">
-                    {move || {
-                        if kind.get().is_some() {
-                            remark
-                        } else {
-                            "Regions need a network, and this copy of Coppice has none."
-                        }
-                    }}
-                </p>
+                <p class="remark" aria-live="polite">{remark}</p>
                 <button
                     class="primary"
                     autofocus

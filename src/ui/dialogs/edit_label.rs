@@ -4,8 +4,9 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use super::Frame;
+use crate::present::steps::deleting;
 use crate::present::text::count;
-use crate::project::{Change, Edit, LabelError, LabelId, LabelName};
+use crate::project::{Change, Edit, LabelError, LabelId};
 use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
 use crate::ui::widgets::Select;
@@ -26,14 +27,10 @@ pub fn EditLabel(label: LabelId) -> impl IntoView {
     let save = move |event: SubmitEvent| {
         event.prevent_default();
         apply(&|edit| {
-            let (name, parent) = (LabelName::new(&name.read_untracked())?, parent.get_untracked());
-            if name.as_str() != edit.labels().name(label) {
-                edit.push(Change::RenameLabel { id: label, name })?;
+            if parent.get_untracked() != old_parent {
+                edit.push(Change::MoveLabel { id: label, parent: parent.get_untracked() })?;
             }
-            if parent != old_parent {
-                edit.push(Change::MoveLabel { id: label, parent })?;
-            }
-            Ok(())
+            edit.rename(label, &name.read_untracked())
         });
     };
     let merge = move |_| {
@@ -48,12 +45,11 @@ pub fn EditLabel(label: LabelId) -> impl IntoView {
         std::iter::once((None, none.to_owned())).chain(named).collect()
     };
     let (parents, targets) = (others("Nothing"), others("Choose a label"));
-    let images =
-        count(session.tally.read_untracked().by_label.get(&label).copied().unwrap_or(0), "image");
-    let consequence = match old_parent {
-        Some(parent) => format!("Its images become “{}”.", labels.name(parent)),
-        None => "Images with just this label lose it.".to_owned(),
-    };
+    let images = count(
+        session.tally.read_untracked().by_label.get(&label).copied().unwrap_or(0),
+        session.noun(),
+    );
+    let consequence = deleting(label, &session.whole().ledger.read_untracked());
     view! {
         <Frame title=format!("“{old_name}”, {images}")>
             <form class="fields" on:submit=save>

@@ -5,13 +5,14 @@ use leptos::prelude::*;
 
 use super::why::Why;
 use super::{Dialog, Frame};
+use crate::interact::View;
 use crate::present::review::Standing;
 use crate::present::text::number;
 use crate::project::ItemId;
 use crate::ui::labels::Chip;
 use crate::ui::review::Order;
 use crate::ui::session::Session;
-use crate::ui::shell::{Navigation, View};
+use crate::ui::shell::Navigation;
 use crate::ui::widgets::{Icon, IconButton, Thumbnail, afresh};
 use crate::worker::reading::PREVIEW_SIDE;
 
@@ -40,9 +41,9 @@ pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
                 |item| item.map(|item| view! { <Picture item /> }).into_any(),
             )}
             <div class="row pager">
-                <IconButton icon=Icon::Left name="Previous" on:click=move |_| step(-1) />
+                <IconButton icon=Icon::Left name="Previous" repeats=true on:click=move |_| step(-1) />
                 <span>{move || format!("{} of {}", number(index.get() + 1), number(total))}</span>
-                <IconButton icon=Icon::Right name="Next" on:click=move |_| step(1) />
+                <IconButton icon=Icon::Right name="Next" repeats=true on:click=move |_| step(1) />
             </div>
         </Frame>
     }

@@ -8,7 +8,7 @@ const SECTIONS: [Section; 5] = [
     (
         "Answer a group",
         &[
-            ("Enter", "Agree with the proposed label"),
+            ("Enter", "Agree with the proposed label, as the main button says"),
             ("a–z", "Type a name, then Enter. Tab completes it"),
             ("1–9 00–09", "Give the label with that key"),
             (",", "Mixed: no name fits most of them"),
@@ -22,7 +22,8 @@ const SECTIONS: [Section; 5] = [
         &[
             ("← ↑ → ↓", "Move between tiles"),
             ("Space", "Leave the tile out, or take it back"),
-            ("/", "Give the tile its own label, as a right click does"),
+            ("/", "Mark the tile, as a right click does. The next name goes to the marked tiles"),
+            ("Shift ← →", "Mark a run of tiles, as a drag does. Esc unmarks all"),
             ("+", "Enlarge the tile"),
             ("Ctrl+A", "Leave all out, or take all back"),
             ("F2", "Edit the label that has the focus"),
@@ -34,6 +35,7 @@ const SECTIONS: [Section; 5] = [
             ("Space", "Select the image. Shift and arrows select a run"),
             ("Ctrl+A", "Select all on screen. Esc clears"),
             ("Enter", "Confirm the labels shown"),
+            ("/", "Change them to what they look like"),
             ("Delete", "Take their labels off"),
         ],
     ),
@@ -44,6 +46,7 @@ const SECTIONS: [Section; 5] = [
             ("↑ ↓", "Choose a region"),
             ("Space", "Paint it. Delete clears it"),
             ("/", "Switch between regions and the brush"),
+            ("+ -", "Zoom"),
             ("Enter", "Confirm the picture and go on"),
         ],
     ),

@@ -19,7 +19,7 @@ use leptos::prelude::*;
 pub use self::import::LabelSource;
 use super::shell::Navigation;
 use super::widgets::{Modal, afresh};
-use crate::guide::SpotReport;
+
 use crate::project::{ItemId, LabelId};
 
 #[derive(Clone)]
@@ -34,7 +34,7 @@ pub enum Dialog {
     Originals,
     Settings,
     Skipped,
-    SpotReport(SpotReport),
+    SpotReport,
 }
 
 #[component]
@@ -51,7 +51,7 @@ pub fn Dialogs() -> impl IntoView {
         Dialog::Originals => view! { <originals::Originals /> }.into_any(),
         Dialog::Settings => view! { <settings::Settings /> }.into_any(),
         Dialog::Skipped => view! { <skipped::Skipped /> }.into_any(),
-        Dialog::SpotReport(report) => view! { <spot_report::Report report /> }.into_any(),
+        Dialog::SpotReport => view! { <spot_report::Report /> }.into_any(),
     };
     afresh(move || navigation.dialog.get(), move |dialog| dialog.map(show).into_any())
 }

@@ -1,5 +1,6 @@
 //! A project's name, its features and its strategy. No change here touches a label.
 
+use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::features::FeatureChoice;
@@ -24,6 +25,12 @@ pub fn Settings() -> impl IntoView {
         let name = event_target_value(&event).trim().to_owned();
         if !name.is_empty() {
             session.change_summary(|summary| summary.name = name);
+        }
+    };
+    let old_name = session.summary.read_untracked().name.clone();
+    let cancel_renaming = move |event: KeyboardEvent| {
+        if event.key() == "Escape" {
+            session.change_summary(|summary| summary.name = old_name.clone());
         }
     };
     let is_in_use = move |set| {
@@ -71,6 +78,7 @@ pub fn Settings() -> impl IntoView {
                     type="text"
                     prop:value=session.summary.read_untracked().name.clone()
                     on:input=rename
+                    on:keydown=cancel_renaming
                 />
             </div>
             <section>

@@ -1,30 +1,35 @@
-//! The result of a spot check.
-
-use std::cmp::Reverse;
+//! The result of the last spot check, and what to do next.
 
 use leptos::prelude::*;
 
 use super::Frame;
-use crate::guide::{LabelReport, SpotReport};
+use crate::guide::{LabelReport, NextStep};
+use crate::interact::View;
 use crate::present::review::Filter;
-use crate::present::text::{count, number, percent};
+use crate::present::text::{count, number, percent, percent_range};
+use crate::project::LabelId;
 use crate::ui::labels::Chip;
 use crate::ui::review::Order;
+use crate::ui::session::{Guidance, Session};
 use crate::ui::shell::Navigation;
 
 #[component]
-pub fn Report(report: SpotReport) -> impl IntoView {
-    let navigation = Navigation::current();
-    let SpotReport { share_right, interval: (low, high), checked, mut labels } = report;
-    labels.sort_by_key(|label| Reverse(label.most_strays));
-    let row = move |LabelReport { label, size, checked, wrong, most_strays }| {
-        let review = move |_| {
-            navigation.review(Order::Doubtful, Filter { label: Some(label), ..Filter::default() })
-        };
-        view! {
+pub fn Report() -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let report = session.spot_report.get_untracked()?;
+    let review = move |label: LabelId| {
+        navigation.review(Order::Doubtful, Filter { label: Some(label), ..Filter::default() })
+    };
+    let go_to = move |view| {
+        navigation.close();
+        navigation.view.set(view);
+    };
+    let row = move |&LabelReport { label, size, checked, wrong, most_strays }| {
+        let label = session.labels.read_untracked().current(label)?;
+        Some(view! {
             <tr>
                 <th scope="row">
-                    <button class="quiet" title="Review it" on:click=review>
+                    <button class="quiet" title="Review it" on:click=move |_| review(label)>
                         <Chip label />
                     </button>
                 </th>
@@ -32,30 +37,64 @@ pub fn Report(report: SpotReport) -> impl IntoView {
                 <td>{format!("{wrong} of {checked}")}</td>
                 <td>{number(most_strays)}</td>
             </tr>
+        })
+    };
+    let is_current = untrack(|| session.is_as_checked(&report));
+    let next_step = report.next_step(*session.guidance.read_untracked() != Guidance::Finished);
+    let (advice, action) = match next_step {
+        _ if !is_current => {
+            ("Labels or images have changed since, so this is no longer the state.", "Check again")
+        }
+        NextStep::Export => {
+            ("More answers would gain little. It is time to export.", "Go to export")
+        }
+        NextStep::Label => ("More answers will still put some right.", "Go on labeling"),
+        NextStep::Review(_) => {
+            ("Nothing is left to ask, but the first label below may hide strays.", "Review it")
         }
     };
-    view! {
+    let go_on = move |_| match next_step {
+        _ if !is_current => {
+            session.start_spot_check();
+            go_to(View::Label);
+        }
+        NextStep::Export => go_to(View::Export),
+        NextStep::Label => go_to(View::Label),
+        NextStep::Review(label) => review(label),
+    };
+    let share = percent(report.share_right.into());
+    let figure = if is_current {
+        format!("About {share} right")
+    } else {
+        format!("About {share} was right")
+    };
+    let rows = report.labels.iter().map(row).collect_view();
+    Some(view! {
         <Frame title="How good is it now?">
-            <p class="figure">{format!("About {} right", percent(share_right.into()))}</p>
+            <p class="figure">{figure}</p>
             <p>
                 {format!(
-                    "Between {} and {}, with 95% confidence, from {} drawn at random. Predictions count where there is no label.",
-                    percent(low.into()),
-                    percent(high.into()),
-                    count(checked, "image"),
+                    "{} after your corrections, with 95% confidence, from {} drawn at random. \
+                     Predictions count where there is no label.",
+                    percent_range(report.interval),
+                    count(report.checked, session.noun()),
                 )}
             </p>
+            <div class="row spread">
+                <b>{advice}</b>
+                <button class="primary" on:click=go_on>{action}</button>
+            </div>
             <table>
                 <thead>
                     <tr>
                         <th>"Label"</th>
-                        <th>"Images"</th>
+                        <th>"Had it"</th>
                         <th>"Found wrong"</th>
                         <th>"May still hide"</th>
                     </tr>
                 </thead>
-                <tbody>{labels.into_iter().map(row).collect_view()}</tbody>
+                <tbody>{rows}</tbody>
             </table>
         </Frame>
-    }
+    })
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::learn::ontology::Window;
 use crate::project::{ItemId, LabelId};
-use crate::ui::labels::hue;
+use crate::ui::labels::colour;
 use crate::ui::session::Session;
 use crate::ui::widgets::{Empty, Icon, Overlaid};
 
@@ -26,7 +26,7 @@ pub fn Why(item: ItemId, label: LabelId) -> impl IntoView {
         let inset = INSET * (level as f32 + 0.5);
         let (x, y) = (window.left * width + inset, window.top * height + inset);
         view! {
-            <g class="window" style=("--hue", hue(label))>
+            <g class="window" style=("--label", colour(label))>
                 <rect
                     x=x
                     y=y

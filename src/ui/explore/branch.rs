@@ -9,13 +9,14 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::cluster::NodeId;
+use crate::interact::View;
 use crate::present::map::Map;
 use crate::present::review::shown_labels;
 use crate::present::text::{count, percent};
-use crate::project::LabelId;
-use crate::ui::labels::Chip;
+use crate::project::{ItemSet, LabelId};
+use crate::ui::labels::{Chip, MainButton};
 use crate::ui::session::Session;
-use crate::ui::shell::{Navigation, View};
+use crate::ui::shell::Navigation;
 
 const LABELS_SHOWN: usize = 3;
 
@@ -28,6 +29,8 @@ pub struct Branch {
     /// The branches from the root down to the image that was clicked, and which of them is chosen.
     chosen: RwSignal<Option<(Vec<NodeId>, usize)>>,
     pub span: Memo<Option<Range<usize>>>,
+    /// Whether the branch is on its way to the Label view.
+    is_opening: RwSignal<bool>,
 }
 
 impl Branch {
@@ -36,14 +39,16 @@ impl Branch {
         let span = Memo::new(move |_| {
             chosen.read().as_ref().map(|(path, depth)| map.read_value().span(path[*depth]))
         });
-        Self { map, chosen, span }
+        Self { map, chosen, span, is_opening: RwSignal::new(false) }
     }
 
     /// Chooses the smallest branch around `place` that holds `images` or more.
     pub fn choose(self, place: usize, images: usize) {
         let map = self.map.read_value();
         let path = map.branches_at(place);
-        let depth = path.iter().rposition(|&node| map.span(node).len() >= images.max(LEAST_BRANCH));
+        let depth = path
+            .iter()
+            .rposition(|&node| map.items_in(map.span(node)).len() >= images.max(LEAST_BRANCH));
         self.chosen.set(Some((path, depth.unwrap_or(0))));
     }
 
@@ -59,30 +64,29 @@ impl Branch {
 
     /// Puts the branch before the person as a question.
     pub fn open(self, session: Session, navigation: Navigation) {
-        let Some((path, depth)) = self.chosen.get_untracked() else { return };
-        let mut members = self.map.read_value().members(path[depth]);
-        members.remove_all(session.ledger.read_untracked().labeling().removed());
-        if !members.is_empty() {
-            spawn_local(async move {
-                if session.notices.check(session.ask_about(members).await).is_some() {
-                    navigation.view.set(View::Label);
-                }
-            });
-        }
+        let Some(span) = self.span.get_untracked().filter(|_| !self.is_opening.get_untracked())
+        else {
+            return;
+        };
+        let members: ItemSet = self.map.read_value().items_in(span).collect();
+        self.is_opening.set(true);
+        spawn_local(async move {
+            if session.notices.check(session.ask_about(members).await).is_some() {
+                navigation.view.set(View::Label);
+            }
+            self.is_opening.try_set(false);
+        });
     }
 }
 
 #[component]
 pub fn BranchBar(branch: Branch) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let session = Session::current();
     let about = move |span: Range<usize>| {
         let (map, ledger, predictions) =
             (branch.map.read_value(), session.ledger.read(), session.predictions.read());
-        let shown = shown_labels(
-            span.clone().map(|place| map.item(place)),
-            ledger.labeling(),
-            &predictions,
-        );
+        let size = map.items_in(span.clone()).len();
+        let shown = shown_labels(map.items_in(span), ledger.labeling(), &predictions);
         let mut counts: Vec<(LabelId, usize)> =
             shown.into_iter().map(|(label, items)| (label, items.len())).collect();
         counts.sort_by_key(|&(_, count)| Reverse(count));
@@ -90,20 +94,20 @@ pub fn BranchBar(branch: Branch) -> impl IntoView {
             view! {
                 <span class="share">
                     <Chip label />
-                    {percent(count as f64 / span.len() as f64)}
+                    {percent(count as f64 / size as f64)}
                 </span>
             }
         };
         view! {
-            <h2>{count(span.len(), session.noun())}</h2>
+            <h2>{count(size, session.noun())}</h2>
             {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()}
         }
     };
     let hint =
         || view! { <span class="advice">"Click a picture for its branch. Scroll to zoom."</span> };
-    let is_unchosen = move || branch.span.read().is_none();
+    let is_unchosen = Signal::derive(move || branch.span.read().is_none());
     view! {
-        <div class="action-bar">
+        <div class="action-bar compact">
             <div class="heading" aria-live="polite">
                 {move || {
                     branch
@@ -112,22 +116,15 @@ pub fn BranchBar(branch: Branch) -> impl IntoView {
                         .map_or_else(|| hint().into_any(), |span| about(span).into_any())
                 }}
             </div>
-            <button disabled=is_unchosen on:click=move |_| branch.deepen(-1)>
+            <button data-repeats disabled=is_unchosen on:click=move |_| branch.deepen(-1)>
                 "Wider"
                 <kbd aria-hidden="true">","</kbd>
             </button>
-            <button disabled=is_unchosen on:click=move |_| branch.deepen(1)>
+            <button data-repeats disabled=is_unchosen on:click=move |_| branch.deepen(1)>
                 "Narrower"
                 <kbd aria-hidden="true">"."</kbd>
             </button>
-            <button
-                class="primary"
-                disabled=is_unchosen
-                on:click=move |_| branch.open(session, navigation)
-            >
-                "Open branch"
-                <kbd aria-hidden="true">"↵"</kbd>
-            </button>
+            <MainButton is_idle=is_unchosen>"Open branch"</MainButton>
         </div>
     }
 }

@@ -29,12 +29,14 @@ pub fn Explore() -> impl IntoView {
         let stage = stage.try_get_untracked()??;
         Some(f64::from(stage.client_width()) / f64::from((stage.client_height() - BAR_PX).max(1)))
     };
+    let removed = Memo::new(move |_| session.ledger.read().labeling().removed().clone());
     let map = LocalResource::new(move || {
         session.grouped.track();
+        let removed = removed.get();
         async move {
             let tree = session.consult(|| FetchTree).await?.open()?;
             tab::breathe().await;
-            let map = Arc::new(Map::new(tree, aspect().unwrap_or(1.0)));
+            let map = Arc::new(Map::new(tree, &removed, aspect().unwrap_or(1.0)));
             tab::breathe().await;
             Result::<_>::Ok(map)
         }

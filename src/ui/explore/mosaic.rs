@@ -7,16 +7,17 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::branch::Branch;
+use crate::interact::{Command, Showing, View};
 use crate::present::camera::Camera;
 use crate::present::map::Cell;
 use crate::present::review::Standing;
 use crate::project::LabelId;
+use crate::ui::controls::Controls;
 use crate::ui::dialogs::Dialog;
-use crate::ui::keyboard::{Command, on_command};
-use crate::ui::labels::hue;
+use crate::ui::labels::colour;
 use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Icon, IconButton, Thumbnail, focus, measure};
+use crate::ui::widgets::{Icon, IconButton, Thumbnail, focus_view, measure};
 
 const ZOOM_STEP: f64 = 1.6;
 /// A whole screen of new blocks at once would freeze the page.
@@ -29,7 +30,7 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
     let (session, navigation) = (Session::current(), Navigation::current());
     let frame = NodeRef::<Div>::new();
     let room = measure(frame);
-    frame.on_load(move |_| focus(frame));
+    frame.on_load(|_| _ = focus_view());
     let camera = RwSignal::new(Camera::new(branch.map.read_value().size()));
     Effect::new(move || camera.write().set_window(room.get()));
     let side = Memo::new(move |_| camera.read().block_side());
@@ -69,34 +70,38 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
         let pivot = cursor.get_untracked().map(|cell| camera.read_untracked().centre_px(cell));
         camera.write().zoom(factor, pivot.unwrap_or(room.get_untracked().map(|side| side / 2.0)));
     };
-    on_command(session.labels, move |command| {
-        match command {
-            Command::Closer => zoom(ZOOM_STEP),
-            Command::Farther => zoom(1.0 / ZOOM_STEP),
-            Command::Mixed => branch.deepen(-1),
-            Command::Skip => branch.deepen(1),
-            Command::Enter => branch.open(session, navigation),
-            Command::Escape => branch.clear(),
-            Command::Move { columns, rows, .. } => {
-                focus(frame);
-                let step = |at: usize, blocks: isize| {
-                    at.saturating_add_signed(blocks * side.get_untracked() as isize)
-                };
-                let middle =
-                    camera.read_untracked().cell_at(room.get_untracked().map(|side| side / 2.0));
-                point_at(
-                    cursor
-                        .get_untracked()
-                        .map_or(middle, |[column, row]| [step(column, columns), step(row, rows)]),
-                );
-                if let Some(cell) = cursor.get_untracked() {
-                    camera.write().reveal(cell);
+    Controls::current().attach(
+        View::Explore,
+        Signal::stored(Some(Showing::default())),
+        move |command| {
+            match command {
+                Command::Closer => zoom(ZOOM_STEP),
+                Command::Farther => zoom(1.0 / ZOOM_STEP),
+                Command::Mixed => branch.deepen(-1),
+                Command::Skip => branch.deepen(1),
+                Command::Main => branch.open(session, navigation),
+                Command::Escape => branch.clear(),
+                Command::Move { columns, rows, .. } => {
+                    let step = |at: usize, blocks: isize| {
+                        at.saturating_add_signed(blocks * side.get_untracked() as isize)
+                    };
+                    let middle = camera
+                        .read_untracked()
+                        .cell_at(room.get_untracked().map(|side| side / 2.0));
+                    point_at(
+                        cursor.get_untracked().map_or(middle, |[column, row]| {
+                            [step(column, columns), step(row, rows)]
+                        }),
+                    );
+                    if let Some(cell) = cursor.get_untracked() {
+                        camera.write().reveal(cell);
+                    }
                 }
+                _ => return false,
             }
-            _ => return false,
-        }
-        true
-    });
+            true
+        },
+    );
 
     let position = move |event: &MouseEvent| {
         let corner = frame
@@ -135,7 +140,7 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
     let block_px = move || pixels(camera.read().block_px());
     view! {
         <div class="map-frame">
-            <div class="map" node_ref=frame tabindex="0" role="application" aria-label="Map of the images. Arrow keys choose a branch."
+            <div class="map" node_ref=frame tabindex="0" data-home role="application" aria-label="Map of the images. Arrow keys choose a branch."
                 class:named=move || camera.read().has_room_for_names()
                 style=("--block", block_px)
                 style=("--left", move || pixels(camera.read().origin_px()[0])) style=("--top", move || pixels(camera.read().origin_px()[1]))
@@ -145,8 +150,8 @@ pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl In
                 </For>
             </div>
             <div class="zoom">
-                <IconButton icon=Icon::Plus name="Zoom in" on:click=move |_| zoom(ZOOM_STEP) />
-                <IconButton icon=Icon::Minus name="Zoom out" on:click=move |_| zoom(1.0 / ZOOM_STEP) />
+                <IconButton icon=Icon::Plus name="Zoom in" repeats=true on:click=move |_| zoom(ZOOM_STEP) />
+                <IconButton icon=Icon::Minus name="Zoom out" repeats=true on:click=move |_| zoom(1.0 / ZOOM_STEP) />
             </div>
         </div>
     }
@@ -164,7 +169,9 @@ fn Block(
     let (session, navigation) = (Session::current(), Navigation::current());
     let item = branch.map.read_value().item(place);
     let state = Memo::new(move |_| {
-        Standing::of(item, session.ledger.read().labeling(), &session.predictions.read())
+        let (standing, label) =
+            Standing::of(item, session.ledger.read().labeling(), &session.predictions.read());
+        (standing, label.filter(|_| standing != Standing::Unknown))
     });
     let name = move || state.get().1.map(|label| session.labels.read().name(label).to_owned());
     let is_dimmed = move || {
@@ -183,7 +190,7 @@ fn Block(
             title=name
             style=("--column", (cell[0] / side).to_string())
             style=("--row", (cell[1] / side).to_string())
-            style=("--hue", move || state.get().1.map(hue).unwrap_or_default())
+            style=("--label", move || state.get().1.map(colour).unwrap_or_default())
             on:dblclick=move |_| {
                 navigation
                     .open(Dialog::Enlarge {

@@ -25,7 +25,18 @@ pub fn BackupNote() -> impl IntoView {
             session.notices.check(session.back_up(|_| {}).await);
         })
     };
+    let unconfirmed = move || {
+        let entries = session.ledger.read().entries().len();
+        session.downloaded.get().filter(|&held| held == entries && exposed.get() > 0)
+    };
     let note = move || match session.log_copy.get() {
+        _ if let Some(entries) = unconfirmed() => view! {
+            "The download counts as a backup once it is saved. "
+            <button class="link" on:click=move |_| session.note_backup(entries)>
+                "I have the file"
+            </button>
+        }
+        .into_any(),
         _ if has_regions.get() => view! {
             {warning}
             <button class="link" on:click=back_up>

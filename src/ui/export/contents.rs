@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::formats::Selection;
-use crate::present::review::Standing;
+use crate::present::review::{Standing, accepting};
 use crate::present::text::{count, number, percent};
 use crate::project::Source;
 use crate::ui::session::Session;
@@ -14,7 +14,15 @@ const INHERITED: Standing = Standing::Labelled(Source::Inherited);
 #[component]
 pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> impl IntoView {
     let session = Session::current();
-    let size = move |standing| session.tally.read().of_standing(standing);
+    // An export takes the weak guesses along with the other predictions.
+    let size = move |standing| {
+        let tally = session.tally.read();
+        match standing {
+            Standing::Predicted => tally.predicted + tally.guessed,
+            Standing::Unknown => tally.unknown - tally.guessed,
+            _ => tally.of_standing(standing),
+        }
+    };
     let is_included = move |standing| match standing {
         Standing::Unknown => false,
         _ if everything.get() => true,
@@ -24,20 +32,27 @@ pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> imp
     };
     let likely_right = move |standing| {
         let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
-        let items = session
-            .catalog
-            .read()
-            .items()
-            .filter(|&item| Standing::of(item, ledger.labeling(), &predictions).0 == standing);
-        let doubt: f64 = items.map(|item| f64::from(predictions.doubt(item))).sum();
-        let is_known = size(standing) > 0 && !predictions.doubt.is_empty();
-        is_known.then(|| {
-            format!("likely {} right", percent((1.0 - doubt / size(standing) as f64).min(0.999)))
-        })
+        let (labeling, outlook) = (ledger.labeling(), predictions.outlook?);
+        let right = match standing {
+            INHERITED => outlook.inherited_right.into(),
+            Standing::Predicted => accepting(0.0, labeling, &predictions).2,
+            _ => {
+                let accepted =
+                    labeling.labelled().filter(|(_, held)| held.source == Source::Accepted);
+                1.0 - accepted.map(|(item, _)| f64::from(predictions.doubt(item))).sum::<f64>()
+                    / size(standing) as f64
+            }
+        };
+        (size(standing) > 0).then(|| format!("about {} right", percent(right.min(0.999))))
     };
     let row = move |standing: Standing| {
         let is_optional = matches!(standing, INHERITED | Standing::Predicted);
         let is_guess = is_optional || standing == Standing::Labelled(Source::Accepted);
+        let meaning = match standing {
+            Standing::Predicted => "No label, only the classifier's guess, however weak",
+            Standing::Unknown => "No label and no guess",
+            _ => standing.meaning(),
+        };
         let toggle = move |event| match standing {
             INHERITED => selection.write().inherited = event_target_checked(&event),
             _ => selection.write().predictions = event_target_checked(&event),
@@ -53,7 +68,7 @@ pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> imp
                     on:change=toggle
                 />
                 <b>{standing.name()}</b>
-                <span class="small">{standing.meaning()}</span>
+                <span class="small">{meaning}</span>
                 <span class="small">{move || is_guess.then(|| likely_right(standing))}</span>
                 <b>{move || number(size(standing))}</b>
             </label>

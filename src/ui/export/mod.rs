@@ -22,12 +22,13 @@ enum Target {
     Masks(MaskFormat),
     Json,
     Csv,
+    Changes,
     LabelStudio,
     Features,
     Backup,
 }
 
-const TARGETS: [(Target, &str, &str); 9] = [
+const TARGETS: [(Target, &str, &str); 10] = [
     (Target::Masks(MaskFormat::Png), "Masks", "A palette PNG for each image"),
     (Target::Masks(MaskFormat::Coco), "COCO", "Run lengths in one annotations.json"),
     (
@@ -41,6 +42,7 @@ const TARGETS: [(Target, &str, &str); 9] = [
         "Images with a metadata.jsonl",
     ),
     (Target::Csv, "CSV", "One row for each file"),
+    (Target::Changes, "Changed labels", "Each imported label that you changed"),
     (Target::Json, "Coppice JSON", "Every label, for scripts or a colleague"),
     (Target::LabelStudio, "Label Studio", "Tasks to go on with there"),
     (Target::Features, "Features", "A NumPy matrix with its paths"),
@@ -67,6 +69,9 @@ impl Target {
             Self::Csv => {
                 "Every file's path, hash, label and source. A label that you leave out is an empty cell."
             }
+            Self::Changes => {
+                "A CSV with a row for each file whose imported label you changed or took off: the old label, and the new."
+            }
             Self::Json => {
                 "Every image, labelled or not, with the source of its label or else its prediction. Coppice imports it again."
             }
@@ -83,6 +88,9 @@ impl Target {
     }
 
     fn suits(self, session: Session) -> bool {
+        if self == Self::Changes {
+            return session.layer.is_none() && changed_labels(session) > 0;
+        }
         matches!(self, Self::Json | Self::Backup)
             || matches!(self, Self::Masks(_)) == session.layer.is_some()
     }
@@ -92,11 +100,17 @@ impl Target {
     }
 }
 
+fn changed_labels(session: Session) -> usize {
+    let (ledger, catalog) = (session.ledger.read(), session.catalog.read());
+    let present = catalog.items().filter(|&item| !ledger.labeling().removed().contains(item));
+    present.filter_map(|item| ledger.labeling().replaced_import(item)).count()
+}
+
 #[component]
 pub fn Export() -> impl IntoView {
     let session = Session::current();
     let targets: Vec<_> =
-        TARGETS.into_iter().filter(|(target, ..)| target.suits(session)).collect();
+        TARGETS.into_iter().filter(|(target, ..)| untrack(|| target.suits(session))).collect();
     let (target, selection) = (RwSignal::new(targets[0].0), RwSignal::new(Selection::default()));
     let choice = move |(choice, title, about): (Target, &'static str, &'static str)| {
         view! {
@@ -126,7 +140,7 @@ pub fn Export() -> impl IntoView {
         std::iter::once((None, "Every level".to_owned())).chain(cuts).collect::<Vec<_>>()
     });
     view! {
-        <main class="export">
+        <main class="export" tabindex="-1" data-home>
             <div class="options" role="radiogroup" aria-label="Format">
                 {targets.into_iter().map(choice).collect_view()}
             </div>
@@ -140,6 +154,9 @@ pub fn Export() -> impl IntoView {
                         selection
                         everything=Signal::derive(move || target.get() == Target::Json)
                     />
+                </Show>
+                <Show when=move || target.get() == Target::Changes>
+                    <p>{move || format!("{} changed.", count(changed_labels(session), "label"))}</p>
                 </Show>
                 <Show when=move || matches!(target.get(), Target::Masks(_))>
                     <Area selection />

@@ -1,66 +1,66 @@
 //! The contact sheet and its tiles.
 
-use leptos::ev::MouseEvent;
+use leptos::ev::{self, MouseEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::Desk;
 use super::waiting::Waiting;
-
+use super::{Drawn, enlarge};
+use crate::interact::TileState;
 use crate::present::sheet::{fit, tile_aspect};
 use crate::ui::labels::Chip;
+use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Icon, Thumbnail, measure};
+use crate::ui::widgets::{Icon, Thumbnail, focus_view, measure};
 
 /// As in the style sheet.
 const GAP_PX: f64 = 6.0;
 
 #[component]
-pub fn ContactSheet(desk: Desk, sheet: NodeRef<Div>) -> impl IntoView {
-    let session = desk.session;
-    let frame = NodeRef::<Div>::new();
+pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
+    let session = Session::current();
+    let (frame, sheet) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
+    sheet.on_load(|_| _ = focus_view());
     let room = measure(frame);
+    let items = Memo::new(move |_| Vec::from_iter(drawn.tiles.read().iter().map(|tile| tile.item)));
     let layout = Memo::new(move |_| {
-        let (tiles, catalog) = (desk.tiles.read(), session.catalog.read_untracked());
+        let (items, catalog) = (items.read(), session.catalog.read_untracked());
         let sizes =
-            tiles.iter().map(|&item| catalog.image(item)).map(|image| (image.width, image.height));
-        let layout = fit(
-            tiles.len(),
-            if session.layer.is_some() { 1.0 } else { tile_aspect(sizes) },
-            room.get(),
-            GAP_PX,
-        );
-        desk.columns.set_value(layout.columns);
+            items.iter().map(|&item| catalog.image(item)).map(|image| (image.width, image.height));
+        let aspect = if session.layer.is_some() { 1.0 } else { tile_aspect(sizes) };
+        let layout = fit(items.len(), aspect, room.get(), GAP_PX);
+        drawn.columns.set_value(layout.columns);
         layout
     });
     // A place keeps its elements from page to page, which halves the time to the next frame.
-    let places = move || 0..desk.tiles.read().len();
-    let is_busy = move || session.question.read().is_none();
+    let places = move || 0..items.read().len();
+    let cursor = Memo::new(move |_| session.page.read().as_ref()?.cursor());
+    let drag_start = StoredValue::new(None);
+    let released = window_event_listener(ev::mouseup, move |_| drag_start.set_value(None));
+    on_cleanup(move || released.remove());
     view! {
         <div class="sheet-frame" node_ref=frame>
             <div
                 class="sheet"
-                class:aiming=desk.aiming
+                class:marking=move || drawn.tiles.read().iter().any(|tile| tile.is_marked)
                 node_ref=sheet
                 role="listbox"
                 aria-label="Group"
                 aria-multiselectable="true"
                 tabindex="0"
-                aria-busy=move || is_busy().to_string()
-                aria-activedescendant=move || desk.cursor.get().map(|index| format!("tile-{index}"))
+                data-home
+                aria-busy=move || (!drawn.is_ready.get()).to_string()
+                aria-activedescendant=move || cursor.get().map(|index| format!("tile-{index}"))
                 style:grid-template-columns=move || {
-                    layout
-                        .with(|sheet| {
-                            format!("repeat({}, {}px)", sheet.columns, sheet.tile_width_px as u32)
-                        })
+                    layout.with(|it| format!("repeat({}, {}px)", it.columns, it.tile_width_px as u32))
                 }
                 style:grid-auto-rows=move || format!("{}px", layout.read().tile_height_px as u32)
             >
                 <For each=places key=|index| *index let:index>
-                    <SheetTile desk index />
+                    <SheetTile drawn index cursor drag_start />
                 </For>
             </div>
-            <Show when=is_busy>
+            <Show when=move || drawn.action.read().is_none()>
                 <Waiting />
             </Show>
         </div>
@@ -68,36 +68,54 @@ pub fn ContactSheet(desk: Desk, sheet: NodeRef<Div>) -> impl IntoView {
 }
 
 #[component]
-fn SheetTile(desk: Desk, index: usize) -> impl IntoView {
-    let (session, navigation) = (desk.session, Navigation::current());
-    let tile = Memo::new(move |_| session.question.read().as_ref()?.tiles.get(index).copied());
+fn SheetTile(
+    drawn: Drawn,
+    index: usize,
+    cursor: Memo<Option<usize>>,
+    drag_start: StoredValue<Option<usize>>,
+) -> impl IntoView {
+    let (session, navigation) = (Session::current(), Navigation::current());
+    let tile = Memo::new(move |_| drawn.tiles.read().get(index).copied());
     let item = Memo::new(move |_| Some(tile.get()?.item));
     let path = move || Some(session.catalog.read_untracked().path(item.get()?).to_owned());
-    let selected = Memo::new(move |_| item.get().is_some_and(|item| desk.is_selected(item)));
-    let own_label = Memo::new(move |_| {
-        desk.draft.read().own_label(item.get()?, session.ledger.read().labeling())
-    });
+    let is = move |state| tile.get().is_some_and(|tile| tile.state == state);
+    let tags = Memo::new(move |_| tile.get().and_then(|tile| Some((tile.tag?, tile.replaces))));
     let tag = move || {
-        let proposed =
-            (tile.get()?.proposal.or(desk.proposal.get().filter(|_| desk.is_tagged.get())))
-                .filter(|_| selected.get())
-                .and_then(|label| session.labels.read().current(label));
-        own_label.get().or(proposed).map(|label| {
+        tags.get().map(|(label, replaces)| {
+            let replaces =
+                replaces.map(|old| view! { <s>{session.labels.read().name(old).to_owned()}</s> });
             view! {
                 <span class="tag" id=format!("tag-{index}") aria-hidden="true">
+                    {replaces}
                     <Chip label />
                 </span>
             }
         })
     };
-    let aim = move |event: MouseEvent| {
+    let mark = move |event: MouseEvent| {
         event.prevent_default();
         event.stop_propagation();
-        desk.aim(index);
+        session.update_page(|page| page.mark(index, event.shift_key()));
     };
-    let enlarge = move |event: MouseEvent| {
+    let click = move |event: MouseEvent| {
+        if event.ctrl_key() || event.meta_key() {
+            return mark(event);
+        }
+        session.react_on_page(|page, now| Ok(Some(page.click(index, event.shift_key(), now))));
+    };
+    let press = move |event: MouseEvent| {
+        drag_start.set_value((event.button() == 0 && !event.ctrl_key()).then_some(index))
+    };
+    let enter = move |event: MouseEvent| {
+        if let Some(start) =
+            drag_start.get_value().filter(|&start| start != index && event.buttons() == 1)
+        {
+            session.update_page(|page| page.mark_between(start, index, drawn.columns.get_value()));
+        }
+    };
+    let open = move |event: MouseEvent| {
         event.stop_propagation();
-        desk.enlarge(navigation, index);
+        enlarge(session, navigation, Some(index));
     };
     view! {
         <div class="place">
@@ -107,20 +125,23 @@ fn SheetTile(desk: Desk, index: usize) -> impl IntoView {
                 aria-describedby=format!("tag-{index}")
                 role="option"
                 aria-label=path
-                aria-selected=move || selected.get().to_string()
-                class:cursor=move || desk.cursor.get() == Some(index)
-                class:relabelled=move || own_label.get().is_some()
-                on:click=move |event| desk.toggle(index, event.shift_key())
-                on:contextmenu=aim
+                aria-selected=move || is(TileState::Selected).to_string()
+                class:cursor=move || cursor.get() == Some(index)
+                class:marked=move || tile.get().is_some_and(|tile| tile.is_marked)
+                class:relabelled=move || is(TileState::Named)
+                on:click=click
+                on:contextmenu=mark
+                on:mousedown=press
+                on:mouseenter=enter
             >
                 <For each=move || item.get() key=|item| *item let:item>
                     <Thumbnail item />
                 </For>
                 <span class="tools" aria-hidden="true">
-                    <span title="Give this tile another label (/)" on:click=aim>
+                    <span title="Give this tile another label (/)" on:click=mark>
                         {Icon::Tag.view()}
                     </span>
-                    <span title="Enlarge (+)" on:click=enlarge>
+                    <span title="Enlarge (+)" on:click=open>
                         {Icon::Enlarge.view()}
                     </span>
                 </span>

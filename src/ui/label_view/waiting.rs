@@ -2,15 +2,17 @@
 
 use leptos::prelude::*;
 
+use crate::interact::View;
 use crate::present::review::Filter;
 use crate::ui::dialogs::Dialog;
 use crate::ui::review::Order;
 use crate::ui::session::{Guidance, Session};
-use crate::ui::shell::{Navigation, View};
+use crate::ui::shell::Navigation;
 use crate::ui::widgets::{Empty, Icon};
 
 #[derive(Clone, PartialEq)]
 enum Why {
+    Reporting,
     Reading,
     NoImages { skipped: bool },
     Guidance(Guidance),
@@ -20,6 +22,7 @@ enum Why {
 pub fn Waiting() -> impl IntoView {
     let (session, navigation) = (Session::current(), Navigation::current());
     let why = Memo::new(move |_| match session.guidance.get() {
+        _ if session.is_reporting.get() => Why::Reporting,
         Guidance::Asking if session.grouped.get() > 0 => Why::Guidance(Guidance::Asking),
         _ if session.work.read().is_some() => Why::Reading,
         _ if session.tally.read().total() == 0 => {
@@ -36,7 +39,8 @@ pub fn Waiting() -> impl IntoView {
     };
     move || {
         match why.get() {
-        Why::Reading => view! {
+        Why::Reporting => view! { <Empty busy=true title="Working out the result" /> }.into_any(),
+            Why::Reading => view! {
             <Empty busy=true title="Looking at your images">
                 <p>
                     "The first group comes after a few hundred, and the rest are read while you work."
@@ -85,7 +89,7 @@ fn Finished() -> impl IntoView {
     let (session, navigation) = (Session::current(), Navigation::current());
 
     let remark = move || match session.tally.with(|tally| tally.total() - tally.labelled()) {
-        0 => "Every image has a label. A look at the likely mistakes is worth a minute.",
+        0 => "Everything has a label. A look at the likely mistakes is worth a minute.",
         _ => "You passed over the images that still have no label. Review has them all.",
     };
     view! {

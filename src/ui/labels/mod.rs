@@ -1,34 +1,38 @@
 //! The ways to name a label: in the tree, by typing, and as a chip.
 
 mod input;
+mod main_button;
 mod tree;
 
-pub use input::LabelBox;
+pub use input::LabelInput;
 use leptos::prelude::*;
+pub use main_button::MainButton;
 pub use tree::LabelPanel;
 
 use super::session::Session;
-use crate::project::{Edit, LabelError, LabelId};
+use crate::interact::Choice;
+use crate::present::colour::shade_and_hue;
+use crate::project::LabelId;
 
-/// A label that the person picked or typed. A typed one is made if it is new.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Choice {
-    Picked(LabelId),
-    Typed(String),
+/// The three numbers of the label's colour, for the style sheet's `oklch()`.
+pub fn colour(label: LabelId) -> String {
+    let (shade, hue) = shade_and_hue(label);
+    format!("calc(var(--label-lightness) + {shade:.2}) 0.16 {hue}")
 }
 
-impl Choice {
-    pub fn resolve(&self, edit: &mut Edit) -> Result<LabelId, LabelError> {
-        match self {
-            Self::Picked(label) => edit.labels().current(*label).ok_or(LabelError::Missing),
-            Self::Typed(path) => edit.label_path(path),
+/// The label that was picked or typed, as a chip if it exists already.
+#[component]
+pub fn Chosen(choice: Choice) -> impl IntoView {
+    let labels = Session::current().labels.read_untracked();
+    match choice {
+        Choice::Picked(label) => view! { <Chip label /> }.into_any(),
+        Choice::Typed(name) if let Some(label) = labels.find(&name) => {
+            view! { <Chip label /> }.into_any()
+        }
+        Choice::Typed(name) => {
+            view! { <span class="chip"><span class="name">{name}</span></span> }.into_any()
         }
     }
-}
-
-/// Steps of the golden angle keep any number of labels far apart in hue.
-pub fn hue(label: LabelId) -> String {
-    ((u64::from(label.0) * 1375 / 10 + 150) % 360).to_string()
 }
 
 /// A label's colour and name.
@@ -49,7 +53,7 @@ pub fn Chip(label: LabelId) -> impl IntoView {
             .collect_view()
     };
     view! {
-        <span class="chip" style=("--hue", hue(label))>
+        <span class="chip" style=("--label", colour(label))>
             <span class="dot"></span>
             <span class="name">{name}</span>
         </span>

@@ -7,55 +7,58 @@ use leptos::prelude::*;
 use self::confusion::{Confusion, MostConfused};
 use super::session::Session;
 use super::widgets::{Empty, Icon};
+use crate::learn::held_out::Accuracy;
 use crate::learn::ontology::Assessment;
-use crate::present::text::{count, percent};
-use crate::project::Source;
+use crate::present::text::{count, percent, percent_range};
+
 use crate::vision::FeatureKind;
 
 #[component]
 pub fn ModelView() -> impl IntoView {
     let session = Session::current();
-    let comparison = session.comparison;
-    let uses_ensemble = Memo::new(move |_| session.prefers_ensemble());
-    // The quick classifier's belief about an item already leaves out that item's own answer.
-    let ordinary = Memo::new(move |_| {
-        comparison.get().map(|both| both.ordinary).unwrap_or_else(|| {
-            let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
-            let seen =
-                ledger.labeling().labelled().filter(|(_, held)| held.source >= Source::Imported);
-            let outcomes = seen.filter_map(|(item, held)| {
-                Some((item, held.label, predictions.likeliest(item, ledger.labeling())?.label))
-            });
-            Assessment::new(outcomes, ledger.labels())
-        })
+    Effect::new(move || {
+        if !session.is_assessed() && session.grouped.get() > 0 {
+            session.assess();
+        }
     });
-    let ensemble = Memo::new(move |_| comparison.get().map(|both| both.ensemble));
+    let uses_ensemble = Memo::new(move |_| session.prefers_ensemble());
+    let is_current = Memo::new(move |_| session.is_assessed() && session.has_current_predictions());
+    let tested = move |is_ensemble: bool| {
+        Memo::new(move |_| {
+            let (held_out, ledger) = (session.held_out.read(), session.ledger.read());
+            let held_out = held_out.as_ref().filter(|_| is_current.get())?;
+            let own = if is_ensemble { held_out.ensemble.as_ref()? } else { &held_out.quick };
+            let assessment =
+                Assessment::of(own.iter().map(|(&item, &label)| (item, label)), ledger.labeling());
+            // The quick classifier stands in where the ensemble cannot be tested.
+            let all =
+                held_out.quick.iter().chain(own).map(|(&item, &label)| (item, label)).collect();
+            let accuracy = Accuracy::new(&all, &session.predictions.read(), ledger.labeling());
+            Some((accuracy.filter(|_| assessment.overall().total > 0), assessment))
+        })
+    };
+    let (quick, ensemble) = (tested(false), tested(true));
     let picked = RwSignal::new(None::<bool>);
     let shows_ensemble =
         move || ensemble.read().is_some() && picked.get().unwrap_or(uses_ensemble.get());
     let shown = Memo::new(move |_| {
-        ensemble.get().filter(|_| shows_ensemble()).unwrap_or_else(|| ordinary.get())
+        let tested = if shows_ensemble() { ensemble } else { quick };
+        tested.get().map(|(_, assessment)| assessment).unwrap_or_default()
     });
 
     let card = move |is_ensemble: bool, title: &'static str, about: &'static str| {
-        let tally = move || {
-            if is_ensemble {
-                ensemble.read().as_ref().map(Assessment::overall)
-            } else {
-                Some(ordinary.read().overall())
-            }
-        };
-        let score = move || {
-            tally()
-                .and_then(|tally| tally.accuracy())
-                .map_or("–".to_owned(), |share| percent(share.into()))
+        let tested = if is_ensemble { ensemble } else { quick };
+        let score = move || match tested.read().as_ref().and_then(|tested| tested.0) {
+            Some(accuracy) if accuracy.is_precise() => percent(accuracy.share.into()),
+            Some(accuracy) => percent_range(accuracy.range()),
+            None => "–".to_owned(),
         };
         view! {
             <label class="option">
                 <input
                     type="radio"
                     name="classifier"
-                    disabled=move || tally().is_none()
+                    disabled=move || tested.read().is_none()
                     prop:checked=move || shows_ensemble() == is_ensemble
                     on:change=move |_| picked.set(Some(is_ensemble))
                 />
@@ -71,8 +74,17 @@ pub fn ModelView() -> impl IntoView {
         }
     };
     let tested = move || shown.read().overall().total;
+    let nothing = move || match is_current.get() || session.tally.read().labelled() == 0 {
+        true => view! {
+            <Empty icon=Icon::Tag title="Nothing to measure yet">
+                <p>"Answer a few groups, and this shows which labels get confused."</p>
+            </Empty>
+        }
+        .into_any(),
+        false => view! { <Empty busy=true title="Testing the classifier" /> }.into_any(),
+    };
     view! {
-        <main class="model">
+        <main class="model" tabindex="-1" data-home>
             <div class="classifiers">
                 <div class="options" role="radiogroup" aria-label="Classifier">
                     {card(false, "Quick classifier", "Learns from every answer as you give it.")}
@@ -85,10 +97,12 @@ pub fn ModelView() -> impl IntoView {
                             "Learns which parts of a picture tell labels apart, at each level of your tree.",
                         ))}
                 </div>
-                <p class="small">
+                <p class="small" hidden=move || !is_current.get()>
                     {move || {
                         format!(
-                            "Right on {} that you saw or imported. Each is predicted without its own answer, unless its label has no other. Predictions come from the better one.",
+                            "How often it would be right on more of the same. Tested on {} that you saw \
+                             or imported, each by a classifier that had neither it nor a copy of it. \
+                             Predictions come from the better one.",
                             count(tested(), session.noun()),
                         )
                     }}
@@ -100,15 +114,7 @@ pub fn ModelView() -> impl IntoView {
             <div class="matrix-frame">
                 <Show
                     when=move || tested() != 0
-                    fallback=|| {
-                        view! {
-                            <Empty icon=Icon::Tag title="Nothing to measure yet">
-                                <p>
-                                    "Answer a few groups, and this shows which labels get confused."
-                                </p>
-                            </Empty>
-                        }
-                    }
+                    fallback=nothing
                 >
                     <Confusion assessment=shown />
                 </Show>

@@ -1,19 +1,21 @@
-//! The image view: labels and predictions laid over one picture, to correct by region or by brush.
+//! The Paint view: labels and predictions laid over one picture, to correct by region or by brush.
 
 mod easel;
-mod painter;
+mod overlay;
+mod studio;
 
 use leptos::context::Provider;
-use leptos::html::Input;
+
 use leptos::prelude::*;
 
 use self::easel::Easel;
-use self::painter::{Painter, Tool};
-use super::keyboard::{Command, on_command};
-use super::labels::{Chip, Choice, LabelBox, LabelPanel};
+use self::studio::Studio;
+use super::controls::Controls;
+use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
 use super::session::Session;
 use super::shell::Navigation;
-use super::widgets::{Icon, IconButton, Slider, Thumbnail, focus};
+use super::widgets::{Icon, IconButton, Slider, Thumbnail};
+use crate::interact::{Choice, Command, Tool, View};
 use crate::present::text::number;
 use crate::project::ItemId;
 
@@ -23,42 +25,27 @@ const STRIP_REACH: usize = 5;
 #[component]
 pub fn Paint() -> impl IntoView {
     let session = Session::current();
-    let painter = Painter::new(session, Navigation::current().painted);
-    let (input, easel) = (NodeRef::<Input>::new(), NodeRef::new());
-    let choose = move |choice: Choice| {
-        let label = session.notices.check(session.edit(|edit| choice.resolve(edit)));
-        label.inspect(|&label| painter.label.set(Some(label))).inspect(|_| focus(easel)).is_some()
+    let (studio, controls) =
+        (Studio::new(session, Navigation::current().painted), Controls::current());
+    controls.attach(View::Paint, studio.showing.into(), move |command| studio.obey(command));
+    let in_hand = Memo::new(move |_| studio.painter.read().tool);
+    let label = Memo::new(move |_| session.labels.read().current(studio.painter.read().label?));
+    let says = move || match controls.typed.get() {
+        Some(choice) => view! { "Paint with" <Chosen choice /> }.into_any(),
+        None => "Confirm and go on".into_any(),
     };
-    on_command(session.labels, move |command| {
-        match command {
-            Command::Label(label) => painter.label.set(Some(label)),
-            Command::Move { columns: 0, rows, .. } => painter.move_cursor(rows),
-            Command::Move { columns, .. } => painter.turn(columns),
-            Command::Space => painter.fill_cursor(true),
-            Command::Delete => painter.fill_cursor(false),
-            Command::Enter => painter.confirm(),
-            Command::Aim => painter.tool.update(|tool| {
-                *tool = if *tool == Tool::Brush { Tool::Regions } else { Tool::Brush }
-            }),
-            Command::Type => {
-                focus(input);
-                return false;
-            }
-            _ => return false,
-        }
-        true
-    });
+    let is_early = Signal::derive(move || !controls.is_ready_for(studio.showing.get()));
     let tool = move |tool: Tool, name: &'static str| {
         view! {
             <button
-                aria-pressed=move || (painter.tool.get() == tool).to_string()
-                on:click=move |_| painter.tool.set(tool)
+                aria-pressed=move || (in_hand.get() == tool).to_string()
+                on:click=move |_| studio.painter.write().tool = tool
             >
                 {name}
             </button>
         }
     };
-    let loaded = move || match painter.label.get() {
+    let loaded = move || match label.get() {
         Some(label) => view! {
             <span>"Painting with"</span>
             <b>
@@ -73,64 +60,56 @@ pub fn Paint() -> impl IntoView {
     view! {
         <div class="workspace">
             <LabelPanel
-                on_pick=Callback::new(move |label| painter.label.set(Some(label)))
-                current=painter.label
+                on_pick=Callback::new(move |label| controls.press(Command::Name(Choice::Picked(label))))
+                current=label
             >
                 <p class="small">
-                    "Labels are solid and predictions striped. Every region that you correct teaches the classifier."
+                    "Labels are solid, inherited ones dotted, and predictions striped. Every region that you correct teaches the classifier."
                 </p>
             </LabelPanel>
             <main class="stage">
                 <div class="toolbar">
                     <span class="segmented" role="group" aria-label="Tool">
-                        {tool(Tool::Regions, "Fill regions")}
-                        {tool(Tool::Brush, "Brush")}
+                        {tool(Tool::Fill, "Fill regions")}
                         {tool(Tool::Clear, "Clear regions")}
+                        {tool(Tool::Brush, "Brush")}
+                        {tool(Tool::Eraser, "Eraser")}
                     </span>
-                    <Show when=move || painter.tool.get() == Tool::Brush>
-                        <Slider name="Brush size" range=1..=40 value=painter.brush />
+                    <Show when=move || !in_hand.get().works_on_regions()>
+                        <Slider name="Brush size" range=1..=40 value=studio.brush />
                     </Show>
-                    <Slider name="Opacity" range=0..=100 value=painter.opacity />
+                    <Slider name="Opacity" range=0..=100 value=studio.opacity />
                     <span class="row loaded" aria-live="polite">
                         {loaded}
                     </span>
                 </div>
-                <Easel painter easel />
-                <Strip painter />
-                <div class="action-bar">
-                    <button
-                        class="primary"
-                        title="Every region has the label that it shows"
-                        on:click=move |_| painter.confirm()
-                    >
-                        "Confirm and go on"
-                        <kbd aria-hidden="true">"↵"</kbd>
-                    </button>
-                    <LabelBox
-                        input
-                        placeholder="Type a name to paint with"
-                        on_choose=Callback::new(choose)
-                        on_enter=Callback::new(move |()| focus(easel))
-                        on_leave=Callback::new(move |()| focus(easel))
-                    />
+                <Easel studio is_early />
+                <Strip studio />
+                <div class="action-bar compact">
+                    <MainButton is_idle=Signal::derive(move || studio.showing.read().is_none()) is_early>
+                        {says}
+                    </MainButton>
+                    <LabelInput placeholder="Type a name to paint with" />
                     <IconButton
                         icon=Icon::Left
                         name="Previous image"
-                        on:click=move |_| painter.turn(-1)
+                        repeats=true
+                        on:click=move |_| studio.turn(-1)
                     />
                     <span class="small">
                         {move || {
                             format!(
                                 "{} of {}",
-                                number(painter.place.get() + 1),
-                                number(painter.images.read().len()),
+                                number(studio.place.get() + 1),
+                                number(studio.images.read().len()),
                             )
                         }}
                     </span>
                     <IconButton
                         icon=Icon::Right
                         name="Next image"
-                        on:click=move |_| painter.turn(1)
+                        repeats=true
+                        on:click=move |_| studio.turn(1)
                     />
                 </div>
             </main>
@@ -139,11 +118,11 @@ pub fn Paint() -> impl IntoView {
 }
 
 #[component]
-fn Strip(painter: Painter) -> impl IntoView {
+fn Strip(studio: Studio) -> impl IntoView {
     let whole = Session::current().whole();
     let nearby = move || -> Vec<ItemId> {
-        let images = painter.images.read();
-        let first = painter
+        let images = studio.images.read();
+        let first = studio
             .place
             .get()
             .saturating_sub(STRIP_REACH)
@@ -157,8 +136,8 @@ fn Strip(painter: Painter) -> impl IntoView {
                 class="tile"
                 aria-label=path.clone()
                 title=path
-                aria-current=move || (painter.image.get() == Some(image)).then_some("true")
-                on:click=move |_| painter.show(image)
+                aria-current=move || (studio.image() == Some(image)).then_some("true")
+                on:click=move |_| studio.show(image)
             >
                 <Thumbnail item=image />
             </button>

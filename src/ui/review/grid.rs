@@ -4,15 +4,15 @@ use leptos::ev::{self, MouseEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 
+use super::picking::Picking;
 use super::query::{Listing, Order};
-use super::selection::Selection;
 use crate::present::review::Standing;
 use crate::present::text::percent;
 use crate::project::ItemId;
 use crate::ui::labels::Chip;
 use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Empty, Icon, Thumbnail, measure};
+use crate::ui::widgets::{Empty, Icon, Thumbnail, focus_view, measure};
 
 const LEAST_CELL_PX: f64 = 140.0;
 /// The two lines under each picture, as in the style sheet.
@@ -26,13 +26,15 @@ struct Cells {
 }
 
 #[component]
-pub fn Grid(listing: Listing, selection: Selection, grid: NodeRef<Div>) -> impl IntoView {
-    let query = Navigation::current().query;
+pub fn Grid(listing: Listing, picking: Picking) -> impl IntoView {
+    let (session, query) = (Session::current(), Navigation::current().query);
+    let grid = NodeRef::<Div>::new();
+    grid.on_load(|_| _ = focus_view());
     let (room, scroll_px) = (measure(grid), RwSignal::new(0.0));
     let total = Memo::new(move |_| listing.items.read().len());
     let cells = Memo::new(move |_| {
         let columns = ((room.get()[0] / LEAST_CELL_PX) as usize).max(1);
-        selection.columns.set_value(columns);
+        picking.columns.set_value(columns);
         let width_px = (room.get()[0] / columns as f64).floor().max(1.0);
         Cells { columns, width_px, height_px: (width_px * 0.85).floor() + CAPTION_PX }
     });
@@ -43,11 +45,17 @@ pub fn Grid(listing: Listing, selection: Selection, grid: NodeRef<Div>) -> impl 
     });
     let tiles = move || {
         let (items, visible) = (listing.items.read(), visible.get());
-        selection.note_visible(visible.clone());
+
         visible
             .filter_map(|index| Some((index, *items.get(index)?)))
             .collect::<Vec<(usize, ItemId)>>()
     };
+    Effect::new(move || {
+        listing.items.track();
+        session.ledger.track();
+        session.predictions.track();
+        picking.note_visible(visible.get());
+    });
     let scroll_to = move |top_px: f64| {
         if let Some(grid) = grid.get_untracked() {
             grid.set_scroll_top(top_px as i32);
@@ -58,20 +66,28 @@ pub fn Grid(listing: Listing, selection: Selection, grid: NodeRef<Div>) -> impl 
         scroll_to(0.0);
     });
     Effect::new(move || {
-        let Some(index) = selection.cursor.get() else { return };
+        let Some(index) = picking.cursor.get() else { return };
         let Cells { columns, height_px, .. } = cells.get_untracked();
         let top_px = (index / columns) as f64 * height_px;
         scroll_to(
             scroll_px.get_untracked().max(top_px + height_px - room.get_untracked()[1]).min(top_px),
         );
     });
-    let released = window_event_listener(ev::mouseup, move |_| selection.end_drag());
+    let released =
+        window_event_listener(ev::mouseup, move |_| picking.selection.write_untracked().end_drag());
     on_cleanup(move || released.remove());
 
     let empty = move || match &*listing.ordered.read() {
         None => Some(view! { <Empty busy=true title="Sorting" /> }.into_any()),
         Some(Err(fault)) => {
             Some(view! { <Empty icon=Icon::Warning title=fault.to_string() /> }.into_any())
+        }
+        Some(Ok(_))
+            if total.get() == 0
+                && query.order.get() == Order::Mistakes
+                && !session.has_current_predictions() =>
+        {
+            Some(view! { <Empty busy=true title="Looking for mistakes" /> }.into_any())
         }
         Some(Ok(_)) => (total.get() == 0).then(|| {
             let title = match query.order.get() {
@@ -89,15 +105,15 @@ pub fn Grid(listing: Listing, selection: Selection, grid: NodeRef<Div>) -> impl 
     };
     view! {
         <div class="grid-frame">
-            <div class="grid" node_ref=grid role="listbox" aria-label="Images" aria-multiselectable="true" tabindex="0"
+            <div class="grid" node_ref=grid role="listbox" aria-label="Images" aria-multiselectable="true" tabindex="0" data-home
                 aria-busy=move || (total.get() == 0).to_string()
-                aria-activedescendant=move || selection.cursor.get().filter(|index| visible.read().contains(index)).map(|index| format!("cell-{index}"))
+                aria-activedescendant=move || picking.cursor.get().filter(|index| visible.read().contains(index)).map(|index| format!("cell-{index}"))
                 style=("--length", length)
                 style=("--width", move || format!("{}px", cells.get().width_px as u32))
                 style=("--height", move || format!("{}px", cells.get().height_px as u32))
                 on:scroll=move |event| scroll_px.set(event_target::<web_sys::Element>(&event).scroll_top().into())>
                 <For each=tiles key=|tile| *tile let:((index, item))>
-                    <GridTile index item listing selection columns=Signal::derive(move || cells.get().columns) total />
+                    <GridTile index item listing picking columns=Signal::derive(move || cells.get().columns) total />
                 </For>
             </div>
             {empty}
@@ -110,7 +126,7 @@ fn GridTile(
     index: usize,
     item: ItemId,
     listing: Listing,
-    selection: Selection,
+    picking: Picking,
     columns: Signal<usize>,
     total: Memo<usize>,
 ) -> impl IntoView {
@@ -123,39 +139,48 @@ fn GridTile(
         (
             Standing::of(item, ledger.labeling(), &predictions),
             predictions.likeliest(item, ledger.labeling()),
+            predictions.suggestion(item, ledger.labeling()),
         )
     });
     let remark = move || {
-        let ((standing, label), likeliest) = state.get();
-        let labels = session.labels.read();
-        match likeliest {
-            Some(likeliest) if standing == Standing::Predicted => {
-                format!("predicted, {}", percent(likeliest.confidence.into()))
+        let ((standing, _), likeliest, suggestion) = state.get();
+        match (standing, likeliest, suggestion) {
+            (Standing::Predicted, Some(it), _) => {
+                format!("predicted, {}", percent(it.confidence.into()))
             }
-            Some(likeliest)
-                if label.is_some_and(|label| !labels.is_within(label, likeliest.label)) =>
-            {
-                format!("{} · {}?", standing.name(), labels.name(likeliest.label))
+            (Standing::Unknown, Some(it), _) => {
+                format!("a guess, {}", percent(it.confidence.into()))
+            }
+            (Standing::Labelled(_), _, Some(other)) => {
+                format!("looks like {}", session.labels.read().name(other))
             }
             _ => standing.name().to_owned(),
         }
     };
     let badge = move || {
-        let set = listing.ordered.read().as_ref()?.as_ref().ok()?.sets.get(&item).copied()?;
+        let set = listing.duplicates.read().set_number(item)?;
         let paths = if copies > 1 { format!(" · {copies} files") } else { String::new() };
         Some(view! { <span class="badge">{format!("Set {set}{paths}")}</span> })
     };
     let title = path.clone();
-    let is_selected = Memo::new(move |_| selection.items.read().contains(item));
+    let is_selected = Memo::new(move |_| picking.selection.read().items().contains(item));
     let press = move |event: MouseEvent| {
         if event.button() == 0 {
-            selection.start_drag(index);
+            picking.selection.write_untracked().start_drag(index);
         }
     };
-    let tool = move |act: fn(Selection, Navigation, usize, ItemId)| {
+    let enter = move |_| {
+        if picking.selection.read_untracked().is_dragging() {
+            picking.update(|selection, listed| selection.drag_to(index, listed));
+        }
+    };
+    let click = move |event: MouseEvent| {
+        picking.update(|selection, listed| selection.click(index, event.shift_key(), listed))
+    };
+    let tool = move |act: fn(Picking, Navigation, usize, ItemId)| {
         move |event: MouseEvent| {
             event.stop_propagation();
-            act(selection, navigation, index, item);
+            act(picking, navigation, index, item);
         }
     };
     view! {
@@ -163,12 +188,12 @@ fn GridTile(
             class="cell"
             title=title
             class:selected=is_selected
-            class:cursor=move || selection.cursor.get() == Some(index)
+            class:cursor=move || picking.cursor.get() == Some(index)
             style=("--column", move || (index % columns.get()).to_string())
             style=("--row", move || (index / columns.get()).to_string())
             on:mousedown=press
-            on:mouseenter=move |_| selection.drag_to(index)
-            on:click=move |event| selection.click(index, event.shift_key())
+            on:mouseenter=enter
+            on:click=click
         >
             <div
                 class="tile"
@@ -193,9 +218,7 @@ fn GridTile(
                     </span>
                     <span
                         title="Enlarge (+)"
-                        on:click=tool(|selection, navigation, index, _| {
-                            selection.enlarge(navigation, index)
-                        })
+                        on:click=tool(|picking, navigation, index, _| picking.enlarge(navigation, index))
                     >
                         {Icon::Enlarge.view()}
                     </span>

@@ -1,81 +1,58 @@
 //! The Review view: any slice of the collection in a grid, to select and put right.
 
 mod grid;
+mod picking;
 mod query;
-mod selection;
 mod toolbar;
 
-use leptos::html::{Div, Input};
 use leptos::prelude::*;
 
 use self::grid::Grid;
+use self::picking::Picking;
+use self::query::Listing;
 pub use self::query::{Order, Query};
-use self::selection::Selection;
-use super::keyboard::{Command, on_command};
-use super::labels::{Choice, LabelBox, LabelPanel};
+use super::controls::Controls;
+use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
 use super::session::Session;
 use super::shell::Navigation;
-use super::widgets::{Icon, focus};
-use crate::present::review::Standing;
+use super::widgets::Icon;
+use crate::interact::{Command, Selection, Showing, View};
+use crate::present::review::{Standing, shown_labels};
 use crate::present::text::number;
+use crate::project::LabelId;
 
 #[component]
 pub fn Review() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation, controls) =
+        (Session::current(), Navigation::current(), Controls::current());
     let query = navigation.query;
     let listing = query.run(session);
-    let selection = Selection::new(session, listing.items);
-    let (grid, input) = (NodeRef::<Div>::new(), NodeRef::<Input>::new());
-    let focus_grid = move || focus(grid);
-    grid.on_load(move |_| focus_grid());
-    let give = move |choice| selection.label(&choice).then(focus_grid).is_some();
+    let picking = Picking::new(session, listing.items);
     Effect::new(move || {
         query.track();
-        selection.reset();
+        picking.selection.update(Selection::clear);
     });
-    on_command(session.labels, move |command| {
+    controls.attach(View::Review, Signal::stored(Some(Showing::default())), move |command| {
         match command {
-            Command::Label(label) => {
-                give(Choice::Picked(label));
-            }
-            Command::Enter => selection.confirm(),
-            Command::Delete => selection.unlabel(),
-            Command::Space => selection.click(selection.cursor.get_untracked().unwrap_or(0), false),
-            Command::SelectAll => selection.select_visible(),
-            Command::Escape => selection.clear(),
             Command::Closer => {
-                selection.enlarge(navigation, selection.cursor.get_untracked().unwrap_or(0))
+                picking.enlarge(navigation, picking.cursor.get().unwrap_or(0));
+                true
             }
-            Command::Move { columns, rows, extend } => {
-                focus_grid();
-                selection.move_cursor(columns, rows, extend);
+            Command::Main | Command::Name(_) | Command::Delete | Command::Mark
+                if picking.selection.read().items().is_empty() =>
+            {
+                session.notices.tell(format!("Select some {}s first.", session.noun()));
+                false
             }
-            Command::Type => {
-                focus(input);
-                return false;
-            }
-            _ => return false,
+            command => picking.react(|selection, listed, now| selection.obey(command, listed, now)),
         }
-        true
     });
 
-    let shown_label = Signal::derive(move || query.filter.read().label);
+    let shown_label =
+        Signal::derive(move || session.labels.read().current(query.filter.read().label?));
     let show_label = move |label| {
-        query
-            .filter
-            .update(|filter| filter.label = Some(label).filter(|_| filter.label != Some(label)))
-    };
-    let count = Memo::new(move |_| selection.items.read().len());
-    let is_empty = move || count.get() == 0;
-    let shows_removed = move || query.filter.read().standing == Some(Standing::Removed);
-    let placeholder = Signal::derive(move || match count.get() {
-        0 => format!("Select {}s, then name them", session.noun()),
-        count => format!("Name the {} selected", number(count)),
-    });
-    let more_like_this = move |_| {
-        if let Some(item) = selection.items.read_untracked().last() {
-            navigation.review(Order::Similar(item), Default::default());
-        }
+        let is_shown = shown_label.get_untracked() == Some(label);
+        query.filter.write().label = (!is_shown).then_some(label);
     };
     view! {
         <div class="workspace">
@@ -85,41 +62,88 @@ pub fn Review() -> impl IntoView {
                 </p>
             </LabelPanel>
             <main class="stage">
-                <toolbar::Toolbar query listing selection />
-                <Grid listing selection grid />
-                <div class="action-bar">
-                    <button
-                        class="primary"
-                        disabled=is_empty
-                        title="Each has the label that it shows"
-                        on:click=move |_| selection.confirm()
-                    >
-                        "Confirm"
-                        <kbd aria-hidden="true">"↵"</kbd>
-                    </button>
-                    <LabelBox
-                        input
-                        placeholder
-                        on_choose=Callback::new(give)
-                        on_enter=Callback::new(move |()| selection.confirm())
-                        on_leave=Callback::new(move |()| focus_grid())
-                    />
-                    <button disabled=is_empty on:click=move |_| selection.unlabel()>
-                        "Take label off"
-                    </button>
-                    <button disabled=move || count.get() != 1 on:click=more_like_this>
-                        {Icon::Similar.view()}
-                        "More like this"
-                    </button>
-                    <button
-                        disabled=is_empty
-                        title="Removed images are in no question or export"
-                        on:click=move |_| selection.set_removed(!untrack(shows_removed))
-                    >
-                        {move || if shows_removed() { "Bring back" } else { "Remove" }}
-                    </button>
-                </div>
+                <toolbar::Toolbar query listing picking />
+                <Grid listing picking />
+                <ActionBar listing picking />
             </main>
+        </div>
+    }
+}
+
+#[component]
+fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
+    let (session, navigation, controls) =
+        (Session::current(), Navigation::current(), Controls::current());
+    let (query, selection) = (navigation.query, picking.selection);
+    let count = Memo::new(move |_| selection.read().items().len());
+    let is_empty = Signal::derive(move || count.get() == 0);
+    let shows_mistakes = move || query.order.get() == Order::Mistakes;
+    let shows_removed = move || query.filter.read().standing == Some(Standing::Removed);
+    let held = Memo::new(move |_| {
+        let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
+        let shown = shows_mistakes().then(|| {
+            shown_labels(selection.read().items().iter(), ledger.labeling(), &predictions)
+        });
+        Vec::from_iter(shown.unwrap_or_default().into_keys())
+    });
+    let suggested = Memo::new(move |_| {
+        session.predictions.track();
+        session.ledger.track();
+        Vec::from_iter(session.with_situation(|now| selection.read().suggestions(now)).into_keys())
+    });
+    let one_or = |labels: &[LabelId], several: &'static str| match *labels {
+        [label] => view! { <Chip label /> }.into_any(),
+        _ => view! { <span>{several}</span> }.into_any(),
+    };
+    let says = move || match controls.typed.get() {
+        Some(choice) => {
+            view! { {format!("Name {}", number(count.get()))} <Chosen choice /> }.into_any()
+        }
+        None if shows_mistakes() => {
+            view! { "Keep " {one_or(&held.read(), "their labels")} }.into_any()
+        }
+        None => "Confirm".into_any(),
+    };
+    let placeholder = Signal::derive(move || match count.get() {
+        0 => format!("Select {}s, then name them", session.noun()),
+        count => format!("Name the {} selected", number(count)),
+    });
+    let more_like_this = move |_| {
+        if let Some(item) = selection.read_untracked().items().last() {
+            navigation.review(Order::Similar(item), Default::default());
+        }
+    };
+    let remove = move |_| {
+        let duplicates = listing.duplicates.read_untracked();
+        picking.react(|selection, _, now| match untrack(shows_removed) {
+            true => selection.bring_back(now).map(Some),
+            false => selection.remove(&duplicates, now).map(Some),
+        });
+    };
+    view! {
+        <div class="action-bar compact">
+            <MainButton is_idle=is_empty>{says}</MainButton>
+            <button
+                class="keep"
+                hidden=move || suggested.read().is_empty() && !shows_mistakes()
+                disabled=move || suggested.read().is_empty()
+                on:click=move |_| controls.press(Command::Mark)
+            >
+                "Change to "
+                {move || one_or(&suggested.read(), "what they look like")}
+                <kbd aria-hidden="true">"/"</kbd>
+            </button>
+            <LabelInput placeholder />
+            <button disabled=is_empty on:click=move |_| controls.press(Command::Delete)>
+                "Take label off"
+            </button>
+            <button disabled=move || count.get() != 1 on:click=more_like_this>
+                {Icon::Similar.view()}
+                "More like this"
+            </button>
+            <button disabled=is_empty title="Removed images are in no question or export" on:click=remove>
+                {move || if shows_removed() { "Bring back" } else { "Remove" }}
+            </button>
         </div>
     }
 }

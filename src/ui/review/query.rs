@@ -1,11 +1,10 @@
 //! What the Review view is asked to list, and the list that results.
 
-use std::collections::BTreeMap;
-
 use leptos::prelude::*;
 
 use crate::browser::{Result, tab};
-use crate::present::review::{Filter, by_path, duplicates, ranked};
+use crate::present::duplicates::Duplicates;
+use crate::present::review::{Filter, by_path, ranked, suspects};
 use crate::project::ItemId;
 use crate::ui::session::Session;
 use crate::worker::guidance::{FindNearDuplicates, FindSimilar, RateUnusualness};
@@ -33,13 +32,14 @@ pub struct Query {
 #[derive(Clone, Default)]
 pub struct Ordered {
     items: Vec<ItemId>,
-    /// Among duplicates, each item's set, numbered from one.
-    pub sets: BTreeMap<ItemId, usize>,
+    duplicates: Duplicates,
 }
 
 #[derive(Clone, Copy)]
 pub struct Listing {
     pub ordered: LocalResource<Result<Ordered>>,
+    /// None unless the order is by them.
+    pub duplicates: Memo<Duplicates>,
     pub items: Memo<Vec<ItemId>>,
 }
 
@@ -66,16 +66,41 @@ impl Query {
             session.grouped.track();
             order_items(session, self.order.get(), self.picked.get())
         });
+        let suspects = Memo::new(move |earlier: Option<&Vec<ItemId>>| match self.order.get() {
+            Order::Mistakes => suspects(
+                earlier.map_or(&[], Vec::as_slice),
+                session.ledger.read().labeling(),
+                &session.predictions.read(),
+            ),
+            _ => Vec::new(),
+        });
+        let duplicates = Memo::new(move |_| {
+            ordered
+                .read()
+                .iter()
+                .flatten()
+                .map(|it| it.duplicates.clone())
+                .next()
+                .unwrap_or_default()
+        });
         let items = Memo::new(move |_| {
             let (filter, ledger) = (self.filter.read(), session.ledger.read());
             let (catalog, predictions) =
                 (session.catalog.read_untracked(), session.predictions.read_untracked());
             let matches = filter.matcher(&catalog, ledger.labeling(), &predictions);
-            let ordered = ordered.read();
-            let items = ordered.iter().flatten().flat_map(|ordered| &ordered.items);
-            items.copied().filter(|&item| matches(item)).collect()
+            let (ordered, suspects, duplicates) =
+                (ordered.read(), suspects.read(), duplicates.read());
+            let is_spent = |item| {
+                duplicates.set_number(item).is_some()
+                    && !duplicates.has_copy(item, ledger.labeling())
+            };
+            let ordered = ordered.iter().flatten().flat_map(|ordered| &ordered.items);
+            let items = ordered
+                .filter(|_| self.order.get_untracked() != Order::Mistakes)
+                .chain(suspects.iter());
+            items.copied().filter(|&item| matches(item) && !is_spent(item)).collect()
         });
-        Listing { ordered, items }
+        Listing { ordered, duplicates, items }
     }
 }
 
@@ -86,10 +111,8 @@ async fn order_items(session: Session, order: Order, picked: Vec<ItemId>) -> Res
         Order::Doubtful => session
             .predictions
             .with_untracked(|predictions| ranked(count, |item| predictions.doubt(item))),
-        Order::Mistakes => session
-            .predictions
-            .read_untracked()
-            .likely_mistakes(session.ledger.read_untracked().labeling()),
+        // These follow the predictions as they come.
+        Order::Mistakes => Vec::new(),
         Order::Picked => picked,
         Order::Path => by_path(&session.catalog.read_untracked()),
         Order::Similar(item) => {
@@ -104,14 +127,14 @@ async fn order_items(session: Session, order: Order, picked: Vec<ItemId>) -> Res
         }
         Order::Duplicates => {
             let near = session.consult(|| FindNearDuplicates).await?.open()?;
-            let sets = duplicates(&session.catalog.read_untracked(), near);
-            let numbered = sets
-                .iter()
-                .zip(1..)
-                .flat_map(|(set, number)| set.iter().map(move |&item| (item, number)));
-            return Ok(Ordered { items: sets.concat(), sets: numbered.collect() });
+            let duplicates = Duplicates::new(
+                &session.catalog.read_untracked(),
+                session.ledger.read_untracked().labeling(),
+                near,
+            );
+            return Ok(Ordered { items: duplicates.items(), duplicates });
         }
     };
     tab::breathe().await;
-    Ok(Ordered { items, sets: BTreeMap::new() })
+    Ok(Ordered { items, duplicates: Duplicates::default() })
 }

@@ -1,11 +1,9 @@
 //! The order and filters of the Review view.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 
+use super::picking::Picking;
 use super::query::{Listing, Order, Query};
-use super::selection::Selection;
 use crate::present::review::{Filter, Standing, folders};
 use crate::present::text::count;
 use crate::ui::session::Session;
@@ -23,7 +21,7 @@ const ORDERS: [(Order, &str); 5] = [
 ];
 
 #[component]
-pub fn Toolbar(query: Query, listing: Listing, selection: Selection) -> impl IntoView {
+pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoView {
     let (session, filter) = (Session::current(), query.filter);
     let orders = Signal::derive(move || {
         let similar = match query.order.get() {
@@ -52,12 +50,11 @@ pub fn Toolbar(query: Query, listing: Listing, selection: Selection) -> impl Int
         with_any("Any folder", folders.into_iter().map(|folder| (folder.clone(), folder)))
     });
     let select_copies = move |_| {
-        let (ordered, mut kept) = (listing.ordered.read_untracked(), BTreeSet::new());
-        let Some(Ok(ordered)) = &*ordered else { return };
-        let listed = listing.items.read_untracked();
-        selection.items.set(
-            listed.iter().copied().filter(|item| !kept.insert(ordered.sets.get(item))).collect(),
-        );
+        let spares = listing
+            .duplicates
+            .read_untracked()
+            .spares(&listing.items.read_untracked(), session.ledger.read_untracked().labeling());
+        picking.selection.write().select(spares);
     };
     view! {
         <div class="toolbar">
@@ -70,7 +67,7 @@ pub fn Toolbar(query: Query, listing: Listing, selection: Selection) -> impl Int
             <Select
                 name="Filter by class"
                 options=labels
-                value=Signal::derive(move || filter.read().label)
+                value=Signal::derive(move || session.labels.read().current(filter.read().label?))
                 on_change=move |label| filter.write().label = label
             />
             <Select

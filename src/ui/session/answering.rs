@@ -5,27 +5,21 @@ use leptos::prelude::*;
 use super::Session;
 use crate::browser::Result;
 use crate::browser::link::Parcel;
-use crate::guide::{Question, Reason, SpotCheck};
-use crate::present::review;
+use crate::interact::{Offer, Page, Reaction, Situation};
+use crate::present::steps::describe;
 use crate::project::{Action, Change, Edit, ItemSet, LabelError, Step};
 use crate::worker::guidance::AskAbout;
 
-/// A spot check under way, and the pages that it has not shown yet, the next last.
-pub struct SpotRun {
-    check: SpotCheck,
-    waiting: Vec<Question>,
-}
-
 impl Session {
     /// Records one step of undo, or nothing if `build` fails.
-    pub fn edit<T>(
+    pub fn edit(
         self,
-        build: impl FnOnce(&mut Edit) -> Result<T, LabelError>,
-    ) -> Result<T, LabelError> {
+        build: impl FnOnce(&mut Edit) -> Result<(), LabelError>,
+    ) -> Result<(), LabelError> {
         let mut edit = self.ledger.read_untracked().edit();
-        let built = build(&mut edit)?;
+        build(&mut edit)?;
         self.commit(edit.finish());
-        Ok(built)
+        Ok(())
     }
 
     /// Records changes that need no new label as one step, and tells the person if that fails.
@@ -33,10 +27,47 @@ impl Session {
         self.notices.check(self.edit(|edit| edit.push_all(changes)));
     }
 
-    /// The changes that take off the items' labels and predictions, as wrong.
-    pub fn taking_off(self, items: ItemSet) -> Vec<Change> {
-        let ledger = self.ledger.read_untracked();
-        review::taking_off(items, ledger.labeling(), &self.predictions.read_untracked())
+    pub fn with_situation<T>(self, read: impl FnOnce(Situation) -> T) -> T {
+        let (ledger, predictions) =
+            (self.ledger.read_untracked(), self.predictions.read_untracked());
+        read(Situation { ledger: &ledger, predictions: &predictions, noun: self.noun() })
+    }
+
+    /// Records and tells whatever comes of a gesture. False if nothing did, or it was refused.
+    pub fn react(
+        self,
+        gesture: impl FnOnce(Situation) -> Result<Option<Reaction>, LabelError>,
+    ) -> bool {
+        let reaction = self.notices.check(self.with_situation(gesture));
+        let Some(Reaction { step, message, offer }) = reaction.flatten() else { return false };
+        step.into_iter().for_each(|step| self.commit(step));
+        match (message, offer) {
+            (Some(message), Some(Offer { name, step })) => {
+                self.notices.offer(message, name, move || self.commit(step.clone()))
+            }
+            (Some(message), None) => self.notices.tell(message),
+            (None, _) => {}
+        }
+        true
+    }
+
+    /// [`Self::react`] for a gesture on the page that is on screen.
+    pub fn react_on_page(
+        self,
+        gesture: impl FnOnce(&mut Page, Situation) -> Result<Option<Reaction>, LabelError>,
+    ) -> bool {
+        self.page.read_untracked().is_some()
+            && self.react(|situation| {
+                self.queue.write().page_mut().map_or(Ok(None), |page| gesture(page, situation))
+            })
+    }
+
+    /// Changes the page on screen in a way that leaves the log alone.
+    pub fn update_page(self, change: impl FnOnce(&mut Page)) {
+        self.react_on_page(|page, _| {
+            change(page);
+            Ok(None)
+        });
     }
 
     /// The question on screen was planned without these labels, so a new one takes its place.
@@ -46,109 +77,39 @@ impl Session {
     }
 
     fn commit(self, step: Step) {
-        if step.changes.is_empty() {
-            return;
+        if !step.changes.is_empty() {
+            self.record(Action::Do(self.with_regions_following(step)));
         }
-
-        let answered = self.answers_current(&step);
-        self.record(Action::Do(self.with_regions_following(step)));
-        self.move_on(answered);
     }
 
-    /// An answer that is taken back is asked again.
-    pub fn undo(self) {
-        let Some(step) = self.ledger.read_untracked().next_to_undo().cloned() else { return };
-        self.record(Action::Undo);
-        if step.changes.iter().all(|change| matches!(change, Change::OnRegions { .. })) {
-            self.notices.tell(if self.layer.is_some() {
-                "Took back a change to whole images."
-            } else {
-                "Took back a change to regions."
-            });
-        }
-        if let Some(answer) = step.answers().next() {
-            self.queue.write().interject(Question::from_answer(answer));
-        }
-        self.replan();
+    /// Tells whether there was anything to take back.
+    pub fn undo(self) -> bool {
+        let step = self.whole().ledger.read_untracked().next_to_undo().cloned();
+        step.map(|step| self.go_through(Action::Undo, "Took back", &step)).is_some()
     }
 
-    pub fn redo(self) {
-        let Some(step) = self.ledger.read_untracked().next_to_redo().cloned() else { return };
-        let answered = self.answers_current(&step);
-        self.record(Action::Redo);
-        self.move_on(answered);
+    pub fn redo(self) -> bool {
+        let step = self.whole().ledger.read_untracked().next_to_redo().cloned();
+        step.map(|step| self.go_through(Action::Redo, "Brought back", &step)).is_some()
     }
 
-    /// From now on the question on screen is never swapped for a better one.
-    pub fn touch(self) {
-        self.own().touched.set(true);
+    fn go_through(self, action: Action, done: &str, step: &Step) {
+        self.record(action);
+        self.notices
+            .tell(format!("{done} {}.", describe(step, &self.whole().ledger.read_untracked())));
     }
 
     /// Puts a question about any set of items on screen.
     pub async fn ask_about(self, members: ItemSet) -> Result<()> {
         let question = self.consult(|| AskAbout(Parcel::new(&members))).await?.open()?;
-        self.touch();
-        self.queue.write().interject(question);
+        self.queue.write().interject(question, &self.ledger.read_untracked());
         self.replan();
         Ok(())
     }
 
-    pub fn start_spot_check(self) {
-        let (ledger, predictions) =
-            (self.ledger.read_untracked(), self.predictions.read_untracked());
-        let check = SpotCheck::draw(self.item_count(), &ledger, &predictions);
-        drop((ledger, predictions));
-        let waiting = check.questions().into_iter().rev().collect();
-        self.own().spot_check.replace(Some(SpotRun { check, waiting }));
-        self.touch();
-        self.continue_spot_check();
-    }
-
-    /// How many pages of the spot check come after the one on screen.
-    pub fn spot_pages_left(self) -> usize {
-        self.own().spot_check.borrow().as_ref().map_or(0, |run| run.waiting.len())
-    }
-
-    /// Drops every queued question, and a spot check with them.
+    /// Drops the planned questions that the person has not worked on.
     pub fn start_afresh(self) {
-        self.own().spot_check.take();
-        self.queue.write().clear();
+        self.queue.write().drop_planned();
         self.replan();
-    }
-
-    fn answers_current(self, step: &Step) -> bool {
-        let queue = self.queue.read_untracked();
-        let answers = |question: &Question| {
-            step.answers().any(|answer| question.shown().eq(answer.shown.iter().copied()))
-        };
-        queue.current().is_some_and(answers)
-    }
-
-    fn move_on(self, answered: bool) {
-        self.touch();
-        if answered {
-            self.queue.write().advance(&self.ledger.read_untracked());
-            self.continue_spot_check();
-        }
-        self.replan();
-    }
-
-    fn continue_spot_check(self) {
-        let mut slot = self.own().spot_check.borrow_mut();
-        let Some(run) = slot.as_mut() else { return };
-        let mut queue = self.queue.write();
-        if queue.current().is_some_and(|question| question.reason == Reason::SpotCheck) {
-            return;
-        }
-        if let Some(page) = run.waiting.pop() {
-            return queue.interject(page);
-        }
-        match run.check.report(&self.ledger.read_untracked()) {
-            Some(report) => self.spot_report.set(Some(report)),
-            None => {
-                self.notices.tell("The spot check has no result, since part of it went unanswered.")
-            }
-        }
-        *slot = None;
     }
 }

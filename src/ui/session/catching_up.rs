@@ -9,6 +9,9 @@ use crate::project::ItemId;
 impl Session {
     /// Takes up the session where it was left, on opening the project or on switching to it.
     pub async fn resume(self) {
+        let stops = self.stops();
+        // A report that cannot be read is only a check to make again.
+        let _ = self.load_spot_report().await;
         let is_new = self.grouped.get_untracked() == 0 && self.item_count() > 0;
         if is_new {
             self.resume_guide().await
@@ -18,7 +21,7 @@ impl Session {
         let cut_short =
             self.summary.read_untracked().reading && self.work.read_untracked().is_none();
         let is_reading = cut_short && self.resume_reading(false).await;
-        if !is_reading && untrack(|| self.is_behind()) {
+        if !is_reading && self.stops() == stops && untrack(|| self.is_behind()) {
             self.regroup();
         }
         self.extend_model();
@@ -43,6 +46,6 @@ impl Session {
             return Ok(());
         }
         self.guidance.set(Guidance::Asking);
-        self.group_all(OnScreen::ReplaceIfUntouched).await
+        self.group_all(OnScreen::ReplaceAtFirst).await
     }
 }

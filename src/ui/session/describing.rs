@@ -4,6 +4,7 @@ use std::pin::pin;
 use std::rc::Rc;
 
 use futures::StreamExt;
+use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
 
 use super::early_grouping::EarlyGrouping;
@@ -37,11 +38,20 @@ impl Session {
 
     /// Every label stays. The old features stay in use until the new ones are complete.
     pub fn set_features(self, set: FeatureSet) {
+        let (pass, registration) = AbortHandle::new_pair();
+        self.own().feature_pass.replace(Some(pass)).inspect(AbortHandle::abort);
+        if set == self.feature_set() {
+            return;
+        }
         self.queue_work(Work::Grouping { share: 0.0 }, async move {
             if let FeatureSet::Computed(kind) | FeatureSet::OfRegions(_, kind) = set {
                 let described =
                     async { self.describe_previews(kind, &self.readers(kind).await?).await };
-                let outcome = self.unless_stopped(described).await;
+                let Ok(outcome) =
+                    Abortable::new(self.unless_stopped(described), registration).await
+                else {
+                    return Ok(());
+                };
                 if outcome != Some(Ok(())) {
                     // So that the settings show what is really in use.
                     self.summary.notify();

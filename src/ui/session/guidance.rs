@@ -28,7 +28,10 @@ pub struct GuideLink {
 impl Session {
     /// Groups the images again, after that failed or was stopped.
     pub fn regroup(self) {
-        self.queue_work(Work::Grouping { share: 0.0 }, self.bring_up_to_date());
+        let stops = self.stops();
+        self.queue_work(Work::Grouping { share: 0.0 }, async move {
+            if self.stops() == stops { self.bring_up_to_date().await } else { Ok(()) }
+        });
     }
 
     /// Runs a job on the guide, once it has heard the whole log.

@@ -4,6 +4,7 @@
 //! workers and frees its lock. So no task outlives the state that it works on.
 
 mod answering;
+mod assessing;
 mod catching_up;
 mod chore;
 mod describing;
@@ -18,9 +19,11 @@ mod planning;
 mod previews;
 mod project;
 mod readers;
+mod region_pictures;
 mod regions;
 mod safekeeping;
 mod saving;
+mod spot_check;
 mod training_set;
 mod transfer;
 mod work;
@@ -28,12 +31,14 @@ mod work;
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
+use futures::future::AbortHandle;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 
 pub use self::guidance::Guidance;
 pub use self::planning::OnScreen;
 use self::project::Project;
+pub use self::region_pictures::Loss;
 pub use self::safekeeping::LogCopy;
 pub use self::training_set::{TrainingSet, Written};
 
@@ -41,9 +46,10 @@ pub use self::work::Work;
 use super::notices::Notices;
 use crate::browser::library::{Library, Summary};
 use crate::browser::{Result, tab};
-use crate::guide::{Question, Queue, SpotReport};
+use crate::guide::SpotReport;
+use crate::interact::{Page, Queue};
 use crate::learn::Predictions;
-use crate::learn::ontology::Comparison;
+
 use crate::present::tally::Tally;
 use crate::project::{Catalog, LabelTree, Layer, Ledger};
 use crate::vision::FeatureKind;
@@ -66,16 +72,23 @@ pub struct State {
     pub catalog: RwSignal<Catalog>,
     pub ledger: RwSignal<Ledger>,
     pub predictions: RwSignal<Predictions>,
+    /// The length of the log that the predictions were made from.
+    predicted_at: RwSignal<Option<usize>>,
     pub labels: Memo<LabelTree>,
     pub tally: Memo<Tally>,
-    /// The question on screen: the queue's first, once its pictures are loaded.
-    pub question: Memo<Option<Question>>,
+    /// The page on screen: the queue's first, once its pictures are loaded.
+    pub page: Memo<Option<Page>>,
     pub guidance: RwSignal<Guidance>,
     /// How many items the guide's atlas covers. It is set again whenever the atlas is replaced.
     pub grouped: RwSignal<usize>,
+    /// The last one, however old.
     pub spot_report: RwSignal<Option<SpotReport>>,
+    /// Whether a spot check's report is being worked out.
+    pub is_reporting: RwSignal<bool>,
+    /// Whether the person has yet to be shown that report.
+    pub has_new_report: RwSignal<bool>,
     pub trained: RwSignal<Option<model::Trained>>,
-    pub comparison: RwSignal<Option<Comparison>>,
+    pub held_out: RwSignal<Option<assessing::HeldOut>>,
     pub training: RwSignal<Option<model::Training>>,
     whole: Option<Session>,
     project: Project,
@@ -100,9 +113,9 @@ struct Own {
     planning: chore::Chore,
     /// How many plans have come from the guide.
     plans: Cell<u64>,
-    /// Whether the person has begun to work on a question.
-    touched: Cell<bool>,
-    spot_check: RefCell<Option<answering::SpotRun>>,
+    assessing: chore::Chore,
+    /// Ends the pass that was begun for the last choice of features.
+    feature_pass: RefCell<Option<AbortHandle>>,
     previews: previews::Previews,
     pictures: pictures_ahead::PicturesAhead,
 }
@@ -168,16 +181,19 @@ impl Session {
                 tally: Memo::new(move |_| {
                     Tally::new(catalog.read().len(), ledger.read().labeling(), &predictions.read())
                 }),
-                question: Memo::new(move |_| {
+                predicted_at: RwSignal::default(),
+                page: Memo::new(move |_| {
                     pictures_loaded.track();
                     let pictures = &own.get_value().pictures;
-                    queue.read().current().filter(|question| pictures.are_loaded(question)).cloned()
+                    queue.read().page().filter(|page| pictures.are_loaded(page.question())).cloned()
                 }),
                 guidance: RwSignal::default(),
                 grouped: RwSignal::default(),
                 spot_report: RwSignal::default(),
                 trained: RwSignal::default(),
-                comparison: RwSignal::default(),
+                held_out: RwSignal::default(),
+                is_reporting: RwSignal::default(),
+                has_new_report: RwSignal::default(),
                 training: RwSignal::default(),
                 whole: cut_from.map(|(whole, _)| whole),
                 project,

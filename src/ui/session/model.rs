@@ -1,7 +1,7 @@
 //! The ontological ensemble: trained on request while labeling goes on, and stored with the project.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::pin::pin;
 use std::rc::Rc;
@@ -16,11 +16,11 @@ use super::readers::Readers;
 use crate::browser::link::{Bytes, Link, Parcel};
 use crate::browser::store::{Batch, Series};
 use crate::browser::{Result, tab};
-use crate::learn::ontology::{Comparison, MEMBERS, Window, training_sample};
-use crate::learn::{Prediction, Predictions};
+use crate::learn::Prediction;
+use crate::learn::ontology::{MEMBERS, Window, training_sample};
 use crate::project::{ItemId, ItemSet, LabelId};
 use crate::vision::FeatureKind;
-use crate::worker::guidance::HoldOutSingly;
+
 use crate::worker::model::{
     Assemble, Classify, CollectWindows, Explain, Model, ModelCard, TrainMembers,
 };
@@ -33,8 +33,32 @@ pub struct Trained {
     pub card: ModelCard,
     /// Labels that were in the tree but on no image, so that it cannot predict them.
     unused: BTreeSet<LabelId>,
+    /// The items that it learned from. An ensemble of the first release did not keep them.
+    examples: Option<ItemSet>,
     /// By item, as far as the ensemble has come.
-    predictions: Vec<Option<Prediction>>,
+    pub(super) predictions: Vec<Option<Prediction>>,
+}
+
+impl Trained {
+    pub(super) fn predicted_labels(&self) -> impl Iterator<Item = (ItemId, LabelId)> {
+        (0..)
+            .map(ItemId)
+            .zip(&self.predictions)
+            .filter_map(|(item, it)| Some((item, it.as_ref()?.label)))
+    }
+
+    /// Its examples by the members that left them out, and every other item that is no copy of one.
+    pub(super) fn held_out(&self, originals: &[ItemId]) -> BTreeMap<ItemId, LabelId> {
+        let original = |item: ItemId| originals.get(item.index()).copied().unwrap_or(item);
+        let learned =
+            self.examples.as_ref().map(|items| ItemSet::from_iter(items.iter().map(original)));
+        let is_new =
+            |item| learned.as_ref().is_some_and(|learned| !learned.contains(original(item)));
+        self.predicted_labels()
+            .filter(|it| is_new(it.0))
+            .chain(self.card.held_out.iter().copied())
+            .collect()
+    }
 }
 
 #[derive(Clone)]
@@ -59,18 +83,6 @@ impl Session {
         }
     }
 
-    /// Tests both classifiers on the person's own labels, if there is an ensemble.
-    pub(super) async fn compare(self) -> Result<()> {
-        if self.trained.read_untracked().is_some() {
-            let ordinary = self.consult(|| HoldOutSingly).await?.open()?;
-            let (trained, ledger) = (self.trained.read_untracked(), self.ledger.read_untracked());
-            let held_out = trained.as_ref().map(|trained| &trained.card.held_out);
-            self.comparison
-                .set(held_out.map(|it| Comparison::new(it, &ordinary, ledger.labeling())));
-        }
-        Ok(())
-    }
-
     /// Whether images have labels that the ensemble had no example of.
     pub fn is_model_outdated(self) -> bool {
         self.trained.read().as_ref().is_some_and(|Trained { card, unused, .. }| {
@@ -79,31 +91,9 @@ impl Session {
         })
     }
 
-    pub fn prefers_ensemble(self) -> bool {
-        !self.is_model_outdated()
-            && self.comparison.read().as_ref().is_some_and(Comparison::ensemble_is_better)
-    }
-
     pub async fn explain(self, item: ItemId, label: LabelId) -> Result<Vec<(LabelId, Window)>> {
         let preview = self.stored(Series::Previews, item).await?;
         self.model_readers().await?.call(Explain(preview, label)).await
-    }
-
-    /// The ordinary predictions, with the ensemble's in their place if it does better.
-    pub(super) fn with_better_predictions(self, mut predictions: Predictions) -> Predictions {
-        let wins = untrack(|| self.prefers_ensemble());
-        let (trained, ledger) = (self.trained.read_untracked(), self.ledger.read_untracked());
-        let theirs = trained.iter().filter(|_| wins).flat_map(|trained| &trained.predictions);
-        for (index, &theirs) in theirs.enumerate().take(predictions.likeliest.len()) {
-            let (item, labeling) = (ItemId::from_index(index), ledger.labeling());
-            if let Some(theirs) = theirs.filter(|theirs| {
-                labeling.get(item).is_none() && !labeling.rejects(item, theirs.label)
-            }) {
-                (predictions.likeliest[index], predictions.doubt[index]) =
-                    (Some(theirs), 1.0 - theirs.confidence);
-            }
-        }
-        predictions
     }
 
     pub(super) async fn load_model(self) -> Result<()> {
@@ -116,7 +106,9 @@ impl Session {
         let unused = store.get(Series::ModelCard, 1).await?;
         let unused = unused.map(|record| Parcel::from_bytes(record).open()).transpose()?;
         let (card, unused) = (Parcel::from_bytes(card).open()?, unused.unwrap_or_default());
-        self.trained.set(Some(Trained { card, unused, predictions }));
+        let examples = store.get(Series::ModelCard, 2).await?;
+        let examples = examples.map(|record| Parcel::from_bytes(record).open()).transpose()?;
+        self.trained.set(Some(Trained { card, unused, examples, predictions }));
         Ok(())
     }
 
@@ -139,6 +131,7 @@ impl Session {
             if let Ok(outcome) = work.await {
                 self.notices.check(outcome);
                 self.training.set(None);
+                self.held_out.set(None);
                 self.replan();
             }
         });
@@ -162,11 +155,14 @@ impl Session {
                 .filter_map(|item| Some((item, labeling.get(item)?)))
                 .collect()
         });
+        let originals = self.originals().await?;
         let windows = self.collect_windows(sample.iter().map(|(item, _)| *item).collect()).await?;
         let examples: Vec<_> = sample
             .iter()
             .zip(windows)
-            .map(|(&(item, held), windows)| (item, held.label, held.source, windows))
+            .map(|(&(item, held), windows)| {
+                (item, held.label, held.source, originals[item.index()], windows)
+            })
             .collect();
 
         let program = self.services().assets.worker().await?;
@@ -191,11 +187,18 @@ impl Session {
         batch.put(Series::Ensemble, 0, ensemble.bytes());
         batch.put(Series::ModelCard, 0, Parcel::new(&card).bytes());
         batch.put(Series::ModelCard, 1, Parcel::new(&unused).bytes());
+        let examples: ItemSet = sample.iter().map(|(item, _)| *item).collect();
+        batch.put(Series::ModelCard, 2, Parcel::new(&examples).bytes());
         // Forgotten first, so that a stop during the write cannot leave old predictions in use.
         self.trained.set(None);
-        self.comparison.set(None);
+        self.held_out.set(None);
         self.services().store.write(batch).await?;
-        self.trained.set(Some(Trained { card, unused, predictions: Vec::new() }));
+        self.trained.set(Some(Trained {
+            card,
+            unused,
+            examples: Some(examples),
+            predictions: Vec::new(),
+        }));
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use crate::browser::link::Parcel;
 use crate::browser::store::{Batch, Series};
 use crate::browser::{Result, tab};
 use crate::guide::{Question, Strategy};
+use crate::interact::Page;
 use crate::project::ItemId;
 use crate::worker::guidance::PlanAhead;
 
@@ -18,9 +19,9 @@ const PLAN_POLL_MS: u32 = 10;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OnScreen {
     Keep,
-    /// A better one takes its place, unless the person has begun to work, or could answer it with
-    /// one key just as it changes.
-    ReplaceIfUntouched,
+    /// A better one takes its place, but only before the first answer.
+    ReplaceAtFirst,
+    /// A better one takes its place, unless the person has worked on it.
     Replace,
 }
 
@@ -40,9 +41,23 @@ impl Session {
         }
     }
 
+    /// Whether the predictions are those of the log and the items as they are now.
+    pub fn has_current_predictions(self) -> bool {
+        self.predicted_at.get() == Some(self.ledger.read().entries().len()) && self.predicts_all()
+    }
+
+    /// Whether the predictions are of every item, if perhaps an answer behind.
+    pub fn predicts_all(self) -> bool {
+        let predicted = self.predictions.read().doubt.len();
+        self.grouped.get() == self.catalog.read().len()
+            && (predicted == 0 || predicted == self.grouped.get())
+    }
+
     /// Waits until the predictions have caught up with the log, if there can be any.
     pub(super) async fn await_predictions(self) {
-        while self.own().resuming.get() || self.own().planning.is_running() {
+        let own = self.own();
+        let is_choosing = || own.assessing.is_running() && self.trained.read_untracked().is_some();
+        while own.resuming.get() || own.planning.is_running() || is_choosing() {
             TimeoutFuture::new(PLAN_POLL_MS).await;
         }
     }
@@ -79,17 +94,19 @@ impl Session {
     pub(super) async fn plan(self, on_screen: OnScreen) {
         let replaces = || match on_screen {
             OnScreen::Keep => false,
-            OnScreen::ReplaceIfUntouched => {
-                !self.own().touched.get() && self.labels.read_untracked().is_empty()
-            }
+            OnScreen::ReplaceAtFirst => self.ledger.read_untracked().entries().is_empty(),
             OnScreen::Replace => true,
         };
-        // A fault here would meet the plan as well, which reports it.
-        let _ = self.compare().await;
+
         let mut asked = self.basis();
         let planned = self.consult(|| {
             asked = self.basis();
-            let current = self.queue.read_untracked().current().filter(|_| !replaces()).cloned();
+            let queue = self.queue.read_untracked();
+            let current = queue
+                .page()
+                .filter(|page| page.is_pinned() || !replaces())
+                .map(Page::question)
+                .cloned();
             PlanAhead { strategy: asked.0, on_screen: Parcel::new(&current) }
         });
         let plan = match planned.await.and_then(|plan| plan.open()) {
@@ -100,6 +117,8 @@ impl Session {
         let number = plans.replace(plans.get() + 1) + 1;
         tab::breathe().await;
         self.predictions.set(self.with_better_predictions(plan.predictions));
+        self.predicted_at.set(Some(asked.1));
+        self.compare_classifiers();
         while !replaces() && !self.can_take_up(&plan.questions) {
             TimeoutFuture::new(PLAN_POLL_MS).await;
             if plans.get() > number {
@@ -112,7 +131,7 @@ impl Session {
         }
         let mut queue = self.queue.write();
         if replaces() {
-            queue.clear();
+            queue.drop_planned();
         }
         queue.refill(plan.questions, &self.ledger.read_untracked());
         let finished = queue.current().is_none() && entries == asked.1;

@@ -30,6 +30,8 @@ pub struct Project {
     pub intake_fault: RwSignal<Option<Fault>>,
     pub storage_fault: RwSignal<Option<Fault>>,
     pub log_copy: RwSignal<LogCopy>,
+    /// How many entries of the log the last download held. A page is not told whether one was saved.
+    pub downloaded: RwSignal<Option<usize>>,
     pub notices: Notices,
     /// How many entries of the log are on disk.
     pub(super) saved: RwSignal<usize>,
@@ -99,6 +101,7 @@ impl Project {
             intake_fault: RwSignal::default(),
             storage_fault: RwSignal::default(),
             log_copy: RwSignal::default(),
+            downloaded: RwSignal::default(),
             notices,
             saved: RwSignal::new(entries.len()),
             services: StoredValue::new_local(services),

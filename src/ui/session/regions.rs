@@ -4,11 +4,12 @@ use std::pin::pin;
 
 use futures::StreamExt;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::readers::Readers;
 use super::work::Pace;
 use super::{Session, Work};
-use crate::browser::link::{Bytes, Job, Link, Parcel};
+use crate::browser::link::{Bytes, Parcel};
 use crate::browser::store::{Batch, FeatureSet, Series};
 use crate::browser::{Fault, Result};
 use crate::present::text::number;
@@ -16,14 +17,19 @@ use crate::project::stored::StoredError;
 use crate::project::{Action, Change, ItemId, ItemSet, Layer, MAX_ITEMS, Step};
 use crate::vision::FeatureKind;
 use crate::worker::masks::PutInForce;
-use crate::worker::regions::{CutPreviews, DrawTile, Outlines, TraceOutlines};
+use crate::worker::regions::CutPreviews;
 
 impl Session {
     /// The session of the layer in force, if the images have been cut.
     pub async fn regions(self) -> Result<Option<Self>> {
         let whole = self.whole();
-        let Some(layer) = whole.ledger.read_untracked().layer() else { return Ok(None) };
-        let known = self.services().regions.get();
+        let (layer, known) = (whole.ledger.read_untracked().layer(), self.services().regions.get());
+        let Some(layer) = layer else {
+            if let Some(undone) = self.services().regions.take() {
+                undone.dismiss_guide().await;
+            }
+            return Ok(None);
+        };
         if let Some(session) = known.filter(|session| session.layer == Some(layer)) {
             return Ok(Some(session));
         }
@@ -38,6 +44,24 @@ impl Session {
         Ok(Some(session))
     }
 
+    /// After an undo or redo of a cut, hands `show` the session that takes this one's place.
+    pub fn follow_cut(self, show: impl FnOnce(Self) + 'static) {
+        let in_force = self.whole().ledger.read_untracked().layer();
+        if in_force == self.services().regions.get().and_then(|regions| regions.layer) {
+            return;
+        }
+        if self.layer.is_some() {
+            self.stop_work();
+        }
+        spawn_local(async move {
+            if let Some(regions) =
+                self.notices.check(self.regions().await).filter(|_| self.layer.is_some())
+            {
+                show(regions.unwrap_or(self.whole()));
+            }
+        });
+    }
+
     /// Cuts every image anew, carries the labels over, and hands the new session to `show`.
     pub fn cut(
         self,
@@ -45,12 +69,14 @@ impl Session {
         features: FeatureKind,
         show: impl FnOnce(Self) + 'static,
     ) {
-        let whole = self.whole();
+        let (whole, stops) = (self.whole(), self.stops());
         self.queue_work(Work::Listing { found: 0 }, async move {
-            let old = whole.ledger.read_untracked().layer();
-            let layer = Layer { number: old.map_or(0, |old| old.number + 1), regions_per_image };
-            whole.discard_layer(layer).await?;
-            if !whole.cut_remaining_images(layer).await? {
+            let past = Vec::from_iter(whole.ledger.read_untracked().past_layers());
+            let number = past.iter().map(|old| old.number + 1).max().unwrap_or(0);
+            let layer = Layer { number, regions_per_image };
+            // A stopped attempt may have left masks under this number.
+            whole.discard_layer(layer, true).await?;
+            if !whole.cut_remaining_images(layer).await? || self.stops() != stops {
                 return Ok(());
             }
             // The person may go on labeling meanwhile, and no answer must be left behind.
@@ -62,18 +88,26 @@ impl Session {
                     break step;
                 }
             };
+            if self.stops() != stops {
+                return Ok(());
+            }
             whole.record(Action::Do(step));
             whole.change_summary(|summary| summary.region_features = features);
             let regions = whole.regions().await?.expect("a layer is in force now");
             show(regions);
             regions.bring_up_to_date().await?;
-            match old {
-                // Until the cut is on disk, a reload would come back to the old layer.
-                Some(old) if !untrack(|| whole.has_unsaved_answers()) => {
-                    whole.discard_layer(old).await
+            // Until the cut is on disk, a reload could come back to any earlier layer.
+            if !untrack(|| whole.has_unsaved_answers()) {
+                let reachable = whole.ledger.read_untracked().reachable_layers();
+                // The last layer keeps its features too, so that one undo is quick.
+                for old in past
+                    .into_iter()
+                    .filter(|old| !reachable.iter().rev().take(2).any(|it| it == old))
+                {
+                    whole.discard_layer(old, !reachable.contains(&old)).await?;
                 }
-                _ => Ok(()),
             }
+            Ok(())
         });
     }
 
@@ -104,45 +138,17 @@ impl Session {
         cut.map(drop)
     }
 
-    pub async fn outlines(self, image: ItemId) -> Result<Outlines> {
-        self.draw(TraceOutlines(self.mask(image).await?)).await
-    }
-
-    /// What a cut at this size would look like.
-    pub async fn trial_outlines(self, image: ItemId, regions_per_image: u32) -> Result<Outlines> {
-        let previews = vec![self.stored(Series::Previews, image).await?];
-        let (mask, _) = self.draw(CutPreviews { previews, regions_per_image }).await?.remove(0);
-        self.draw(TraceOutlines(Bytes(mask.bytes().clone()))).await
-    }
-
-    pub(super) async fn region_tile(self, item: ItemId) -> Result<Bytes> {
-        let (image, region) = self
-            .catalog
-            .with_untracked(|catalog| (catalog.owner(item), catalog.region_number(item)));
-        let (preview, mask) =
-            futures::try_join!(self.stored(Series::Previews, image), self.mask(image))?;
-        self.draw(DrawTile { preview, mask, region }).await
-    }
-
-    pub(super) async fn mask(self, image: ItemId) -> Result<Bytes> {
-        self.stored(Series::Masks(self.layer.expect("only regions have masks")), image).await
-    }
-
     pub(super) async fn stored(self, series: Series, image: ItemId) -> Result<Bytes> {
         Ok(Bytes(self.services().store.get(series, image.0).await?.ok_or(StoredError::Damaged)?))
     }
 
-    async fn draw<J: Job>(self, job: J) -> Result<J::Output> {
-        let program = self.services().assets.worker().await?;
-        let draw = async |drawer: &mut _| Link::keep_alive(drawer, &program)?.call(job).await;
-        self.services().drawers.with(draw).await
-    }
-
-    /// Clears a layer that was replaced, or what a stopped attempt has left under its number.
-    async fn discard_layer(self, layer: Layer) -> Result<()> {
+    /// Clears a layer's caches. `is_gone` clears its masks too, for one that no undo can reach.
+    async fn discard_layer(self, layer: Layer, is_gone: bool) -> Result<()> {
         let mut batch = Batch::default();
-        batch.clear(Series::Masks(layer));
-        batch.clear(Series::RegionCounts(layer));
+        if is_gone {
+            batch.clear(Series::Masks(layer));
+            batch.clear(Series::RegionCounts(layer));
+        }
         for kind in [FeatureKind::Dinov2, FeatureKind::MobileNet] {
             let set = FeatureSet::OfRegions(layer, kind);
             [Series::Features(set), Series::Atlas(set), Series::Questions(set)]

@@ -42,7 +42,7 @@ impl Session {
     pub async fn back_up(self, progress: impl FnMut(f32)) -> Result<()> {
         let mut summary = self.summary.get_untracked();
         summary.backed_up_entries = self.ledger.read_untracked().entries().len() as u32;
-        self.note_backup(self.download(BackUp(summary), BACKUP_ENDING, progress).await?);
+        self.downloaded.set(Some(self.download(BackUp(summary), BACKUP_ENDING, progress).await?));
         Ok(())
     }
 
@@ -80,7 +80,7 @@ impl Session {
         });
     }
 
-    pub(super) fn note_backup(self, entries: usize) {
+    pub fn note_backup(self, entries: usize) {
         self.change_summary(|summary| {
             summary.backed_up_entries = summary.backed_up_entries.max(entries as u32)
         });

@@ -32,10 +32,17 @@ impl Session {
         if !self.services().asked_to_persist.replace(true) {
             spawn_local(tab::request_persistence());
         }
-        self.whole().ledger.write().record(tab::now_ms(), action);
-        self.services().regions.get().inspect(|regions| regions.follow_log());
+        let (whole, regions) = (self.whole(), self.services().regions.get());
+        whole.ledger.write().record(tab::now_ms(), action);
+        regions.inspect(|regions| regions.follow_log());
+        for session in [whole].into_iter().chain(regions) {
+            session.queue.write().follow(&session.ledger.read_untracked());
+        }
+        self.notices.withdraw_offer();
         self.save();
         self.copy_log_soon();
+        self.replan();
+        self.report_finished_spot_check();
     }
 
     /// Brings a layer's view of the log up to date.

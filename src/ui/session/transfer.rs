@@ -43,6 +43,7 @@ impl Session {
         let ending = match text {
             ExportText::Json | ExportText::JsonWithoutRegions => return self.export_all().await,
             ExportText::Csv(_) => ".labels.csv",
+            ExportText::ChangedLabels => ".changes.csv",
             ExportText::LabelStudio(_) => ".label-studio.json",
             ExportText::LabelStudioConfig => ".label-studio.xml",
             ExportText::FeaturePaths => ".paths.txt",
@@ -61,7 +62,7 @@ impl Session {
         }
         let download = |text| self.download(text, ".labels.json", |_| {});
         match download(ExportText::Json).await {
-            Ok(entries) if !self.has_regions() => self.note_backup(entries),
+            Ok(entries) if !self.has_regions() => self.downloaded.set(Some(entries)),
             Err(fault) if self.has_regions() => {
                 download(ExportText::JsonWithoutRegions).await?;
                 self.notices.warn(format!("The file has the whole images only. {fault}"));

@@ -26,6 +26,7 @@ pub enum Work {
 pub struct Turns {
     turn: Mutex<()>,
     jobs: Cell<usize>,
+    stops: Cell<u64>,
     stop: RefCell<Option<oneshot::Sender<()>>>,
 }
 
@@ -64,7 +65,14 @@ impl Pace {
 impl Session {
     /// Stops the stage that is under way. What was read so far is kept.
     pub fn stop_work(self) {
-        self.services().turns.stop.take();
+        let turns = &self.services().turns;
+        turns.stops.update(|stops| stops + 1);
+        turns.stop.take();
+    }
+
+    /// How often the person has stopped work. A job that was waiting then must not start it again.
+    pub(super) fn stops(self) -> u64 {
+        self.services().turns.stops.get()
     }
 
     /// Runs `job` after those before it. Progress shows from this moment until the last has ended.

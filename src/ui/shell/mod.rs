@@ -2,18 +2,21 @@
 
 mod banners;
 mod coverage;
+mod finish_line;
+mod history;
 mod top_bar;
 
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::controls::Controls;
 use super::dialogs::{Dialog, Dialogs, LabelSource};
 use super::explore::Explore;
 use super::export::{Export, Exporting};
-use super::keyboard::{Command, on_command};
-use super::label_view::{Desk, LabelView};
+use super::label_view::LabelView;
 use super::model::ModelView;
+use super::opening::Opener;
 use super::paint::Paint;
 use super::review::{Order, Query, Review};
 use super::session::{Session, Work};
@@ -21,18 +24,9 @@ use super::widgets::{WorkBar, afresh, on_drop};
 use crate::browser::incoming::Incoming;
 use crate::browser::tab;
 use crate::formats::FileKind;
+use crate::interact::{Command, View};
 use crate::present::review::Filter;
 use crate::project::ItemId;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum View {
-    Label,
-    Paint,
-    Explore,
-    Review,
-    Model,
-    Export,
-}
 
 /// Where in the project the person is. Any view can send them elsewhere.
 #[derive(Clone, Copy)]
@@ -77,17 +71,23 @@ pub fn Shell(session: Session) -> impl IntoView {
     };
     provide_context(session);
     provide_context(navigation);
-    let desk = Desk::new(session);
+    history::follow(navigation.view, session.layer.is_some());
     let hovering = on_drop(move |incoming| receive(session, navigation, incoming));
-    on_command(session.labels, move |command| {
-        match command {
+    let opener: Opener = expect_context();
+    provide_context(Controls::new(session, move |command| {
+        let has_moved = match command {
             Command::Undo => session.undo(),
             Command::Redo => session.redo(),
-            Command::Help => navigation.open(Dialog::Keys),
-            _ => return false,
+            _ => {
+                navigation.open(Dialog::Keys);
+                false
+            }
+        };
+        if has_moved {
+            session.follow_cut(move |successor| opener.show(successor));
         }
         true
-    });
+    }));
     let leaving = window_event_listener(ev::beforeunload, move |event| {
         if untrack(|| session.has_unsaved_answers()) {
             event.prevent_default();
@@ -98,9 +98,9 @@ pub fn Shell(session: Session) -> impl IntoView {
         document().set_title(&format!("{} · Coppice", session.summary.read().name))
     });
     Effect::new(move || {
-        if let Some(report) = session.spot_report.get() {
-            session.spot_report.set(None);
-            navigation.open(Dialog::SpotReport(report));
+        if session.has_new_report.get() {
+            session.has_new_report.set(false);
+            navigation.open(Dialog::SpotReport);
         }
     });
 
@@ -118,6 +118,7 @@ pub fn Shell(session: Session) -> impl IntoView {
                 <top_bar::TopBar />
                 <div class="strip">
                     <coverage::Coverage />
+                    <finish_line::FinishLineButton />
                     <Show when=move || session.work.read().is_some()>
                         <WorkBar work>
                             <button class="quiet" on:click=move |_| session.stop_work()>
@@ -132,7 +133,7 @@ pub fn Shell(session: Session) -> impl IntoView {
                 move || view.get(),
                 move |view| match view {
                     None => ().into_any(),
-                    Some(View::Label) => view! { <LabelView desk /> }.into_any(),
+                    Some(View::Label) => view! { <LabelView /> }.into_any(),
                     Some(View::Paint) => view! { <Paint /> }.into_any(),
                     Some(View::Explore) => view! { <Explore /> }.into_any(),
                     Some(View::Review) => view! { <Review /> }.into_any(),

@@ -1,6 +1,8 @@
 use leptos::prelude::*;
 
-use super::{Navigation, View};
+use super::Navigation;
+use crate::interact::{Command, View};
+use crate::ui::controls::Controls;
 use crate::ui::dialogs::Dialog;
 use crate::ui::opening::{Opener, leave_project};
 use crate::ui::session::Session;
@@ -36,7 +38,7 @@ pub fn TopBar() -> impl IntoView {
             </a>
         }
     };
-    let opener: Opener = expect_context();
+    let (opener, controls) = (expect_context::<Opener>(), Controls::current());
     let switch = move |_| match session.layer {
         Some(_) => opener.show(session.whole()),
         None => spawn_local(async move {
@@ -78,14 +80,16 @@ pub fn TopBar() -> impl IntoView {
             <IconButton
                 icon=Icon::Undo
                 name="Undo"
-                prop:disabled=move || session.ledger.read().next_to_undo().is_none()
-                on:click=move |_| session.undo()
+                repeats=true
+                prop:disabled=move || session.whole().ledger.read().next_to_undo().is_none()
+                on:click=move |_| controls.press(Command::Undo)
             />
             <IconButton
                 icon=Icon::Redo
                 name="Redo"
+                repeats=true
                 prop:disabled=move || session.ledger.read().next_to_redo().is_none()
-                on:click=move |_| session.redo()
+                on:click=move |_| controls.press(Command::Redo)
             />
             <span class="divider"></span>
             <IconButton

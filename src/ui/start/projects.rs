@@ -5,9 +5,12 @@ use leptos::task::spawn_local;
 use web_sys::Url;
 
 use crate::browser::library::{Library, Summary};
+use crate::browser::link::Parcel;
 use crate::browser::store::{ProjectId, Series, Store};
 use crate::browser::{Fault, Result, blob, tab};
+use crate::present::steps::work_in;
 use crate::present::text::{count, duration, percent};
+use crate::project::Entry;
 use crate::project::stored::StoredError;
 use crate::ui::notices::Notices;
 use crate::ui::opening::Opener;
@@ -18,9 +21,20 @@ const COVER_PICTURES: u32 = 4;
 #[component]
 pub fn Projects() -> impl IntoView {
     let notices: Notices = expect_context();
-    let listed = LocalResource::new(async || Library::open().await?.list().await);
+    let listed = LocalResource::new(async || {
+        let library = Library::open().await?;
+        // What is left over is swept on a later visit.
+        let _ = library.sweep().await;
+        library.list().await
+    });
     let doomed = RwSignal::new(None::<Summary>);
     let confirm = move |project: Summary| {
+        let work = LocalResource::new(move || work(project.id));
+        let loss = move || match work.get() {
+            Some(Ok(Some(work))) => format!("Its {work} will be gone for good. "),
+            Some(Ok(None)) => "It has no labels. ".to_owned(),
+            None | Some(Err(_)) => "All its labels will be gone for good. ".to_owned(),
+        };
         let delete_it = move |_| {
             doomed.set(None);
             spawn_local(async move {
@@ -34,10 +48,7 @@ pub fn Projects() -> impl IntoView {
                 on_close=move || doomed.set(None)
             >
                 <p>
-                    {format!(
-                        "Its {} will be gone for good. ",
-                        count(project.labelled as usize, "label"),
-                    )} "The image files on your disk are not touched."
+                    {loss} "The image files on your disk are not touched."
                 </p>
                 <div class="row end">
                     <button autofocus on:click=move |_| doomed.set(None)>
@@ -130,6 +141,12 @@ async fn cover(project: ProjectId) -> Result<Vec<String>> {
         .iter()
         .map(|bytes| Ok(Url::create_object_url_with_blob(&blob::of(bytes, "image/jpeg")?)?))
         .collect()
+}
+
+async fn work(project: ProjectId) -> Result<Option<String>> {
+    let log = Store::open(project).await?.list(Series::Log, 0..=u32::MAX, u32::MAX).await?;
+    let entries = log.into_iter().map(|record| Parcel::<Entry>::from_bytes(record).open());
+    Ok(work_in(&entries.collect::<Result<_>>()?))
 }
 
 async fn delete(project: ProjectId) -> Result<()> {

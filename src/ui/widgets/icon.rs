@@ -65,9 +65,15 @@ impl Icon {
 }
 
 #[component]
-pub fn IconButton(icon: Icon, #[prop(into)] name: Signal<String>) -> impl IntoView {
+pub fn IconButton(
+    icon: Icon,
+    #[prop(into)] name: Signal<String>,
+    /// Whether each click of a quick run counts, as for Undo.
+    #[prop(optional)]
+    repeats: bool,
+) -> impl IntoView {
     view! {
-        <button type="button" class="quiet square" aria-label=name title=name>
+        <button type="button" class="quiet square" aria-label=name title=name data-repeats=repeats>
             {icon.view()}
         </button>
     }

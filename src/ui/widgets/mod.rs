@@ -18,7 +18,7 @@ mod work_bar;
 pub use afresh::afresh;
 pub use drop_target::{has_files, on_drop};
 pub use empty::Empty;
-pub use focus::focus;
+pub use focus::{focus_first, focus_view};
 pub use icon::{Icon, IconButton};
 pub use measure::measure;
 pub use modal::Modal;

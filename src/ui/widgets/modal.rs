@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::{Icon, IconButton};
+use super::{Icon, IconButton, focus_view};
 
 /// A native dialog, which keeps the focus inside itself and closes on Escape.
 #[component]
@@ -19,7 +19,11 @@ pub fn Modal(
     on_cleanup(move || {
         if let Some(opener) = opener.try_get_value().flatten() {
             // Only once the dialog is gone can anything outside it have the focus.
-            queue_microtask(move || drop(opener.unchecked_ref::<HtmlElement>().focus()));
+            queue_microtask(move || {
+                if !focus_view() {
+                    let _ = opener.unchecked_ref::<HtmlElement>().focus();
+                }
+            });
         }
     });
     // The body comes first, so that the focus starts there and not on Close.

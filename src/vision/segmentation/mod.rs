@@ -78,7 +78,6 @@ impl Segmentation {
     }
 
     /// The region of a pixel, or nothing outside the picture.
-    #[cfg(test)]
     pub fn region_at(&self, x: u32, y: u32) -> Option<u32> {
         (x < self.width && y < self.height).then(|| self.runs[self.run_index(x, y)].region)
     }

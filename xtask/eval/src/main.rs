@@ -3,6 +3,7 @@
 mod classes;
 mod confidence;
 mod coverage;
+mod estimates;
 mod features;
 mod figure;
 mod folder;
@@ -43,6 +44,12 @@ enum Command {
     },
     /// The predictions' confidence beside their accuracy, after a few pages.
     Confidence(Options),
+    /// Every estimate that the page shows, beside the truth: proposals, the finish line, the spot
+    /// check and the Model view's accuracy.
+    Estimates(Options),
+    /// The finish line and the confidences on regions, before and after a new cut.
+    #[command(mut_arg("features", |features| features.default_value("dinov2")))]
+    Recut(Options),
     /// The tiles that it takes to find one class mixed into another at 0.5%.
     Rare(Options),
     /// Every strategy on regions. The folder holds `images/`, `masks/` and `classes.txt`, and the
@@ -128,12 +135,20 @@ fn main() -> Result<()> {
         Command::Confidence(options) => {
             options.print(&confidence::evaluate(&options.images()?, options.trials))
         }
+        Command::Estimates(options) => {
+            options.print(&estimates::evaluate(&options.images()?, options.trials))
+        }
+        Command::Recut(options) => {
+            let folder = regions::MaskedFolder::read(&options.folder, options.limit)?;
+            options.print(&estimates::recut::evaluate(&folder, options.features, options.trials)?)
+        }
         Command::Rare(options) => {
             options.print(&rare::evaluate(&options.folder()?, options.features, options.trials)?)
         }
         Command::Regions { options, regions } => {
             let folder = regions::MaskedFolder::read(&options.folder, options.limit)?;
-            let images = folder.regions(options.features, regions)?;
+            let (_, images): (Vec<_>, Vec<_>) =
+                folder.cut(options.features, regions)?.into_iter().unzip();
             options.print(&regions::evaluate(&images, folder.class_count, options.trials))
         }
         Command::Ontology { options, tree } => {

@@ -171,22 +171,3 @@ fn predictions_become_labels_only_when_accepted() -> Result<()> {
     assert_eq!(page.labels()?.labelled(), before.labelled());
     page.finish()
 }
-
-#[test]
-fn a_spot_check_reports_the_share_that_was_right() -> Result<()> {
-    let (page, _drawn) = Page::with_drawn(2, 10)?;
-    page.import_folder_names()?;
-    page.click_button("How good is it now?")?;
-    let mut checked = 0;
-    while checked < 20 {
-        page.wait_for_text("Spot check")?;
-        let tiles = page.tiles()?;
-        if checked == 0 {
-            tiles[..2].iter().try_for_each(|path| page.leave_out(path))?;
-        }
-        page.click_starting("button", "Yes,")?;
-        checked += tiles.len();
-    }
-    page.dialog("How good is it now?")?.says("About 90% right")?.says("20 images")?.escape()?;
-    page.finish()
-}

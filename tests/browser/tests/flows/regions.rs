@@ -92,11 +92,7 @@ fn painted_regions_and_strokes_come_out_as_masks_and_survive_a_new_size() -> Res
     assert_eq!(values(&masks, "masks/drive/1.png", [[0.25, 0.1], [0.25, 0.9]])?.1, [0, 1]);
     let before = regions(page.labels()?.image("drive/0.png")).len();
 
-    page.click_button("Settings")?;
-    page.click_button("Change the size of regions…")?;
-    page.tab.find("slider", "Number of regions")?.eval(
-        "(element.value = 200, element.dispatchEvent(new Event('input', { bubbles: true })))",
-    )?;
+    resize(&page, 200)?;
     cut(&page, "MobileNetV4", "2 images")?;
     assert!(regions(page.labels()?.image("drive/0.png")).len() > before);
     let masks = page.export("Masks")?.zip()?;
@@ -195,5 +191,71 @@ fn the_labels_of_whole_images_come_out_when_the_masks_are_lost() -> Result<()> {
     page.lose_storage()?;
     assert_eq!(page.labels()?.seen_as("road").len(), named);
     page.wait_for_text("whole images only")?;
+    page.finish()
+}
+
+fn resize(page: &Page, regions_per_image: u32) -> Result<()> {
+    page.click_button("Settings")?;
+    page.click_button("Change the size of regions…")?;
+    let slide = format!(
+        "(element.value = {regions_per_image}, element.dispatchEvent(new Event('input', {{ bubbles: true }})))"
+    );
+    page.tab.find("slider", "Number of regions")?.eval(&slide).map(drop)
+}
+
+#[test]
+fn a_new_cut_says_what_it_will_lose_and_undo_brings_it_back_even_after_a_reload() -> Result<()> {
+    let disk = Disk::new()?;
+    let page = project_of_frames(&disk, "MobileNetV4")?;
+    let labelled = || -> Result<usize> {
+        Ok(page.labels()?.images().flat_map(regions).filter(|it| it["label"] == "sky").count())
+    };
+    page.go_to("Paint")?;
+    page.label("sky")?;
+    drag(&page, [0.1, 0.2], [0.1, 0.2])?;
+    resize(&page, 6)?;
+    page.wait_for_text("1 of your 1 labelled region will lose")?;
+    cut(&page, "MobileNetV4", "2 images")?;
+    assert_eq!(labelled()?, 0);
+
+    page.wait_saved()?;
+    page.reload()?;
+    page.undo()?;
+    page.wait_for_text("Took back the cut into 6 regions an image")?;
+    page.wait_for_text("1\nseen")?;
+    assert_eq!(labelled()?, 1);
+    page.click_button("Whole images")?;
+    page.wait_for_text("Label regions")?;
+    page.undo()?;
+    page.wait_for_text("Took back “sky” for 1 region")?;
+    page.all_projects()?;
+    page.click_button("Delete drive")?;
+    page.dialog("Delete “drive”?")?.says("Its 1 label will be gone")?;
+    page.finish()
+}
+
+#[test]
+fn a_cleared_region_stays_blank_and_a_stroke_is_erased_at_any_zoom() -> Result<()> {
+    let disk = Disk::new()?;
+    let page = project_of_frames(&disk, "MobileNetV4")?;
+    page.go_to("Paint")?;
+    for (name, y) in [("sky", 0.2), ("ground", 0.8)] {
+        page.label(name)?;
+        drag(&page, [0.05, y], [0.95, y])?;
+    }
+    page.click_button("Clear regions")?;
+    drag(&page, [0.1, 0.2], [0.1, 0.2])?;
+    page.click_button("Brush")?;
+    drag(&page, [0.5, 0.35], [0.5, 0.45])?;
+    page.click_button("Zoom in")?;
+    page.click_button("Eraser")?;
+    drag(&page, [0.45, 0.4], [0.55, 0.4])?;
+    page.labels()?;
+    page.tab.select(".easel[aria-busy=false]")?;
+    page.double_click("button", "Confirm and go on")?;
+
+    let masks = page.export("Masks")?.zip()?;
+    assert_eq!(values(&masks, "masks/drive/0.png", [[0.1, 0.2], [0.5, 0.4]])?.1, [UNLABELLED, 0]);
+    assert_eq!(values(&masks, "masks/drive/1.png", [[0.5, 0.4]])?.1, [UNLABELLED]);
     page.finish()
 }

@@ -64,7 +64,12 @@ fn without_folders_the_page_asks_to_persist_and_counts_answers_with_no_backup() 
     page.wait_for_text("2 changes with no backup")?;
     page.click_button("Download them")?;
     page.tab.take_download()?;
-    page.tab.wait_until("!/[1-9] changes? with no backup/.test(document.body.innerText)")?;
+    page.wait_for_text("counts as a backup once it is saved")?;
+    page.reload()?;
+    page.wait_for_text("2 changes with no backup")?;
+    page.click_button("Download them")?;
+    page.click_button("I have the file")?;
+    page.tab.wait_until("!/backup/.test(document.querySelector('aside').innerText)")?;
     page.finish()
 }
 

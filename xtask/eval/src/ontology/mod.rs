@@ -86,7 +86,7 @@ impl Experiment {
         let example = |&image: &usize| {
             let (windows, class) = self.images[image].clone();
             let (item, label) = (ItemId(image as u32), classes.labels[class]);
-            Example { item, label, source: Source::Seen, windows }
+            Example { item, label, source: Source::Seen, original: item, windows }
         };
         let mut row = Row::new(recipe);
         for Split { train, test } in &self.splits {

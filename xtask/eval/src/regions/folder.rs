@@ -44,8 +44,8 @@ impl MaskedFolder {
         Ok(Self { root: root.to_owned(), class_count: classes.trim_end().lines().count(), images })
     }
 
-    /// The regions of each image.
-    pub fn regions(&self, features: Features, count: u32) -> Result<Vec<Vec<Region>>> {
+    /// The mask and the regions of each image.
+    pub fn cut(&self, features: Features, count: u32) -> Result<Vec<(Segmentation, Vec<Region>)>> {
         let (cache, mut extractor) = (features.cache()?, features.extractor()?);
         let mut cut = |path: &Path| {
             let picture = decode(path)?;
@@ -54,7 +54,7 @@ impl MaskedFolder {
             let tallies = self.tallies(path, &picture, &segmentation)?;
             let entry = cache.join(hex::encode(Sha256::digest(fs::read(path)?)) + ".map");
             let pooled = cached_map(&entry, &mut extractor, &preview)?.pool(&segmentation);
-            anyhow::Ok(pooled.into_iter().zip(tallies).map(Region::new).collect())
+            anyhow::Ok((segmentation, pooled.into_iter().zip(tallies).map(Region::new).collect()))
         };
         let failure = |path: &Path| format!("Cannot measure {}.", path.display());
         self.images.iter().map(|path| cut(path).with_context(|| failure(path))).collect()

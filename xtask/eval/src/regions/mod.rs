@@ -3,6 +3,7 @@
 
 mod folder;
 mod paper;
+mod recut;
 mod region;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use ndarray::s;
 use serde::Serialize;
 
 pub use folder::MaskedFolder;
+pub use recut::Cut;
 use region::{PixelScore, Region, as_items, split_by_image};
 
 use crate::figure::Figure;

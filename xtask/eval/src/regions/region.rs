@@ -45,16 +45,17 @@ pub fn split_by_image(images: &[Vec<Region>], share: f64, seed: u64) -> [Vec<&Re
     })
 }
 
+pub fn unreduced(regions: &[&Region]) -> Images {
+    let mut rows = Array2::zeros((0, regions[0].features.len()));
+    for region in regions {
+        rows.push_row(aview1(&region.features)).expect("one network gave them all");
+    }
+    Images { rows, truth: regions.iter().map(|region| region.truth).collect() }
+}
+
 /// Both sides of a split as items, reduced by what the first side shows.
 pub fn as_items(sides: [&[&Region]; 2]) -> [Images; 2] {
-    let width = sides[0][0].features.len();
-    let sides = sides.map(|regions| {
-        let mut rows = Array2::zeros((0, width));
-        for region in regions {
-            rows.push_row(aview1(&region.features)).expect("one network gave them all");
-        }
-        Images { rows, truth: regions.iter().map(|region| region.truth).collect() }
-    });
+    let sides = sides.map(unreduced);
     let reduction = sides[0].reduction();
     sides.map(|side| side.reduced(&reduction))
 }

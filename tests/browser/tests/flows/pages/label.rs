@@ -69,6 +69,33 @@ impl Page {
         Ok(())
     }
 
+    /// What the main button says, and whether it can be pressed.
+    pub fn main_button(&self) -> Result<(String, bool)> {
+        let says = "[element.innerText.replace(/[\\s↵]+/g, ' ').trim(), !element.disabled]";
+        Ok(serde_json::from_value(self.tab.select("button.main")?.eval(says)?)?)
+    }
+
+    /// Clicks twice as a hand does, slowly enough for the next page to appear in between.
+    pub fn double_click(&self, selector: &str, text: &str) -> Result<()> {
+        let point = self.middle_of(selector, text)?;
+        self.mouse(point, "left", 1)?;
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        self.mouse(point, "left", 2)
+    }
+
+    pub fn right_click(&self, path: &str) -> Result<()> {
+        self.mouse(self.tile(path)?.middle()?, "right", 1)
+    }
+
+    fn mouse(&self, (x, y): (f64, f64), button: &str, count: u32) -> Result<()> {
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event =
+                json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count });
+            self.tab.devtools("Input.dispatchMouseEvent", event)?;
+        }
+        Ok(())
+    }
+
     /// Clicks a label in the tree.
     pub fn pick(&self, label: &str) -> Result<()> {
         self.click_starting("aside button", label)

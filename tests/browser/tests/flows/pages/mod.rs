@@ -171,6 +171,10 @@ impl Page {
 
     /// Clicks the first element of a kind whose text starts so, for names that hold numbers.
     pub fn click_starting(&self, selector: &str, text: &str) -> Result<()> {
+        self.tab.click_at(self.middle_of(selector, text)?)
+    }
+
+    fn middle_of(&self, selector: &str, text: &str) -> Result<(f64, f64)> {
         let element = starting_with(selector, text);
         self.tab.wait_until(&element)?;
         let middle = self.tab.eval(&format!(
@@ -180,7 +184,7 @@ impl Page {
                 return [x + width / 2, y + height / 2];
             }})({element})"
         ))?;
-        self.tab.click_at(serde_json::from_value(middle)?)
+        Ok(serde_json::from_value(middle)?)
     }
 
     /// Clicks a radio button or check box by the start of its label.

@@ -1,0 +1,6 @@
+mod desk;
+mod keyboard;
+mod pages;
+mod painting;
+mod random;
+mod review;

@@ -1,0 +1,106 @@
+//! Cross-validation: what the classifier makes of items that it was told nothing about.
+
+use std::collections::BTreeMap;
+
+use ndarray::ArrayView2;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg32;
+
+use super::{Beliefs, Predictions};
+use crate::math::Neighbours;
+use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger, Source};
+
+/// Each fold is one more fit, and a large collection hardly misses a fifth of its labels.
+fn fold_count(item_count: usize) -> usize {
+    if item_count > 20_000 { 5 } else { 10 }
+}
+
+/// Deals the items into folds at random. `originals` names for each item the first of its copies,
+/// or itself, and copies stay together.
+pub fn folds(items: &ItemSet, originals: &[ItemId]) -> Vec<ItemSet> {
+    let items = || items.iter().filter(|item| item.index() < originals.len());
+    let sets: ItemSet = items().map(|item| originals[item.index()]).collect();
+    let mut sets = Vec::from_iter(sets.iter());
+    sets.shuffle(&mut Pcg32::seed_from_u64(0));
+    let mut folds = vec![ItemSet::new(); fold_count(originals.len())];
+    let mut fold_of = vec![0; originals.len()];
+    for (turn, original) in sets.into_iter().enumerate() {
+        fold_of[original.index()] = turn % folds.len();
+    }
+    for item in items() {
+        folds[fold_of[originals[item.index()].index()]].insert(item);
+    }
+    folds.retain(|fold| !fold.is_empty());
+    folds
+}
+
+/// The prediction for each item of one fold, by a classifier that is fitted without the whole fold.
+/// An item has none if no label is left.
+pub fn predict(
+    fold: &ItemSet,
+    points: ArrayView2<f32>,
+    neighbours: &Neighbours,
+    ledger: &Ledger,
+) -> Vec<(ItemId, LabelId)> {
+    let likeliest = Beliefs::without(fold, points, neighbours, ledger).predictions.likeliest;
+    fold.iter().filter_map(|item| Some((item, (*likeliest.get(item.index())?)?.label))).collect()
+}
+
+/// How often a classifier would be right on more images like those of the collection.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Accuracy {
+    pub share: f32,
+    /// How far off that may be, for the sake of the items that have no label to test it on.
+    pub margin: f32,
+}
+
+impl Accuracy {
+    /// The guide chooses which items get a label, first easy ones and then hard ones, so those alone
+    /// are no fair test: the others count too, by their confidence. Imported labels are a fair test.
+    pub fn new(
+        held_out: &BTreeMap<ItemId, LabelId>,
+        predictions: &Predictions,
+        labeling: &Labeling,
+    ) -> Option<Self> {
+        let labels = labeling.labels();
+        let (mut tested, mut right, mut chosen) = (0, 0.0, 0);
+        for (item, held) in labeling.labelled().filter(|(_, held)| held.source != Source::Accepted)
+        {
+            let Some(&predicted) = held_out.get(&item) else { continue };
+            let agrees =
+                labels.current(predicted).is_some_and(|it| labels.is_within(it, held.label));
+            let worth = if held.source == Source::Inherited {
+                predictions.outlook?.inherited_right
+            } else {
+                1.0
+            };
+            right += f32::from(agrees) * worth;
+            tested += 1;
+            chosen += usize::from(held.source != Source::Imported);
+        }
+        let is_guess = |&item: &ItemId| {
+            let is_unlabelled = labeling.source(item).is_none_or(|it| it == Source::Accepted);
+            is_unlabelled && !labeling.removed().contains(item) && !labeling.blank().contains(item)
+        };
+        let guesses =
+            Vec::from_iter((0..predictions.doubt.len()).map(ItemId::from_index).filter(is_guess));
+        if guesses.is_empty() || 2 * chosen < tested {
+            return (tested > 0).then(|| Self { share: right / tested as f32, margin: 0.0 });
+        }
+        right += guesses.iter().map(|&item| 1.0 - predictions.doubt(item)).sum::<f32>();
+        Some(Self {
+            share: right / (tested + guesses.len()) as f32,
+            margin: predictions.outlook?.prediction_margin,
+        })
+    }
+
+    /// Whether the share is sure to within three points. If not, only its range is shown.
+    pub fn is_precise(self) -> bool {
+        self.margin <= 0.03
+    }
+
+    pub fn range(self) -> [f32; 2] {
+        [self.share - self.margin, self.share + self.margin].map(|it| it.clamp(0.0, 1.0))
+    }
+}
