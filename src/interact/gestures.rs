@@ -65,6 +65,8 @@ pub struct Response {
     pub focus: Option<Focus>,
     /// Whether an answer was dropped because its page had only just appeared.
     pub was_too_soon: bool,
+    /// Whether a name is begun so soon after a label's key that the key may have been part of it.
+    pub follows_key: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -77,6 +79,8 @@ pub struct Gestures {
     /// What was on screen when the text in the box was begun.
     text_begun_on: Option<u64>,
     digits: Option<Digits>,
+    /// When a pause last made an answer of a label's key.
+    key_answered_ms: Option<f64>,
 }
 
 /// What is on screen, and since when.
@@ -96,7 +100,8 @@ struct Digits {
     was_page_seen: bool,
 }
 
-const CONSUMED: Response = Response { is_consumed: true, focus: None, was_too_soon: false };
+const CONSUMED: Response =
+    Response { is_consumed: true, focus: None, was_too_soon: false, follows_key: false };
 
 impl Gestures {
     pub fn label_box(&self) -> &LabelBox {
@@ -108,14 +113,26 @@ impl Gestures {
         self.digits.as_ref()?.label
     }
 
+    /// What Enter would name. A label's key stands for that label, unless labels have numbers for names.
+    pub fn choice(&self, labels: &LabelTree) -> Option<Choice> {
+        let has_numbers =
+            labels.iter().any(|(_, label)| label.name.as_str().parse::<u64>().is_ok());
+        let key = self.pending_label().filter(|_| !has_numbers);
+        key.map(Choice::Picked).or_else(|| self.label_box.choice(labels))
+    }
+
     /// Whether one key or click would answer this now.
     pub fn is_ready_for(&self, showing: Showing) -> bool {
+        self.has_seen(showing) && self.pending_label().is_none()
+    }
+
+    fn has_seen(&self, showing: Showing) -> bool {
         showing.is_familiar || self.seen == Some(showing)
     }
 
     /// When the machine next needs an [`Input::Tick`].
     pub fn wakes_at_ms(&self) -> Option<f64> {
-        let unseen = self.look.filter(|look| !self.is_ready_for(look.showing));
+        let unseen = self.look.filter(|look| !self.has_seen(look.showing));
         let digits_due = self.digits.as_ref().and_then(|digits| digits.due_ms);
         unseen.map(|look| look.since_ms + LOOKING_MS).into_iter().chain(digits_due).reduce(f64::min)
     }
@@ -138,6 +155,9 @@ impl Gestures {
             Input::Button(_) | Input::Press => true,
             Input::Text(_) | Input::Tick => false,
         };
+        if is_due && self.pending_label().is_some() && self.view == View::Label {
+            self.key_answered_ms = Some(now_ms);
+        }
         let earlier =
             if is_due || ends_digits { self.settle_digits(screen) } else { Response::default() };
         self.look_at(screen, now_ms);
@@ -175,7 +195,7 @@ impl Gestures {
     }
 
     fn is_ready(&self) -> bool {
-        self.look.is_some_and(|look| self.is_ready_for(look.showing))
+        self.look.is_some_and(|look| self.has_seen(look.showing))
     }
 
     fn set_text(&mut self, text: String) {
@@ -257,7 +277,13 @@ impl Gestures {
             }
             None => {
                 self.digits = None;
-                return Response { focus: Some(Focus::LabelBox), ..Response::default() };
+                let follows_key =
+                    self.key_answered_ms.take().is_some_and(|then| now_ms < then + KEY_PAUSE_MS);
+                return Response {
+                    focus: Some(Focus::LabelBox),
+                    follows_key,
+                    ..Response::default()
+                };
             }
         }
         CONSUMED
@@ -286,14 +312,16 @@ impl Gestures {
         labels: &LabelTree,
         screen: &mut impl Screen,
     ) -> Response {
-        let choice = self.label_box.choice(labels);
+        let choice = self.choice(labels);
         if command == Command::Escape && !self.label_box.text().is_empty() {
             self.set_text(String::new());
             return Response { focus: Some(Focus::View), ..CONSUMED };
         }
         // Typing a name for this very page shows that the person has looked at it.
-        let is_typed_for_it =
-            choice.is_some() && self.text_begun_on.is_some() && self.look.is_some();
+        let is_typed_for_it = choice.is_some()
+            && self.digits.is_none()
+            && self.text_begun_on.is_some()
+            && self.look.is_some();
         let command = match (command, choice) {
             (Command::Main, Some(choice)) => Command::Name(choice),
             (command, _) => command,
@@ -324,7 +352,7 @@ impl Gestures {
         Response {
             is_consumed,
             focus: (is_obeyed && returns_to_view).then_some(Focus::View),
-            was_too_soon: false,
+            ..Response::default()
         }
     }
 }

@@ -30,7 +30,7 @@ impl LabelBox {
 
     /// What Enter gives. That is the text as typed, never a suggestion that merely starts with it:
     /// "car" must be possible beside "cart".
-    pub fn choice(&self, labels: &LabelTree) -> Option<Choice> {
+    pub(super) fn choice(&self, labels: &LabelTree) -> Option<Choice> {
         let highlighted =
             self.highlight.and_then(|index| self.suggestions(labels).get(index).copied());
         let typed = || (!self.text.trim().is_empty()).then(|| Choice::Typed(self.text.clone()));

@@ -64,7 +64,7 @@ pub enum MainAction {
     AwaitTileName(usize),
     /// Nothing, until the group gets a name.
     AwaitGroupName,
-    /// Nothing, since a spot check takes a name only for the tiles that were clicked.
+    /// Nothing, since this page takes a name only for the tiles that were clicked.
     AwaitClick,
 }
 
@@ -84,13 +84,24 @@ impl Page {
     }
 
     /// Puts the tiles back as they were when the person gave the answer.
-    pub(super) fn restore(&mut self, answer: &Answer) {
+    pub(super) fn restore(&mut self, answer: &Answer, labeling: &Labeling) {
         if let Verdict::Named { left_out, .. } = &answer.verdict {
             self.left_out = left_out.clone();
         }
         let own_labels = answer.own_labels.iter().filter(|own| !self.left_out.contains(own.0));
         self.own_labels = own_labels.copied().collect();
         self.is_familiar = true;
+        // An answer holds the tiles' tags and their own labels alike, but only the latter outlast it.
+        let named: ItemSet = self
+            .question
+            .shown()
+            .filter(|&item| self.own_label(item, labeling).is_some())
+            .collect();
+        self.own_labels.retain(|&item, _| named.contains(item));
+        if self.question.reason == Reason::Undone {
+            let tiles = self.question.tiles.iter_mut().filter(|tile| named.contains(tile.item));
+            tiles.for_each(|tile| tile.proposal = None);
+        }
     }
 
     pub fn question(&self) -> &Question {
@@ -131,7 +142,7 @@ impl Page {
         let targets = self.targets().len();
         match (typed, self.proposal(labeling.labels())) {
             (Some(choice), _) if targets > 0 => MainAction::NameTiles(choice, targets),
-            (Some(_), _) if self.is_spot_check() => MainAction::AwaitClick,
+            (Some(_), _) if self.names_clicked_tiles() => MainAction::AwaitClick,
             (Some(choice), _) => MainAction::NameGroup(choice),
             (None, _) if !self.marked.is_empty() => MainAction::AwaitTileName(targets),
             (None, Some(_)) if self.question.is_tagged() => MainAction::AgreeToTags,
@@ -258,10 +269,19 @@ impl Page {
         self.touch();
     }
 
-    /// The tiles that a name would go to in place of the group. In a spot check, where every tile
-    /// has its own tag, those are the ones that were clicked as wrong.
+    /// Whether the page is there to check each tile's own tag, so that no name is meant for them all.
+    pub fn names_clicked_tiles(&self) -> bool {
+        self.is_spot_check()
+            || (self.question.reason == Reason::Mistake && self.question.is_tagged())
+    }
+
+    /// The tiles that a name would go to in place of the group.
     fn targets(&self) -> &ItemSet {
-        if self.is_spot_check() && self.marked.is_empty() { &self.left_out } else { &self.marked }
+        if self.names_clicked_tiles() && self.marked.is_empty() {
+            &self.left_out
+        } else {
+            &self.marked
+        }
     }
 }
 

@@ -112,8 +112,10 @@ impl Painter {
     ) -> Result<Option<Reaction>, LabelError> {
         match command {
             Command::Main => return confirm(picture, situation).map(Some),
+            // The brush and the eraser show no region under the cursor.
+            Command::Toggle | Command::Delete if !self.tool.works_on_regions() => return Ok(None),
             Command::Toggle => {
-                return self.apply(Tool::Fill, self.cursor, picture, situation).map(Some);
+                return self.apply(self.tool, self.cursor, picture, situation).map(Some);
             }
             Command::Delete => {
                 return self.apply(Tool::Clear, self.cursor, picture, situation).map(Some);

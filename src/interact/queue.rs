@@ -119,7 +119,7 @@ impl Queue {
         self.is_checking |= checked.is_some();
         let mut page =
             self.new_page(checked.unwrap_or_else(|| Question::from_answer(answer)), ledger);
-        page.restore(answer);
+        page.restore(answer, ledger.labeling());
         self.pages.push_front(page);
     }
 

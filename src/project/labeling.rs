@@ -41,7 +41,7 @@ pub struct Assignment {
     pub group_size: u32,
     /// That answer's place in [`super::Ledger::answers`].
     pub answer: Option<u32>,
-    /// Whether the person had given or imported the label before, and then stood by it.
+    /// Whether the item had the label before, and the person looked at it and stood by it.
     pub is_confirmed: bool,
 }
 
@@ -53,8 +53,7 @@ impl Assignment {
 
     fn confirms(&self, old: &Self) -> bool {
         // A name for a whole page says less about one tile than a look at that tile does.
-        let is_second_opinion =
-            old.source == Source::Imported || (old.source == Source::Seen && self.answer.is_none());
+        let is_second_opinion = old.source == Source::Imported || self.answer.is_none();
         self.source == Source::Seen
             && self.label == old.label
             && (is_second_opinion || old.is_confirmed)

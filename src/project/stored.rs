@@ -44,6 +44,9 @@ mod tests {
         000001000000000000001000000006000a01320b0109123a30000001000000000000001000000007000c0801\
         80800480800280400306083a30000000000000030306083a30000000000000030206083a3000000000000003\
         0106083a3000000000000003008080808080200180808080802002";
+    const VERSION_1_LATER_CHANGES: &str = "\
+        01040d02320e083a300000000000000f08020002100102083a30000000000000000003083a30000000000000\
+        010303123a3000000100000000000000100000000200";
     const VERSION_1_ARRIVAL: &str = "\
         01020307612f622e6a7067000000000900000000000000000000000000000000000000000000000000000000\
         040300016301070707070707070707070707070707070707070707070707070707070707070701630206456d\
@@ -87,6 +90,18 @@ mod tests {
         let log = [Action::Do(Step { changes }), Action::Undo, Action::Redo]
             .map(|action| Entry { time_ms: 1 << 40, action });
         assert_eq!(decode(&hex::decode(VERSION_1_LOG).unwrap()), Ok(log));
+    }
+
+    #[test]
+    fn the_changes_that_version_1_gained_still_open() {
+        let Change::Answer(answer) = named(LabelId(3), &[2], &[], &[]) else { unreachable!() };
+        let changes = vec![
+            Change::Cut(Layer { number: 2, regions_per_image: 50 }),
+            Change::Clear { items: items([]) },
+            Change::Erase { image: ItemId(8), strokes: vec![0, 2] },
+            Change::Carried { answer, labels: vec![(LabelId(3), Source::Seen, items([2]))] },
+        ];
+        assert_eq!(decode(&hex::decode(VERSION_1_LATER_CHANGES).unwrap()), Ok(changes));
     }
 
     #[test]

@@ -130,7 +130,7 @@ impl Opener {
         let address = address_of(earlier.id);
         let text =
             format!("This is a new project, and you already have one called “{}”.", earlier.name);
-        self.notices.offer(text, "Open that one instead".to_owned(), move || {
+        self.notices.offer(text, "Delete this, and open that one".to_owned(), move || {
             let address = address.clone();
             spawn_local(async move {
                 if self

@@ -23,8 +23,9 @@ pub struct SpotReport {
     pub checked: usize,
     /// Those that may hide most strays come first.
     pub labels: Vec<LabelReport>,
-    /// The length of the log and the number of items that the report is true of.
-    pub basis: (usize, usize),
+    /// The length of the log and the number of items that the report is true of. None once the
+    /// predictions come from other features or another classifier.
+    pub basis: Option<(usize, usize)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,7 +154,7 @@ impl SpotCheck {
             interval: [low, high].map(|count| (count / total.max(1.0)) as f32),
             checked: checked.len(),
             labels,
-            basis: (ledger.entries().len(), item_count),
+            basis: Some((ledger.entries().len(), item_count)),
         })
     }
 

@@ -62,15 +62,13 @@ impl Page {
 
     fn name(&mut self, choice: &Choice, situation: Situation) -> Result<Reaction, LabelError> {
         let (labeling, targets) = (situation.labeling(), self.targets().clone());
-        if targets.is_empty() && self.is_spot_check() {
+        if targets.is_empty() && self.names_clicked_tiles() {
             return Ok(Reaction::saying("Click the wrong tiles first, then name them."));
         }
         let mut edit = situation.ledger.edit();
         let label = choice.resolve(&mut edit)?;
         if targets.is_empty() {
-            let answer =
-                self.answer(Verdict::Named { label, left_out: self.left_out.clone() }, labeling);
-            return self.conclude(edit, answer, label, situation);
+            return self.name_group(edit, label, matches!(choice, Choice::Picked(_)), situation);
         }
         let is_done =
             |item| targets.contains(item) || self.state(item, labeling) == TileState::Named;
@@ -89,6 +87,39 @@ impl Page {
         edit.push(Change::Assign { items: targets.clone(), label, source: Source::Seen })?;
         targets.iter().for_each(|item| self.give_own_label(item, label));
         Ok(Outcome::new(edit, &targets, situation).having_given(label, &targets).reaction(None))
+    }
+
+    fn name_group(
+        &self,
+        edit: Edit,
+        label: LabelId,
+        is_one_gesture: bool,
+        situation: Situation,
+    ) -> Result<Reaction, LabelError> {
+        let labeling = situation.labeling();
+        let tiles = self.tiles(None, labeling);
+        let selected =
+            Vec::from_iter(tiles.iter().filter(|tile| tile.state == TileState::Selected));
+        let overruled =
+            selected.iter().filter(|tile| tile.tag.is_some_and(|tag| tag != label)).count();
+        // A click on one wrong tag and then a key is likelier meant for that tile than for the rest.
+        if is_one_gesture && !self.left_out.is_empty() && 2 * overruled > selected.len() {
+            return Ok(Reaction::saying(
+                "Nothing changed, since most of these have other tags. Right-click a tile to give it \
+                 a label, or type the name to give it to all.",
+            ));
+        }
+        let name = edit.labels().name(label).to_owned();
+        let answer =
+            self.answer(Verdict::Named { label, left_out: self.left_out.clone() }, labeling);
+        let mut reaction = self.conclude(edit, answer, label, situation)?;
+        if overruled > 0 {
+            reaction.message.get_or_insert(format!(
+                "“{name}” replaced the tags of {}.",
+                situation.count(overruled)
+            ));
+        }
+        Ok(reaction)
     }
 
     fn pass(&self, verdict: Verdict, labeling: &Labeling) -> Reaction {

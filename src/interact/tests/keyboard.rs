@@ -74,6 +74,12 @@ fn a_labels_key_answers_once_nothing_follows_it_on_any_layout() {
 }
 
 #[test]
+fn a_key_and_enter_is_that_label_unless_labels_are_called_by_numbers() {
+    assert_eq!(Desk::with_labels(&["fox", "owl"]).keys("2 Enter").labels(7), "oooooo.");
+    assert_eq!(Desk::with_labels(&["fox", "10"]).keys("2 Enter").labels(7), "222222.");
+}
+
+#[test]
 fn shortcuts_and_letters_work_on_other_layouts() {
     let mut desk = Desk::with_labels(&["fox"]);
     desk.keys("Enter").press(KeyPress { control: true, ..key("я", "KeyZ") });

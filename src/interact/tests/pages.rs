@@ -112,6 +112,24 @@ fn a_tagged_tile_that_is_left_out_loses_its_tag_and_nothing_else() {
 }
 
 #[test]
+fn a_click_and_a_key_on_a_page_of_many_tags_does_not_overrule_the_other_tiles() {
+    for (reason, expected) in [(Reason::Doubtful, "...."), (Reason::Mistake, "b...")] {
+        let mut desk = Desk::with_labels(&["cat", "dog", "bat"]);
+        let mut tagged = question(20..24, Some(desk.id("cat")), reason);
+        tagged.tiles[1].proposal = Some(desk.id("dog"));
+        desk.ask(tagged);
+        assert_eq!(&desk.click(0).keys("3").wait(500.0).labels(24)[20..], expected);
+    }
+}
+
+#[test]
+fn a_tiles_name_that_was_undone_does_not_come_back_with_the_page() {
+    let mut desk = Desk::with_labels(&["fox", "owl"]);
+    desk.mark(&[0]).keys("2 Enter Enter ^z ^z Enter");
+    assert_eq!(desk.labels(6), "ffffff");
+}
+
+#[test]
 fn the_queue_drops_what_was_answered_since_the_plan_but_keeps_the_screen() {
     let (guide, _) = clouds(&[60, 60], 1.0);
     let (mut ledger, mut queue) = (Ledger::default(), Queue::default());

@@ -60,8 +60,11 @@ fn promises(desk: &Desk, drawn_in_review: &BTreeMap<ItemId, Promise>) -> BTreeMa
                     MainAction::AgreeToTags if is_selected => tile.tag,
                     _ => None,
                 };
-                let takes_name =
-                    if has_marks { tile.is_marked } else { is_selected && !page.is_spot_check() };
+                let takes_name = if has_marks {
+                    tile.is_marked
+                } else {
+                    is_selected && !page.names_clicked_tiles()
+                };
                 (tile.item, Promise { on_enter, suggested: None, takes_name })
             };
             tiles.iter().map(promise).collect()
@@ -193,10 +196,8 @@ fn no_run_of_gestures_stores_a_label_that_the_screen_did_not_promise() {
             let shown_ms = *shown_since.entry(question).or_insert(last_gesture_ms);
             last_gesture_ms = desk.now_ms;
             let (before, view) = (desk.screen.ledger.clone(), desk.screen.view);
-            let (promised, typed) = (
-                promises(&desk, &drawn_in_review),
-                desk.gestures.label_box().choice(before.labels()),
-            );
+            let (promised, typed) =
+                (promises(&desk, &drawn_in_review), desk.gestures.choice(before.labels()));
             let (pending, brush) = (desk.gestures.pending_label(), desk.screen.painter.label);
             let is_familiar = desk.screen.showing().is_some_and(|it| it.is_familiar);
             desk.screen.said = None;

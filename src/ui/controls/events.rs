@@ -19,6 +19,8 @@ pub(super) fn listen(controls: Controls) {
     let last_clicked = StoredValue::new_local(None::<Element>);
     let listeners = [
         capture("keydown", move |event| {
+            // A drag, or a menu of the system's, ends with no word that the button is up.
+            pointer.write_value().release();
             key_down(event.unchecked_ref(), controls, pointer.get_value())
         }),
         capture("pointerdown", move |_| controls.send(Input::Press)),

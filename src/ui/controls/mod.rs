@@ -41,7 +41,7 @@ impl Controls {
         let controls = Self {
             session,
             gestures,
-            typed: Memo::new(move |_| gestures.read().label_box().choice(&session.labels.read())),
+            typed: Memo::new(move |_| gestures.read().choice(&session.labels.read())),
             attached: RwSignal::new_local(None),
             shell: StoredValue::new_local(Rc::new(shell)),
             alarm: StoredValue::new(None),
@@ -107,6 +107,12 @@ impl Controls {
             Some(Focus::LabelBox) => _ = focus_first("#label-box"),
             Some(_) => _ = focus_view(),
             None => {}
+        }
+        if response.follows_key {
+            let text = "A digit gave its label just now. To begin a name with one slowly, click the box first.";
+            self.session
+                .notices
+                .offer(text, "Take that back".to_owned(), move || self.press(Command::Undo));
         }
         if response.was_too_soon {
             self.session

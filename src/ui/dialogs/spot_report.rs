@@ -42,9 +42,10 @@ pub fn Report() -> impl IntoView {
     let is_current = untrack(|| session.is_as_checked(&report));
     let next_step = report.next_step(*session.guidance.read_untracked() != Guidance::Finished);
     let (advice, action) = match next_step {
-        _ if !is_current => {
-            ("Labels or images have changed since, so this is no longer the state.", "Check again")
-        }
+        _ if !is_current => (
+            "Labels or predictions have changed since, so this is no longer the state.",
+            "Check again",
+        ),
         NextStep::Export => {
             ("More answers would gain little. It is time to export.", "Go to export")
         }

@@ -14,8 +14,8 @@ use crate::ui::session::Session;
 #[component]
 pub fn ActionBar(drawn: Drawn) -> impl IntoView {
     let (session, controls) = (Session::current(), Controls::current());
-    let is_spot_check =
-        Memo::new(move |_| session.page.read().as_ref().is_some_and(Page::is_spot_check));
+    let names_clicked_tiles =
+        Memo::new(move |_| session.page.read().as_ref().is_some_and(Page::names_clicked_tiles));
     let has_proposal = move || {
         session.page.read().as_ref().and_then(|it| it.proposal(&session.labels.read())).is_some()
     };
@@ -46,7 +46,7 @@ pub fn ActionBar(drawn: Drawn) -> impl IntoView {
             _ if drawn.tiles.read().iter().any(|tile| tile.is_marked) => {
                 "Type a name for the marked tiles"
             }
-            _ if is_spot_check.get() => "Click a wrong tile, then name it",
+            _ if names_clicked_tiles.get() => "Click a wrong tile, then name it",
             Some(MainAction::Agree(_) | MainAction::AgreeToTags) => "Or type another name",
             _ => "Type a name for this group",
         };

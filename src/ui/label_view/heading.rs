@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::Drawn;
 use crate::interact::{MainAction, TileState};
-use crate::present::text::{count, number};
+use crate::present::text::{count, list, number};
 use crate::ui::controls::Controls;
 use crate::ui::session::Session;
 
@@ -47,32 +47,40 @@ pub fn Heading(drawn: Drawn) -> impl IntoView {
     let effect = move || {
         let (page, tiles) = (session.page.read(), drawn.tiles.read());
         let (page, action) = page.as_ref().zip(drawn.action.get())?;
-        let out = tiles.iter().filter(|tile| tile.state != TileState::Selected).count();
+        let apart = [(TileState::LeftOut, "left out"), (TileState::Named, "named")].map(
+            |(state, words)| {
+                let size = tiles.iter().filter(|tile| tile.state == state).count();
+                (size > 0).then(|| format!("{size} {words}"))
+            },
+        );
+        let apart = list(&Vec::from_iter(apart.into_iter().flatten()));
         let unseen = page.question().unseen.len();
         Some(
             match (
-                out,
+                apart.is_empty(),
                 page.heirs(controls.typed.read().as_ref(), session.ledger.read().labeling()),
             ) {
                 _ if page.is_spot_check() => return None,
                 _ if matches!(action, MainAction::AwaitTileName(_) | MainAction::NameTiles(..)) => {
                     "Click to mark more, then give a name or a key. Esc cancels".to_owned()
                 }
-                (0, 0) if page.question().is_tagged() => {
+                (true, _) if page.names_clicked_tiles() => {
+                    "Click any with a wrong tag, and name them".to_owned()
+                }
+                (true, 0) if page.question().is_tagged() => {
                     "Right-click any with a wrong tag".to_owned()
                 }
-                (0, 0) => "Click any that do not belong".to_owned(),
-                (0, heirs) => format!(
+                (true, 0) => "Click any that do not belong".to_owned(),
+                (true, heirs) => format!(
                     "Click any that do not belong, or the name goes to {} more",
                     number(heirs)
                 ),
-                (out, _) if unseen == 0 => format!("{out} left out"),
-                (out, 0) => format!(
-                    "{out} left out, so the other {} will be asked about again",
-                    number(unseen)
-                ),
-                (out, heirs) => {
-                    format!("{out} named apart, and the name goes to {} more", number(heirs))
+                (false, _) if unseen == 0 => apart,
+                (false, 0) => {
+                    format!("{apart}, so the other {} will be asked about again", number(unseen))
+                }
+                (false, heirs) => {
+                    format!("{apart}, and the name goes to {} more", number(heirs))
                 }
             },
         )

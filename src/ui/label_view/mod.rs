@@ -15,7 +15,7 @@ use super::dialogs::Dialog;
 use super::labels::LabelPanel;
 use super::session::Session;
 use super::shell::Navigation;
-use super::widgets::focus_first;
+
 use crate::interact::{Choice, Command, MainAction, Page, TileView, View};
 
 /// The page on screen, as its parts draw it.
@@ -61,10 +61,7 @@ pub fn LabelView() -> impl IntoView {
                 enlarge(session, navigation, None);
                 true
             }
-            (Command::Main, Some(MainAction::AwaitGroupName | MainAction::AwaitTileName(_))) => {
-                focus_first("#label-box");
-                false
-            }
+
             (command, action) => {
                 action.is_some()
                     && session.react_on_page(|page, now| {

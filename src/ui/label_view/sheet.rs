@@ -42,7 +42,6 @@ pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
         <div class="sheet-frame" node_ref=frame>
             <div
                 class="sheet"
-                class:marking=move || drawn.tiles.read().iter().any(|tile| tile.is_marked)
                 node_ref=sheet
                 role="listbox"
                 aria-label="Group"

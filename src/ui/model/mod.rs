@@ -97,14 +97,15 @@ pub fn ModelView() -> impl IntoView {
                             "Learns which parts of a picture tell labels apart, at each level of your tree.",
                         ))}
                 </div>
-                <p class="small" hidden=move || !is_current.get()>
-                    {move || {
-                        format!(
-                            "How often it would be right on more of the same. Tested on {} that you saw \
-                             or imported, each by a classifier that had neither it nor a copy of it. \
-                             Predictions come from the better one.",
-                            count(tested(), session.noun()),
-                        )
+                <p class="small">
+                    "How often it would be right on more of the same. Each label is tested by a \
+                     classifier that had neither it nor a copy of its picture. Predictions come \
+                     from the better one."
+                </p>
+                <p class="small">
+                    {move || match is_current.get() {
+                        true => format!("Tested on {}.", count(tested(), session.noun())),
+                        false => "Not tested yet.".to_owned(),
                     }}
                 </p>
                 {(session.layer.is_none() && session.offers(FeatureKind::MobileNet))

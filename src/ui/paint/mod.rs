@@ -32,6 +32,7 @@ pub fn Paint() -> impl IntoView {
     let label = Memo::new(move |_| session.labels.read().current(studio.painter.read().label?));
     let says = move || match controls.typed.get() {
         Some(choice) => view! { "Paint with" <Chosen choice /> }.into_any(),
+        None if studio.zoom.get() > 1.0 => "Show the whole picture".into_any(),
         None => "Confirm and go on".into_any(),
     };
     let is_early = Signal::derive(move || !controls.is_ready_for(studio.showing.get()));

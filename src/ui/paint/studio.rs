@@ -8,7 +8,7 @@ use crate::project::{ItemId, LabelId};
 use crate::ui::session::Session;
 
 const ZOOM_STEP: f64 = 1.5;
-const MAX_ZOOM: f64 = 8.0;
+const MOST_ZOOM_STEPS: i32 = 5;
 
 #[derive(Clone, Copy)]
 pub struct Studio {
@@ -70,11 +70,13 @@ impl Studio {
                     .any(|(now, then)| now.is_some() && now != then);
             Guesses { image, labels, version: earlier.version + u64::from(is_new) }
         });
-        let drawn = RwSignal::new(None);
+        let (drawn, zoom) = (RwSignal::new(None), RwSignal::new(1.0));
         let showing = Memo::new(move |_| {
             let guesses = guesses.read();
-            (drawn.get()? == guesses.image?)
-                .then(|| Showing { version: guesses.version, ..Showing::default() })
+            (drawn.get()? == guesses.image?).then(|| Showing {
+                version: 2 * guesses.version + u64::from(zoom.get() > 1.0),
+                ..Showing::default()
+            })
         });
         Self {
             session,
@@ -87,7 +89,7 @@ impl Studio {
             painter: RwSignal::default(),
             brush: RwSignal::new(8),
             opacity: RwSignal::new(55),
-            zoom: RwSignal::new(1.0),
+            zoom,
         }
     }
 
@@ -102,6 +104,7 @@ impl Studio {
 
     pub fn show(self, image: ItemId) {
         self.chosen.set(Some(image));
+        self.zoom.set(1.0);
         self.painter.update(Painter::leave_picture);
     }
 
@@ -112,12 +115,17 @@ impl Studio {
     }
 
     pub fn zoom_by(self, steps: i32) {
-        self.zoom.update(|zoom| *zoom = (*zoom * ZOOM_STEP.powi(steps)).clamp(1.0, MAX_ZOOM));
+        self.zoom.update(|zoom| {
+            *zoom = ZOOM_STEP
+                .powi((zoom.log(ZOOM_STEP).round() as i32 + steps).clamp(0, MOST_ZOOM_STEPS))
+        });
     }
 
     pub fn obey(self, command: Command) -> bool {
         match command {
             Command::Move { columns, .. } if columns != 0 => self.turn(columns),
+            // Only a picture that is wholly on screen can be confirmed.
+            Command::Main if self.zoom.get_untracked() > 1.0 => self.zoom.set(1.0),
             Command::Closer => self.zoom_by(1),
             Command::Farther => self.zoom_by(-1),
             command => {

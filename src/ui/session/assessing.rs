@@ -23,7 +23,7 @@ pub struct HeldOut {
     pub ensemble: Option<BTreeMap<ItemId, LabelId>>,
     ensemble_is_better: bool,
     labelled: usize,
-    /// The length of the log and the number of grouped items that these are true of.
+    /// The length of the log and the number of the atlas that these are true of.
     basis: (usize, usize),
 }
 
@@ -35,7 +35,8 @@ impl Session {
 
     /// Whether [`super::State::held_out`] is true of the collection as it is now.
     pub fn is_assessed(self) -> bool {
-        let basis = (self.ledger.read().entries().len(), self.grouped.get());
+        self.grouped.track();
+        let basis = (self.ledger.read().entries().len(), self.own().atlases.get());
         self.held_out.read().as_ref().is_some_and(|held_out| held_out.basis == basis)
     }
 
@@ -44,7 +45,8 @@ impl Session {
             if self.grouped.get_untracked() > 0 && !untrack(|| self.is_assessed()) {
                 let preferred = untrack(|| self.prefers_ensemble());
                 // A fault here meets the plans as well, which report it.
-                self.held_out.set(self.hold_out().await.ok());
+                let Ok(held_out) = self.hold_out().await else { return };
+                self.held_out.set(Some(held_out));
                 if untrack(|| self.prefers_ensemble()) != preferred {
                     self.replan();
                 }
@@ -56,7 +58,7 @@ impl Session {
     pub(super) fn compare_classifiers(self) {
         let labelled = self.tally.read_untracked().labelled();
         let is_recent = |it: &HeldOut| {
-            it.basis.1 == self.grouped.get_untracked()
+            it.basis.1 == self.own().atlases.get()
                 && it.labelled.abs_diff(labelled) <= labelled / STALE_PART
         };
         if self.trained.read_untracked().is_some()
@@ -97,7 +99,7 @@ impl Session {
     }
 
     async fn hold_out(self) -> Result<HeldOut> {
-        let basis = (self.ledger.read_untracked().entries().len(), self.grouped.get_untracked());
+        let basis = (self.ledger.read_untracked().entries().len(), self.own().atlases.get());
         let labelled: ItemSet =
             self.ledger.read_untracked().labeling().labelled().map(|it| it.0).collect();
         let quick = self.cross_validate(&labelled).await?;

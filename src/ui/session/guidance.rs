@@ -92,6 +92,7 @@ impl Session {
         let atlas = analyst.call_with_progress(job, progress).await?;
         // Ending a worker is the only way to give its memory back.
         drop(analyst);
+        self.outdate_spot_report().await;
         self.adopt(OpenGuide::Fresh(atlas), on_screen).await
     }
 
@@ -112,6 +113,8 @@ impl Session {
     async fn adopt(self, atlas: OpenGuide, on_screen: OnScreen) -> Result<()> {
         let (guide, covered) = self.open_guide(atlas).await?;
         *self.own().guide.lock().await = Some(guide);
+        self.own().atlases.update(|atlases| atlases + 1);
+        self.predicted_at.set(None);
         self.grouped.set(covered);
         self.plan(on_screen).await;
         // Views that sort by prediction start over, now that there are some.

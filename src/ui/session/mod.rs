@@ -109,6 +109,8 @@ impl Deref for State {
 #[derive(Default)]
 struct Own {
     guide: Mutex<Option<guidance::GuideLink>>,
+    /// How many atlases the guide has had.
+    atlases: Cell<usize>,
     resuming: Cell<bool>,
     planning: chore::Chore,
     /// How many plans have come from the guide.

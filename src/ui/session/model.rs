@@ -73,6 +73,7 @@ impl Session {
         self.stop_training();
         self.run_training(async move {
             self.train().await?;
+            self.outdate_spot_report().await;
             self.classify_new_images().await
         });
     }

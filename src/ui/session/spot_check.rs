@@ -29,7 +29,7 @@ impl Session {
 
     /// Whether nothing has changed since the report was made.
     pub fn is_as_checked(self, report: &SpotReport) -> bool {
-        report.basis == (self.ledger.read().entries().len(), self.catalog.read().len())
+        report.basis == Some((self.ledger.read().entries().len(), self.catalog.read().len()))
     }
 
     pub(super) fn report_finished_spot_check(self) {
@@ -40,7 +40,10 @@ impl Session {
             // An undo meanwhile has taken the check up again.
             if untrack(|| self.spot_check_pages()) == 0 {
                 match self.notices.check(report) {
-                    Some(Some(report)) => self.keep_spot_report(report).await,
+                    Some(Some(report)) => {
+                        self.keep_spot_report(report).await;
+                        self.has_new_report.set(true);
+                    }
                     Some(None) => self
                         .notices
                         .tell("The spot check has no result, since no page of it was answered."),
@@ -49,6 +52,13 @@ impl Session {
             }
             self.is_reporting.set(false);
         });
+    }
+
+    /// To be called when the predictions change though the log has not.
+    pub(super) async fn outdate_spot_report(self) {
+        if let Some(report) = self.spot_report.get_untracked() {
+            self.keep_spot_report(SpotReport { basis: None, ..report }).await;
+        }
     }
 
     pub(super) async fn load_spot_report(self) -> Result<()> {
@@ -77,6 +87,5 @@ impl Session {
         // Without it the report only lasts until the page closes.
         let _ = self.services().store.write(batch).await;
         self.spot_report.set(Some(report));
-        self.has_new_report.set(true);
     }
 }

@@ -148,6 +148,7 @@ pub fn Shell(session: Session) -> impl IntoView {
 
 /// A label file is offered for import, and anything else is added as images.
 pub fn receive(session: Session, navigation: Navigation, incoming: Incoming) {
+    session.notices.withdraw_offer();
     let dialog = navigation.dialog.write().take();
     let files = incoming.loose_files().unwrap_or_default();
     let kinds = Vec::from_iter(files.iter().map(|file| FileKind::of(&file.path)));

@@ -31,7 +31,7 @@ fn a_double_click_is_one_answer_and_one_step() -> Result<()> {
 
 #[test]
 fn a_second_enter_answers_nothing_and_a_script_that_waits_loses_nothing() -> Result<()> {
-    let (page, _drawn) = Page::with_drawn(1, 100)?;
+    let (page, _drawn) = Page::with_drawn(2, 50)?;
     page.import_folder_names()?;
     page.click_button("How good is it now?")?;
     page.wait_for_text("2 pages after this")?;
@@ -153,7 +153,7 @@ fn neither_an_empty_folder_nor_a_second_drop_leaves_a_project_behind() -> Result
 
     page.read(drawn.folder())?;
     assert_eq!(page.tab.select("h1")?.text()?, "drawn (2)");
-    page.click_button("Open that one instead")?;
+    page.click_button("Delete this, and open that one")?;
     let is_back =
         || page.tab.eval("document.querySelector('h1')?.innerText").is_ok_and(|it| it == "drawn");
     page.tab.wait_for("the first project", || Ok(is_back().then_some(())))?;

@@ -250,6 +250,7 @@ fn a_cleared_region_stays_blank_and_a_stroke_is_erased_at_any_zoom() -> Result<(
     page.click_button("Zoom in")?;
     page.click_button("Eraser")?;
     drag(&page, [0.45, 0.4], [0.55, 0.4])?;
+    page.click_button("Show the whole picture")?;
     page.labels()?;
     page.tab.select(".easel[aria-busy=false]")?;
     page.double_click("button", "Confirm and go on")?;
