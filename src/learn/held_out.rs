@@ -95,9 +95,9 @@ impl Accuracy {
         })
     }
 
-    /// Whether the share is sure to within three points. If not, only its range is shown.
+    /// Whether the share can stand alone. If not, only its range is shown.
     pub fn is_precise(self) -> bool {
-        self.margin <= 0.03
+        self.margin <= 0.015
     }
 
     pub fn range(self) -> [f32; 2] {

@@ -113,14 +113,14 @@ impl Outlook {
             + 3.6 * sampling
             + slips
             + disputed_imports;
-        let above = (0.05 + 0.9 * inexperience) * guessed.spread()
+        let above = (0.2 + 0.8 * inexperience) * guessed.spread()
             + (0.2 + 0.3 * inexperience) * grouped.spread()
             + 2.8 * sampling;
         Some(Self {
             right: [all.right - below, all.right + above]
                 .map(|it| (it / all.items).clamp(0.0, 1.0)),
             answers_left: answers_left(guessed + inherited, all.items, habits),
-            prediction_margin: (0.1 + 0.6 * inexperience) * guessed.spread() / all.items,
+            prediction_margin: (0.2 + 0.5 * inexperience) * guessed.spread() / all.items,
             inherited_right: inherited.right / inherited.items.max(1.0),
         })
     }

@@ -7,6 +7,8 @@ use super::Planner;
 use crate::guide::{Question, Reason};
 use crate::project::{ItemId, LabelId, Source};
 
+/// A suspect is asked about from this chance that its suggestion is right. Review lists the rest.
+const LEAST_CHANCE: f32 = 0.6;
 /// So many with one label that look like one other get a page of their own.
 const LEAST_RUN: usize = 4;
 
@@ -15,7 +17,12 @@ impl Planner<'_> {
     pub(super) fn ask_mistakes(&mut self) {
         let labeling = self.ledger.labeling();
         let mut runs: BTreeMap<(Option<LabelId>, LabelId), Vec<ItemId>> = BTreeMap::new();
-        for item in self.predictions.likely_mistakes(labeling) {
+        let is_likely = |&item: &ItemId| {
+            let confidence =
+                self.predictions.likeliest(item, labeling).map_or(0.0, |it| it.confidence);
+            confidence * self.predictions.doubt(item) >= LEAST_CHANCE
+        };
+        for item in self.predictions.likely_mistakes(labeling).into_iter().filter(is_likely) {
             let is_new = self.atlas.covers(item)
                 && self.histories[item.index()].is_unanswered()
                 && !self.taken[item.index()];

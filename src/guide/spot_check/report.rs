@@ -10,6 +10,9 @@ use crate::project::{Answer, ItemId, ItemSet, LabelId, Labeling, Ledger, Source,
 
 /// The normal quantile of a two-sided 95% interval.
 const Z: f64 = 1.96;
+/// Held-out items are judged by classifiers that learn from each other, so their mistakes go
+/// together. Each adds this much variance beyond its own.
+const HELD_OUT_PENALTY: f64 = 1.0;
 /// The share right from which more work is not worth it.
 const GOOD_ENOUGH: f32 = 0.98;
 
@@ -115,7 +118,9 @@ impl SpotCheck {
             if !tiles.is_empty() {
                 unmeasured.remove_all(&others.iter().copied().collect());
                 rest += others.len() as f64;
-                squared_weights += weight * others.len() as f64;
+                let held_out = tiles.iter().filter(|&&item| self.predicted.contains(item)).count();
+                squared_weights +=
+                    weight * weight * (tiles.len() as f64 + HELD_OUT_PENALTY * held_out as f64);
             }
             let wrong = tiles
                 .iter()
