@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use gloo_events::EventListener;
+use gloo::events::EventListener;
 use js_sys::{Array, Promise};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -46,7 +46,7 @@ pub struct Database {
     /// A store that every write claims, so that writes take turns, those of workers too. If Chromium
     /// is killed with two under way in one database, it takes that for damage and deletes every
     /// database of the site.
-    turnstile: &'static str,
+    write_lock_store: &'static str,
     connection: RefCell<Open>,
 }
 
@@ -66,10 +66,10 @@ impl Database {
     pub async fn open(
         name: String,
         stores: &'static [&'static str],
-        turnstile: &'static str,
+        write_lock_store: &'static str,
     ) -> Result<Self> {
         let connection = RefCell::new(connect(&name, stores).await?);
-        Ok(Self { name, turnstile, connection })
+        Ok(Self { name, write_lock_store, connection })
     }
 
     pub async fn delete(name: &str) -> Result<()> {
@@ -121,7 +121,7 @@ impl Database {
         }
         let mut stores: Vec<&str> = (writes.iter())
             .map(|(Write::Put(shelf, ..) | Write::Delete(shelf, _))| shelf.store)
-            .chain([self.turnstile])
+            .chain([self.write_lock_store])
             .collect();
         stores.dedup();
         let transaction = self.transaction(&stores, "readwrite").await?;

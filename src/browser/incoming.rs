@@ -14,7 +14,7 @@ use super::bindings::DroppedItem;
 use super::blob::{self, BlobReader};
 use super::folder::{self, Folder};
 use super::{Fault, Result};
-use crate::decode::archive::Member;
+use crate::decode::archive::ArchiveEntry;
 use crate::decode::is_clutter;
 
 /// Where a file's bytes can be had. Opening 100,000 files takes long, so it is left until needed.
@@ -32,7 +32,7 @@ pub enum Location {
 pub struct Content {
     #[serde(with = "preserve")]
     pub blob: Blob,
-    pub member: Option<Member>,
+    pub member: Option<ArchiveEntry>,
 }
 
 impl Content {
@@ -77,13 +77,13 @@ impl Found {
     }
 }
 
-enum Node {
+enum PendingEntry {
     File(Found),
     Entry(String, FileSystemDirectoryEntry),
     Handle(String, Folder),
 }
 
-impl Node {
+impl PendingEntry {
     fn path(&self) -> &str {
         match self {
             Self::File(Found { path, .. }) | Self::Entry(path, _) | Self::Handle(path, _) => path,
@@ -102,7 +102,7 @@ impl Node {
 /// What the person handed over in one gesture.
 #[derive(Default)]
 pub struct Incoming {
-    roots: Vec<Node>,
+    roots: Vec<PendingEntry>,
     handles: Vec<Promise>,
 }
 
@@ -118,9 +118,9 @@ impl Incoming {
                 incoming
                     .handles
                     .extend(item.unchecked_ref::<DroppedItem>().get_as_file_system_handle());
-                incoming.roots.push(Node::of_entry(entry.name(), entry));
+                incoming.roots.push(PendingEntry::of_entry(entry.name(), entry));
             } else if let Ok(Some(file)) = item.get_as_file() {
-                incoming.roots.push(Node::File(Found::blob(file.name(), file.into())));
+                incoming.roots.push(PendingEntry::File(Found::blob(file.name(), file.into())));
             }
         }
         incoming
@@ -136,7 +136,7 @@ impl Incoming {
     }
 
     pub fn files(files: impl IntoIterator<Item = Found>) -> Self {
-        Self { roots: files.into_iter().map(Node::File).collect(), handles: Vec::new() }
+        Self { roots: files.into_iter().map(PendingEntry::File).collect(), handles: Vec::new() }
     }
 
     pub fn remembered(folders: Vec<Folder>) -> Self {
@@ -144,7 +144,8 @@ impl Incoming {
             .iter()
             .map(|folder| Promise::resolve(folder.as_ref() as &wasm_bindgen::JsValue))
             .collect();
-        let roots = folders.into_iter().map(|folder| Node::Handle(folder.name(), folder)).collect();
+        let roots =
+            folders.into_iter().map(|folder| PendingEntry::Handle(folder.name(), folder)).collect();
         Self { roots, handles }
     }
 
@@ -156,7 +157,7 @@ impl Incoming {
     pub fn loose_files(&self) -> Option<Vec<&Found>> {
         (self.roots.iter())
             .map(|node| match node {
-                Node::File(found) if !found.path.contains('/') => Some(found),
+                PendingEntry::File(found) if !found.path.contains('/') => Some(found),
                 _ => None,
             })
             .collect()
@@ -168,7 +169,7 @@ impl Incoming {
             Some([only]) => only.path.rsplit_once('.').map(|(stem, _)| stem),
             Some(_) => None,
             None => self.roots.iter().find_map(|node| match node {
-                Node::File(found) => found.path.split_once('/').map(|(top, _)| top),
+                PendingEntry::File(found) => found.path.split_once('/').map(|(top, _)| top),
                 folder => Some(folder.path()),
             }),
         }
@@ -192,13 +193,13 @@ impl Incoming {
             let path = node.path().to_owned();
             let children = match node {
                 _ if is_clutter(&path) => continue,
-                Node::File(found) => {
+                PendingEntry::File(found) => {
                     files.push(found);
                     continue;
                 }
                 _ if !go_on(files.len()) => break,
-                Node::Entry(_, folder) => entry_children(&path, &folder).await,
-                Node::Handle(_, folder) => handle_children(&path, &folder).await,
+                PendingEntry::Entry(_, folder) => entry_children(&path, &folder).await,
+                PendingEntry::Handle(_, folder) => handle_children(&path, &folder).await,
             };
             match children {
                 Ok(children) => pending.extend(children),
@@ -209,7 +210,10 @@ impl Incoming {
     }
 }
 
-async fn entry_children(path: &str, folder: &FileSystemDirectoryEntry) -> Result<Vec<Node>> {
+async fn entry_children(
+    path: &str,
+    folder: &FileSystemDirectoryEntry,
+) -> Result<Vec<PendingEntry>> {
     let reader = folder.create_reader();
     let mut children = Vec::new();
     // Each call gives at most 100 entries, and an empty list at the end.
@@ -225,19 +229,20 @@ async fn entry_children(path: &str, folder: &FileSystemDirectoryEntry) -> Result
         }
         children.extend(entries.iter().map(|entry| {
             let entry: FileSystemEntry = entry.unchecked_into();
-            Node::of_entry(format!("{path}/{}", entry.name()), entry)
+            PendingEntry::of_entry(format!("{path}/{}", entry.name()), entry)
         }));
     }
 }
 
-async fn handle_children(path: &str, folder: &Folder) -> Result<Vec<Node>> {
+async fn handle_children(path: &str, folder: &Folder) -> Result<Vec<PendingEntry>> {
     let children = folder::children(folder).await?.into_iter().map(|child| {
         let path = format!("{path}/{}", child.name());
         match child.dyn_into() {
-            Ok(folder) => Node::Handle(path, folder),
-            Err(file) => {
-                Node::File(Found { path, location: Location::Handle(file.unchecked_into()) })
-            }
+            Ok(folder) => PendingEntry::Handle(path, folder),
+            Err(file) => PendingEntry::File(Found {
+                path,
+                location: Location::Handle(file.unchecked_into()),
+            }),
         }
     });
     Ok(children.collect())

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
-use gloo_events::EventListener;
+use gloo::events::EventListener;
 use js_sys::{Array, Uint8Array, WebAssembly};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -23,7 +23,7 @@ const STORES: &[&str] =
     &["arrivals", "log", "previews", "features", "masks", "atlas", "model", "folders"];
 
 /// The log is read only when a project opens, so claiming it holds up no reader.
-const TURNSTILE: &str = "log";
+const WRITE_LOCK_STORE: &str = "log";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ProjectId(pub u32);
@@ -132,11 +132,11 @@ pub struct Store {
 
 impl Store {
     pub async fn create(id: ProjectId) -> Result<Self> {
-        Ok(Self { id, database: Database::open(id.to_string(), STORES, TURNSTILE).await? })
+        Ok(Self { id, database: Database::open(id.to_string(), STORES, WRITE_LOCK_STORE).await? })
     }
 
     pub async fn open(id: ProjectId) -> Result<Self> {
-        Ok(Self { id, database: Database::open(id.to_string(), &[], TURNSTILE).await? })
+        Ok(Self { id, database: Database::open(id.to_string(), &[], WRITE_LOCK_STORE).await? })
     }
 
     pub async fn delete(id: ProjectId) -> Result<()> {

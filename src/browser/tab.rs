@@ -3,8 +3,8 @@
 use std::future::pending;
 
 use futures::channel::oneshot;
-use gloo_timers::callback::Timeout;
-use gloo_timers::future::TimeoutFuture;
+use gloo::timers::callback::Timeout;
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Date, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -34,7 +34,7 @@ pub fn uptime_ms() -> f64 {
 }
 
 /// Ends the running task, so that the browser can paint and hear the person.
-pub async fn breathe() {
+pub async fn yield_now() {
     TimeoutFuture::new(0).await;
 }
 

@@ -34,12 +34,12 @@ pub enum ArchiveError {
     #[error("The ZIP archive unpacks to more than the limit of {} GB.", MAX_CONTENT_BYTES / 1_000_000_000)]
     TooMuchContent,
     #[error(transparent)]
-    Member(#[from] DecodeError),
+    ArchiveEntry(#[from] DecodeError),
 }
 
 /// One file of an archive.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Member {
+pub struct ArchiveEntry {
     /// Inside the archive, with forward slashes.
     pub path: String,
     /// Unpacked, as the directory declares it.
@@ -52,7 +52,7 @@ pub struct Member {
 }
 
 /// The archive's files in the directory's order, without folders and [clutter](is_clutter).
-pub fn list(mut reader: impl Read + Seek) -> Result<Vec<Member>, ArchiveError> {
+pub fn list(mut reader: impl Read + Seek) -> Result<Vec<ArchiveEntry>, ArchiveError> {
     let length = reader.seek(SeekFrom::End(0))?;
     let mut buffer = vec![0; READ_BYTES];
     let archive = ZipArchive::from_seekable(reader, &mut buffer)?;
@@ -66,10 +66,11 @@ pub fn list(mut reader: impl Read + Seek) -> Result<Vec<Member>, ArchiveError> {
         if count > MAX_MEMBERS {
             return Err(ArchiveError::TooManyMembers);
         }
-        members.extend(Member::of(&entry));
+        members.extend(ArchiveEntry::of(&entry));
     }
 
-    let total = |size: fn(&Member) -> u64| members.iter().map(size).fold(0, u64::saturating_add);
+    let total =
+        |size: fn(&ArchiveEntry) -> u64| members.iter().map(size).fold(0, u64::saturating_add);
     if total(|member| member.size) > MAX_CONTENT_BYTES {
         return Err(ArchiveError::TooMuchContent);
     }
@@ -86,7 +87,7 @@ pub fn list(mut reader: impl Read + Seek) -> Result<Vec<Member>, ArchiveError> {
     Ok(members)
 }
 
-impl Member {
+impl ArchiveEntry {
     /// The file's bytes, checked against the directory's size and checksum.
     pub fn read(&self, mut reader: impl Read + Seek) -> Result<Vec<u8>, ArchiveError> {
         let is_deflated = self.is_deflated()?;

@@ -2,12 +2,19 @@
 
 use std::borrow::Cow;
 
-use super::{Selection, Snapshot};
+use super::{ExportOptions, Snapshot};
 
 /// Every image is listed. Labels and predictions that the selection leaves out are empty cells.
-pub fn export(snapshot: &Snapshot, selection: Selection) -> Vec<u8> {
-    let mut sheet =
-        Sheet::new(&["path", "hash", "label", "ancestors", "source", "prediction", "confidence"]);
+pub fn export(snapshot: &Snapshot, selection: ExportOptions) -> Vec<u8> {
+    let mut sheet = CsvWriter::new(&[
+        "path",
+        "hash",
+        "label",
+        "ancestors",
+        "source",
+        "prediction",
+        "confidence",
+    ]);
     for row in snapshot.rows(selection) {
         sheet.push(&[
             &row.place.path,
@@ -24,8 +31,8 @@ pub fn export(snapshot: &Snapshot, selection: Selection) -> Vec<u8> {
 
 /// Every path of each image whose imported label has been changed or taken off.
 pub fn changes(snapshot: &Snapshot) -> Vec<u8> {
-    let mut sheet = Sheet::new(&["path", "hash", "old_label", "new_label", "source"]);
-    for row in snapshot.rows(Selection::EVERYTHING) {
+    let mut sheet = CsvWriter::new(&["path", "hash", "old_label", "new_label", "source"]);
+    for row in snapshot.rows(ExportOptions::EVERYTHING) {
         let Some(old) = snapshot.labeling.replaced_import(row.item) else { continue };
         sheet.push(&[
             &row.place.path,
@@ -40,9 +47,9 @@ pub fn changes(snapshot: &Snapshot) -> Vec<u8> {
 
 /// A CSV file in the making, in which no cell can run as a formula.
 #[derive(Debug)]
-pub(super) struct Sheet(csv::Writer<Vec<u8>>);
+pub(super) struct CsvWriter(csv::Writer<Vec<u8>>);
 
-impl Sheet {
+impl CsvWriter {
     pub fn new(headings: &[&str]) -> Self {
         let mut sheet = Self(csv::Writer::from_writer(Vec::new()));
         sheet.push(headings);
@@ -62,7 +69,7 @@ impl Sheet {
     }
 }
 
-/// The text that a [`Sheet`] was given for this cell.
+/// The text that a [`CsvWriter`] was given for this cell.
 pub(super) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
 }

@@ -10,7 +10,7 @@ use time::OffsetDateTime;
 
 use super::masks::RegionRecord;
 use super::snapshot::{Row, rounded};
-use super::{ImportError, Selection, Snapshot};
+use super::{ExportOptions, ImportError, Snapshot};
 use crate::learn::Prediction;
 use crate::project::{ItemId, LabelTree, Source};
 
@@ -96,7 +96,7 @@ impl<T: Serialize, E: Display, I: Iterator<Item = Result<T, E>> + Clone> Seriali
 }
 
 pub fn export(snapshot: &Snapshot) -> Vec<u8> {
-    let rows = snapshot.rows(Selection::EVERYTHING);
+    let rows = snapshot.rows(ExportOptions::EVERYTHING);
     let images = Vec::from_iter(rows.iter().map(|row| image_record(snapshot, row)));
     serde_json::to_vec_pretty(&document(snapshot, images)).expect("records are plain data")
 }
@@ -108,7 +108,7 @@ pub fn write_with_regions<'a, E: Display>(
     regions_of: impl Fn(ItemId) -> Result<Vec<RegionRecord<'a>>, E>,
     out: impl io::Write,
 ) -> io::Result<()> {
-    let rows = snapshot.rows(Selection::EVERYTHING);
+    let rows = snapshot.rows(ExportOptions::EVERYTHING);
     let images = rows.iter().map(|row| {
         regions_of(row.item).map(|regions| ImageRecord { regions, ..image_record(snapshot, row) })
     });

@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::snapshot::Row;
-use super::{Selection, Snapshot};
+use super::{ExportOptions, Snapshot};
 use crate::project::LabelTree;
 
 /// Label Studio serves the files below its local document root at this address.
@@ -51,7 +51,7 @@ struct Value<'a> {
 }
 
 /// One task a path. Those without a selected label are left open, to be finished there.
-pub fn export(snapshot: &Snapshot, selection: Selection) -> Vec<u8> {
+pub fn export(snapshot: &Snapshot, selection: ExportOptions) -> Vec<u8> {
     let tasks: Vec<Task> = snapshot.rows(selection).iter().map(|row| task(snapshot, row)).collect();
     serde_json::to_vec_pretty(&tasks).expect("tasks are plain data")
 }

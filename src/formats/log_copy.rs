@@ -10,7 +10,7 @@ use crate::project::{
 
 /// Stored: see [`stored`] before changing it.
 #[derive(Serialize, Deserialize)]
-struct LogCopy {
+struct LogFile {
     hashes: Vec<ContentHash>,
     entries: Vec<Entry>,
 }
@@ -23,12 +23,12 @@ pub struct Replay {
 
 pub fn export(catalog: &Catalog, ledger: &Ledger) -> Vec<u8> {
     let hashes = catalog.items().map(|item| catalog.image(item).hash).collect();
-    stored::encode(&LogCopy { hashes, entries: ledger.entries().to_vec() })
+    stored::encode(&LogFile { hashes, entries: ledger.entries().to_vec() })
 }
 
 /// The saved entries, about the items of `catalog`.
 pub fn replay(bytes: &[u8], catalog: &Catalog) -> Result<Replay, StoredError> {
-    let LogCopy { hashes, mut entries } = stored::decode(bytes)?;
+    let LogFile { hashes, mut entries } = stored::decode(bytes)?;
     let numbers = Renumbering(hashes.iter().map(|hash| catalog.find(hash)).collect());
     for entry in &mut entries {
         if let Action::Do(step) = &mut entry.action {
@@ -116,7 +116,7 @@ mod tests {
             let copy = export(&catalog(0..12), &ledger);
             let replayed: Ledger = replay(&copy, &catalog(0..11)).unwrap().entries.into_iter().collect();
             let heirs = |ledger: &Ledger| -> ItemSet {
-                let answers = ledger.answers().filter(|answer| answer.bequest(ledger.labels()).is_some());
+                let answers = ledger.answers().filter(|answer| answer.inherited_label(ledger.labels()).is_some());
                 answers.flat_map(|answer| answer.unseen.iter()).collect()
             };
             prop_assert_eq!(heirs(&replayed).overlap(&heirs(&ledger)), heirs(&replayed).len());

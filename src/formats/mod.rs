@@ -25,6 +25,6 @@ pub use error::{ImportError, MAX_LABEL_FILE_BYTES};
 pub use file_kind::{BACKUP_ENDING, FileKind, LOG_ENDING};
 pub use import::{Contradiction, Disagreement, Import, Preview};
 pub use matcher::Ambiguity;
-pub use snapshot::{Selection, Snapshot};
+pub use snapshot::{ExportOptions, Snapshot};
 pub use training::{Convention, ExportFile, Layout, Original, Placement};
 pub use zip_stream::ZipStream;

@@ -16,7 +16,7 @@ pub struct Snapshot<'a> {
 
 /// What an export holds beyond the labels that a person saw, imported or accepted.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Selection {
+pub struct ExportOptions {
     pub inherited: bool,
     pub predictions: bool,
     /// The share of each class to set aside, in the exports that have splits. Zero makes no split.
@@ -25,7 +25,7 @@ pub struct Selection {
     pub levels: Option<u8>,
 }
 
-impl Selection {
+impl ExportOptions {
     pub const EVERYTHING: Self =
         Self { inherited: true, predictions: true, validation_share: 0.0, levels: None };
 
@@ -60,7 +60,7 @@ impl Row<'_> {
 
 impl<'a> Snapshot<'a> {
     /// Every path of every image that was not removed, sorted by path and then by hash.
-    pub(super) fn rows(&self, selection: Selection) -> Vec<Row<'a>> {
+    pub(super) fn rows(&self, selection: ExportOptions) -> Vec<Row<'a>> {
         let cut = |label| selection.cut(label, self.labeling.labels());
         let mut rows = Vec::with_capacity(self.catalog.len());
         for item in self.catalog.items().filter(|&item| !self.labeling.removed().contains(item)) {

@@ -8,7 +8,7 @@ use crate::project::{Answer, ItemId, ItemSet, LabelId, Ledger, Source, Verdict};
 const MOST_PASSES: u8 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum AskingStatus {
     /// Nobody has looked at its label, if it has one.
     Open,
     /// Skipped or left out, so it comes back last.
@@ -22,7 +22,7 @@ pub(super) enum Standing {
 /// Every answer passes an item, shows it, or lowers one of its limits, so questions come to an end.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct History {
-    pub standing: Standing,
+    pub standing: AskingStatus,
     /// The largest group that is worth asking about with this item in it.
     pub group_limit: usize,
     /// The size of the smallest group with this item that was called mixed.
@@ -46,7 +46,7 @@ impl History {
 /// The history of each item, by its number.
 pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
     let blank = History {
-        standing: Standing::Open,
+        standing: AskingStatus::Open,
         group_limit: usize::MAX,
         mixed_size: None,
         looks: 0,
@@ -65,16 +65,20 @@ pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
                 || labeling.removed().contains(item)
                 || labeling.blank().contains(item) =>
             {
-                Standing::Settled
+                AskingStatus::Settled
             }
             Some(held) if held.source >= Source::Imported => {
                 let may_be_slip = held.answer.is_some() && !held.is_confirmed;
-                if may_be_slip && history.passes == 0 { Standing::Seen } else { Standing::Settled }
+                if may_be_slip && history.passes == 0 {
+                    AskingStatus::Seen
+                } else {
+                    AskingStatus::Settled
+                }
             }
             // A coarser name leaves an inherited label as it is, however often it is given.
-            Some(_) if history.looks >= MOST_PASSES => Standing::Settled,
-            _ if history.passes > 0 => Standing::Passed,
-            _ => Standing::Open,
+            Some(_) if history.looks >= MOST_PASSES => AskingStatus::Settled,
+            _ if history.passes > 0 => AskingStatus::Passed,
+            _ => AskingStatus::Open,
         };
     }
     histories
@@ -82,7 +86,8 @@ pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
 
 fn note(answer: &Answer, ledger: &Ledger, parents: &BTreeSet<LabelId>, histories: &mut [History]) {
     let size = answer.size();
-    let is_whole = answer.bequest(ledger.labels()).is_some_and(|label| !parents.contains(&label));
+    let is_whole =
+        answer.inherited_label(ledger.labels()).is_some_and(|label| !parents.contains(&label));
     // After a failure or a coarse label, a group that is only a little smaller would fare the same.
     let group_limit = if is_whole { size.saturating_sub(1) } else { size * 2 / 3 };
     let nobody = ItemSet::new();

@@ -5,6 +5,9 @@ use crate::learn::{PageSigns, Prediction, Trust};
 use crate::math::{add_scaled, dot, normalise};
 use crate::project::{ItemId, LabelId, Labeling};
 
+/// A label is proposed from this chance that it is the page's commonest.
+const LEAST_CHANCE: f32 = 0.7;
+
 /// The label predicted for most tiles, if it is likely enough. A page that comes with a tag on each
 /// tile, or is about the labels that its tiles have, keeps what it proposes.
 pub(super) fn for_page(
@@ -37,7 +40,7 @@ pub(super) fn for_page(
         labelled_neighbours: neighbours.iter().copied().filter(is_example).count() as f32
             / neighbours.len().max(1) as f32,
     };
-    trust.is_likely_commonest(signs).then_some(label)
+    (trust.page_chance(signs) >= LEAST_CHANCE).then_some(label)
 }
 
 /// The mean of the items' features, at length one.

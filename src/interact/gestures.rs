@@ -12,7 +12,7 @@ const KEY_PAUSE_MS: f64 = 450.0;
 const HALF_KEY_PAUSE_MS: f64 = 1_000.0;
 
 /// What the machine works on: the page, or a test's stand-in for it.
-pub trait Screen {
+pub trait CommandTarget {
     fn view(&self) -> View;
     /// Nothing while there is nothing to answer.
     fn showing(&self) -> Option<Showing>;
@@ -142,7 +142,7 @@ impl Gestures {
         input: Input,
         now_ms: f64,
         labels: &LabelTree,
-        screen: &mut impl Screen,
+        screen: &mut impl CommandTarget,
     ) -> Response {
         self.look_at(screen, now_ms);
         let is_due = self.digits.as_ref().and_then(|it| it.due_ms).is_some_and(|due| now_ms >= due);
@@ -174,7 +174,7 @@ impl Gestures {
         Response { was_too_soon: earlier.was_too_soon || response.was_too_soon, ..response }
     }
 
-    fn look_at(&mut self, screen: &impl Screen, now_ms: f64) {
+    fn look_at(&mut self, screen: &impl CommandTarget, now_ms: f64) {
         if std::mem::replace(&mut self.view, screen.view()) != self.view {
             self.set_text(String::new());
         }
@@ -212,7 +212,7 @@ impl Gestures {
         focus: Focus,
         now_ms: f64,
         labels: &LabelTree,
-        screen: &mut impl Screen,
+        screen: &mut impl CommandTarget,
     ) -> Response {
         let has_text = !self.label_box.text().is_empty();
         let command = match (focus, press.shortcut()) {
@@ -290,7 +290,7 @@ impl Gestures {
     }
 
     /// No more typing follows the digits, so they were a label's key if they spell one.
-    fn settle_digits(&mut self, screen: &mut impl Screen) -> Response {
+    fn settle_digits(&mut self, screen: &mut impl CommandTarget) -> Response {
         match &mut self.digits {
             Some(Digits { label: Some(label), was_page_seen, .. }) => {
                 let (command, was_page_seen) =
@@ -310,7 +310,7 @@ impl Gestures {
         &mut self,
         command: Command,
         labels: &LabelTree,
-        screen: &mut impl Screen,
+        screen: &mut impl CommandTarget,
     ) -> Response {
         let choice = self.choice(labels);
         if command == Command::Escape && !self.label_box.text().is_empty() {
@@ -335,7 +335,7 @@ impl Gestures {
         &mut self,
         command: Command,
         was_page_seen: bool,
-        screen: &mut impl Screen,
+        screen: &mut impl CommandTarget,
     ) -> Response {
         let is_answer = self.view.is_answered_by(&command);
         if is_answer && !was_page_seen {

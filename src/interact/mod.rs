@@ -18,11 +18,11 @@ mod selection;
 mod tests;
 
 pub use command::{Choice, Command, View};
-pub use gestures::{Focus, Gestures, Input, LOOKING_MS, Response, Screen, Showing};
+pub use gestures::{CommandTarget, Focus, Gestures, Input, LOOKING_MS, Response, Showing};
 pub use keys::KeyPress;
 pub use label_box::LabelBox;
 pub use page::{MainAction, Page, TileState, TileView};
-pub use painter::{Painter, Picture, Tool};
+pub use painter::{CutImage, Painter, Tool};
 pub use pointer::{Click, Pointer};
 pub use queue::Queue;
 pub use reaction::{Offer, Reaction, Situation};

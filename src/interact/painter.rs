@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::reaction::Outcome;
+use super::reaction::StepEffect;
 use super::{Command, Reaction, Situation};
 use crate::present::review::shown_labels;
 use crate::project::{Change, ItemId, ItemSet, LabelError, LabelId, PaintedStroke, Source, Stroke};
@@ -21,7 +21,7 @@ pub enum Tool {
 
 /// The image on screen, and its regions in the order of its mask.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Picture {
+pub struct CutImage {
     pub image: ItemId,
     pub regions: Vec<ItemId>,
 }
@@ -71,7 +71,7 @@ impl Painter {
     /// Ends the drag. `radius` is that of the brush and the eraser.
     pub fn release(
         &mut self,
-        picture: &Picture,
+        picture: &CutImage,
         radius: f32,
         situation: Situation,
     ) -> Result<Reaction, LabelError> {
@@ -107,7 +107,7 @@ impl Painter {
     pub fn obey(
         &mut self,
         command: Command,
-        picture: &Picture,
+        picture: &CutImage,
         situation: Situation,
     ) -> Result<Option<Reaction>, LabelError> {
         match command {
@@ -149,7 +149,7 @@ impl Painter {
         &self,
         tool: Tool,
         regions: impl IntoIterator<Item = usize>,
-        picture: &Picture,
+        picture: &CutImage,
         situation: Situation,
     ) -> Result<Reaction, LabelError> {
         let items: ItemSet =
@@ -159,19 +159,21 @@ impl Painter {
             _ if items.is_empty() => Ok(Reaction::default()),
             (Tool::Clear, _) => {
                 edit.push(Change::Clear { items: items.clone() })?;
-                Ok(Outcome::new(edit, &items, situation).reaction(None))
+                Ok(StepEffect::new(edit, &items, situation).reaction(None))
             }
             (_, None) => Ok(pick_a_label()),
             (_, Some(label)) => {
                 edit.push(Change::Assign { items: items.clone(), label, source: Source::Seen })?;
-                Ok(Outcome::new(edit, &items, situation).having_given(label, &items).reaction(None))
+                Ok(StepEffect::new(edit, &items, situation)
+                    .having_given(label, &items)
+                    .reaction(None))
             }
         }
     }
 }
 
 /// The person has seen the whole picture, so what it shows becomes seen labels.
-fn confirm(picture: &Picture, situation: Situation) -> Result<Reaction, LabelError> {
+fn confirm(picture: &CutImage, situation: Situation) -> Result<Reaction, LabelError> {
     let regions: ItemSet = picture.regions.iter().copied().collect();
     let shown = shown_labels(regions.iter(), situation.labeling(), situation.predictions);
     let mut edit = situation.ledger.edit();
@@ -180,7 +182,7 @@ fn confirm(picture: &Picture, situation: Situation) -> Result<Reaction, LabelErr
         label,
         source: Source::Seen,
     }))?;
-    Ok(Outcome::new(edit, &regions, situation).reaction(None))
+    Ok(StepEffect::new(edit, &regions, situation).reaction(None))
 }
 
 fn pick_a_label() -> Reaction {

@@ -30,7 +30,7 @@ pub struct Offer {
 }
 
 /// What a step does to the labels of the items that it is about.
-pub(super) struct Outcome {
+pub(super) struct StepEffect {
     step: Option<Step>,
     noun: &'static str,
     pub after: Labeling,
@@ -58,7 +58,7 @@ impl Reaction {
     }
 }
 
-impl Outcome {
+impl StepEffect {
     /// A step that does nothing is dropped, unless it answers a question.
     pub fn new(edit: Edit, items: &ItemSet, situation: Situation) -> Self {
         let (step, before) = (edit.finish(), situation.labeling());

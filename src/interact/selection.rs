@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::reaction::Outcome;
+use super::reaction::StepEffect;
 use super::{Choice, Command, Reaction, Situation};
 use crate::present::duplicates::Duplicates;
 use crate::present::review::{Standing, shown_labels, taking_off};
@@ -188,7 +188,7 @@ impl Selection {
         let label = choice.resolve(&mut edit)?;
         let drawn: ItemSet = items.iter().filter(|item| self.drawn.contains_key(item)).collect();
         assign(&mut edit, items.clone(), label, |item| drawn.contains(item))?;
-        let outcome = Outcome::new(edit, &items, situation).having_given(label, &drawn);
+        let outcome = StepEffect::new(edit, &items, situation).having_given(label, &drawn);
         let labels = outcome.after.labels();
         let has_it =
             |item| outcome.after.label(item).is_some_and(|held| labels.is_within(held, label));
@@ -241,7 +241,7 @@ impl Selection {
                 self.drawn.get(&item).and_then(&promised) == Some(label)
             })?;
         }
-        let outcome = Outcome::new(edit, &items, situation);
+        let outcome = StepEffect::new(edit, &items, situation);
         let taken =
             given.iter().filter(|&&(item, label)| outcome.after.label(item) == Some(label)).count();
         Ok(outcome.reaction(Some(format!("{done} {}.", situation.count(taken)))))
@@ -256,7 +256,7 @@ impl Selection {
         let (mut edit, items) = (situation.ledger.edit(), std::mem::take(&mut self.items));
         edit.push_all(changes)?;
         let done = format!("{done} {}.", situation.count(items.len()));
-        Ok(Outcome::new(edit, &items, situation).reaction(Some(done)))
+        Ok(StepEffect::new(edit, &items, situation).reaction(Some(done)))
     }
 }
 

@@ -7,7 +7,7 @@ use ndarray::ArrayView2;
 
 use super::confidence::confidences;
 use super::discriminant::held_out_scores;
-use super::evidence::{Evidence, Example};
+use super::evidence::{Evidence, LabelledItem};
 use super::scores::{SURE_ENOUGH, Scores, back_off};
 use super::shortlist::Shortlist;
 use super::votes::with_votes;
@@ -120,9 +120,9 @@ impl Beliefs {
         let mut groups = vec![Vec::new(); evidence.group_count];
         for (index, (example, &support)) in evidence.examples.iter().zip(support).enumerate() {
             let error_rate = match *example {
-                None | Some(Example { source: Source::Accepted, .. }) => 0.5,
-                Some(Example { source: Source::Inherited, .. }) => GROUP_ERROR_RATE,
-                Some(Example { group: Some(_), .. }) if !evidence.is_exact => GROUP_ERROR_RATE,
+                None | Some(LabelledItem { source: Source::Accepted, .. }) => 0.5,
+                Some(LabelledItem { source: Source::Inherited, .. }) => GROUP_ERROR_RATE,
+                Some(LabelledItem { group: Some(_), .. }) if !evidence.is_exact => GROUP_ERROR_RATE,
                 Some(_) => SLIP_RATE,
             };
             self.predictions.doubt.push(chance_of_error(error_rate, support));

@@ -7,7 +7,7 @@ const PRIOR_WEIGHT: f32 = 3.0;
 const STEPS: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Trial {
+pub(super) struct ScoredLabel {
     pub score: f32,
     pub was_right: bool,
     pub weight: f32,
@@ -18,7 +18,7 @@ pub(super) struct Calibration(Vector2<f32>);
 
 impl Calibration {
     /// Newton's method on the penalised likelihood, with steps kept short so that it cannot diverge.
-    pub fn fit(trials: &[Trial]) -> Self {
+    pub fn fit(trials: &[ScoredLabel]) -> Self {
         let identity = Vector2::new(1.0, 0.0);
         let inputs: Vec<_> = trials.iter().map(|trial| Vector2::new(trial.score, 1.0)).collect();
         let mut line = identity;
@@ -63,11 +63,11 @@ mod tests {
     fn an_overconfident_classifier_is_brought_to_its_hit_rate() {
         let mut random = rand_pcg::Pcg32::seed_from_u64(0);
         let log_odds = |score| 0.4 * score - 0.7;
-        let trials: Vec<Trial> = (0..5000)
+        let trials: Vec<ScoredLabel> = (0..5000)
             .map(|_| {
                 let score = random.random_range(-2.0..8.0);
                 let was_right = random.random::<f32>() < logistic(log_odds(score));
-                Trial { score, was_right, weight: 1.0 }
+                ScoredLabel { score, was_right, weight: 1.0 }
             })
             .collect();
         let calibration = Calibration::fit(&trials);

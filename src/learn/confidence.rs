@@ -4,8 +4,8 @@
 //! since labelled items are the easier ones. The weights are logistic regressions over simulated
 //! sessions: see `docs/results.md`.
 
-use super::calibration::{Calibration, Trial, logistic};
-use super::evidence::{Evidence, Example};
+use super::calibration::{Calibration, ScoredLabel, logistic};
+use super::evidence::{Evidence, LabelledItem};
 use super::shortlist::Shortlist;
 use crate::math::Neighbours;
 use crate::project::{Ledger, Source, Verdict};
@@ -66,7 +66,7 @@ pub(super) fn confidences(
 
     let mixed = ledger.answers().filter(|answer| answer.verdict == Verdict::Mixed).count();
     let mixed_rate = mixed as f32 / evidence.group_count.max(1) as f32;
-    let confidence = |((&score, mixed_share), example): ((&f32, f32), &Option<Example>)| {
+    let confidence = |((&score, mixed_share), example): ((&f32, f32), &Option<LabelledItem>)| {
         let log_odds = calibration.apply(score);
         let is_like_the_trials = example.is_some_and(|example| example.weight == 1.0);
         if is_like_the_trials {
@@ -97,7 +97,7 @@ fn mixed_shares(classes: &[usize], evidence: &Evidence, ledger: &Ledger) -> Vec<
 
 /// The labels that a person vouches for, each against what the other answers make of its item.
 /// A coarse label cannot tell whether the predicted kind is right.
-fn trials(classes: &[usize], scores: &[f32], evidence: &Evidence) -> Vec<Trial> {
+fn trials(classes: &[usize], scores: &[f32], evidence: &Evidence) -> Vec<ScoredLabel> {
     let mut first_group = vec![None; evidence.labels.len()];
     let mut has_several = vec![false; evidence.labels.len()];
     for (index, example) in evidence.examples.iter().enumerate() {
@@ -105,13 +105,13 @@ fn trials(classes: &[usize], scores: &[f32], evidence: &Evidence) -> Vec<Trial> 
         let origin = example.group.ok_or(index);
         has_several[example.class] |= *first_group[example.class].get_or_insert(origin) != origin;
     }
-    let trial = |((&class, &score), example): ((&usize, &f32), &Option<Example>)| {
+    let trial = |((&class, &score), example): ((&usize, &f32), &Option<LabelledItem>)| {
         let example = example
             .filter(|example| example.source >= Source::Imported && has_several[example.class])
             .filter(|example| !evidence.kinds.is_coarse(example.class))?;
-        Some(Trial { score, was_right: class == example.class, weight: example.weight })
+        Some(ScoredLabel { score, was_right: class == example.class, weight: example.weight })
     };
-    let trials: Vec<Trial> =
+    let trials: Vec<ScoredLabel> =
         classes.iter().zip(scores).zip(&evidence.examples).filter_map(trial).collect();
     let stride = trials.len().div_ceil(MOST_TRIALS).max(1);
     trials.into_iter().step_by(stride).collect()

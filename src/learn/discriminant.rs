@@ -5,7 +5,7 @@
 use nalgebra::DMatrix;
 use ndarray::{Array2, ArrayView2, Axis};
 
-use super::evidence::{Evidence, Example};
+use super::evidence::{Evidence, LabelledItem};
 use super::shortlist::Shortlist;
 use crate::math::{Packed, add_scaled, dot, product, row_slices};
 
@@ -32,7 +32,7 @@ impl Sums {
         count: usize,
         rows: &[&[f32]],
         evidence: &Evidence,
-        key: impl Fn(&Example) -> Option<usize>,
+        key: impl Fn(&LabelledItem) -> Option<usize>,
     ) -> Self {
         let mut sums =
             Self { points: Array2::zeros((count, rows[0].len())), weights: vec![0.0; count] };
@@ -99,7 +99,7 @@ pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> V
         for (&example, scores) in examples.iter().zip(scores.rows_mut()) {
             let scores = scores.into_slice().expect("standard layout");
             let mut own_score = None;
-            if let Some(Example { class, weight, group, .. }) = example {
+            if let Some(LabelledItem { class, weight, group, .. }) = example {
                 let point = whitened.next().expect("one for each example");
                 deviation.copy_from_slice(point);
                 add_scaled(&mut deviation, -1.0, whitened_means[class]);
@@ -156,7 +156,7 @@ fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> (A
     let mut scatter = Array2::eye(width) * (PRIOR_EXAMPLES * PRIOR_VARIANCE / width as f32);
     let means = classes.means();
     let (rows, means) = (row_slices(points), row_slices(means.view()));
-    let examples: Vec<(&[f32], Example)> = rows
+    let examples: Vec<(&[f32], LabelledItem)> = rows
         .into_iter()
         .zip(&evidence.examples)
         .filter_map(|(row, example)| Some((row, (*example)?)))

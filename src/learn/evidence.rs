@@ -9,7 +9,7 @@ use crate::project::{Answer, Assignment, ItemSet, LabelId, Ledger, Source, Verdi
 const ACCEPTED_WEIGHT: f32 = 0.01;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Example {
+pub(super) struct LabelledItem {
     /// The label's place in [`Evidence::labels`].
     pub class: usize,
     pub weight: f32,
@@ -23,7 +23,7 @@ pub(super) struct Evidence {
     pub labels: Vec<LabelId>,
     pub kinds: Kinds,
     /// By item number.
-    pub examples: Vec<Option<Example>>,
+    pub examples: Vec<Option<LabelledItem>>,
     pub group_count: usize,
     /// See [`corrects_tiles`].
     pub is_exact: bool,
@@ -61,7 +61,8 @@ impl Evidence {
                 Source::Seen | Source::Inherited => (held.group_size as f32).sqrt().recip(),
             };
             let class = labels.partition_point(|&label| label < held.label);
-            examples[item.index()] = Some(Example { class, weight, source: held.source, group });
+            examples[item.index()] =
+                Some(LabelledItem { class, weight, source: held.source, group });
         }
         let kinds = Kinds::new(&labels, ledger.labels());
         let ruled_out =
@@ -74,7 +75,8 @@ impl Evidence {
 /// and then a seen label is little surer than an inherited one.
 pub fn corrects_tiles(ledger: &Ledger) -> bool {
     let is_corrected = |answer: &&Answer| {
-        matches!(answer.verdict, Verdict::Named { .. }) && answer.bequest(ledger.labels()).is_none()
+        matches!(answer.verdict, Verdict::Named { .. })
+            && answer.inherited_label(ledger.labels()).is_none()
     };
     let corrected = ledger.answers().filter(is_corrected).count();
     let mixed = ledger.answers().filter(|answer| answer.verdict == Verdict::Mixed).count();

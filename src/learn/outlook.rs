@@ -35,12 +35,12 @@ pub struct Outlook {
 
 /// Some items, and how many of them are expected to be right.
 #[derive(Clone, Copy, Default)]
-struct Part {
+struct ExpectedRight {
     items: f32,
     right: f32,
 }
 
-impl Part {
+impl ExpectedRight {
     fn count(&mut self, chance: f32) {
         self.items += 1.0;
         self.right += chance;
@@ -56,7 +56,7 @@ impl Part {
     }
 }
 
-impl std::ops::Add for Part {
+impl std::ops::Add for ExpectedRight {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -73,7 +73,7 @@ impl Outlook {
         labeling: &Labeling,
     ) -> Option<Self> {
         let [mut guessed, mut inherited, mut by_majority, mut checked, mut imported] =
-            [Part::default(); 5];
+            [ExpectedRight::default(); 5];
         let (mut labels, mut disputed_imports) = (BTreeSet::new(), 0.0);
         for (item, &group_chance) in (0..).map(ItemId).zip(group_chances) {
             if labeling.removed().contains(item) || labeling.blank().contains(item) {
@@ -128,7 +128,7 @@ impl Outlook {
 
 /// For a person who corrects tiles it is mostly the mistakes among the `unseen` items that cost.
 /// For one who does not, it is how often groups have to be split.
-fn answers_left(unseen: Part, item_count: f32, habits: Habits) -> u32 {
+fn answers_left(unseen: ExpectedRight, item_count: f32, habits: Habits) -> u32 {
     if unseen.wrong() < LEAST_GAIN * item_count {
         return 0;
     }

@@ -128,14 +128,8 @@ impl Trust {
         logistic(0.6 * log_odds(confidence) + self.shifts[item.index()])
     }
 
-    /// Whether the label is likely enough to be proposed. Tiles that were called mixed or left out
-    /// may hold classes with no name, and then it takes more.
-    pub fn is_likely_commonest(&self, signs: PageSigns) -> bool {
-        let has_unnamed_tiles = self.habits.mixed_rate + self.habits.left_out_rate > 0.1;
-        self.page_chance(signs) >= if has_unnamed_tiles { 0.85 } else { 0.7 }
-    }
-
-    fn page_chance(&self, signs: PageSigns) -> f32 {
+    /// The chance that the label is the commonest on the page.
+    pub fn page_chance(&self, signs: PageSigns) -> f32 {
         let Habits { novelty, left_out_rate, corrects_tiles, .. } = self.habits;
         let of_page = 0.66 * log_odds(signs.expected_share.clamp(0.01, 0.99))
             + 3.21 * signs.likeness

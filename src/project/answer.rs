@@ -52,7 +52,7 @@ impl Answer {
     }
 
     /// The label that the unseen members inherit. A corrected group passes nothing on.
-    pub fn bequest(&self, labels: &LabelTree) -> Option<LabelId> {
+    pub fn inherited_label(&self, labels: &LabelTree) -> Option<LabelId> {
         let Verdict::Named { label, left_out } = &self.verdict else { return None };
         let label = labels.current(*label)?;
         let agrees = |own| labels.current(own).is_some_and(|own| labels.is_within(own, label));

@@ -213,7 +213,7 @@ impl Labeling {
                 None => {}
             }
         }
-        if let Some(label) = answer.bequest(&self.labels) {
+        if let Some(label) = answer.inherited_label(&self.labels) {
             answer
                 .unseen
                 .iter()

@@ -12,4 +12,4 @@ mod tree_tests;
 
 pub use annotator::{Annotator, Manner};
 pub use judging::judge_predictions;
-pub use session::Session;
+pub use session::Simulation;

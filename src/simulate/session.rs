@@ -11,7 +11,7 @@ type Planner<'a> = dyn FnMut(&Ledger, Option<&Question>) -> Plan + 'a;
 
 /// As in the page, a plan is made while a question is on screen. So the next question, and the
 /// predictions at hand when it appears, know nothing of the answer just given.
-pub struct Session<'a> {
+pub struct Simulation<'a> {
     planner: Box<Planner<'a>>,
     annotator: Annotator,
     ledger: Ledger,
@@ -21,7 +21,7 @@ pub struct Session<'a> {
     tiles_shown: usize,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Simulation<'a> {
     pub fn new(
         annotator: Annotator,
         planner: impl FnMut(&Ledger, Option<&Question>) -> Plan + 'a,

@@ -7,9 +7,9 @@ use crate::guide::{Guide, Reason, Strategy};
 use crate::project::testing::items;
 use crate::project::{Action, ItemId, ItemSet, Ledger, Source};
 
-pub(super) fn guided<'a>(guide: &'a Guide, truth: &[usize], manner: Manner) -> Session<'a> {
+pub(super) fn guided<'a>(guide: &'a Guide, truth: &[usize], manner: Manner) -> Simulation<'a> {
     let annotator = Annotator::new(manner, truth.to_vec(), 0);
-    Session::new(annotator, |ledger, on_screen| guide.plan(Strategy::Guided, ledger, on_screen))
+    Simulation::new(annotator, |ledger, on_screen| guide.plan(Strategy::Guided, ledger, on_screen))
 }
 
 /// A log that gives each item its class in `claims`.
@@ -113,7 +113,7 @@ fn wrong_imported_labels_are_asked_about_by_what_they_look_like_and_only_once() 
     // One person takes every suggestion, and another stands by every label.
     for beliefs in [truth, claims] {
         let annotator = Annotator::new(Manner::Careful, beliefs, 0);
-        let mut session = Session::resume(start.clone(), annotator, |ledger, open| {
+        let mut session = Simulation::resume(start.clone(), annotator, |ledger, open| {
             guide.plan(Strategy::Guided, ledger, open)
         });
         while session.step() {}
@@ -134,7 +134,7 @@ fn single_slips_come_back_on_one_page_with_the_labels_that_they_have() {
         annotator.answer(&guide.question_about(&items(start..start + 20), &ledger), &mut ledger);
     }
     let mut session =
-        Session::resume(ledger, Annotator::new(Manner::Careful, truth, 0), |ledger, open| {
+        Simulation::resume(ledger, Annotator::new(Manner::Careful, truth, 0), |ledger, open| {
             guide.plan(Strategy::Guided, ledger, open)
         });
     assert_eq!(
@@ -146,7 +146,7 @@ fn single_slips_come_back_on_one_page_with_the_labels_that_they_have() {
 }
 
 /// The mean of the unlabelled items' confidences, less the share of them that is right.
-fn overconfidence(session: &Session, truth: &[usize]) -> f32 {
+fn overconfidence(session: &Simulation, truth: &[usize]) -> f32 {
     let judged = judge_predictions(session.predictions(), session.ledger().labeling(), truth);
     assert!(judged.len() > 200);
     let excess = judged.iter().map(|&(confidence, is_right)| confidence - f32::from(is_right));

@@ -43,9 +43,9 @@ fn mostly_coarse() -> (Guide, Vec<usize>, Ledger) {
     (guide, truth, ledger)
 }
 
-fn guided<'a>(guide: &'a Guide, truth: &[usize], start: Ledger, manner: Manner) -> Session<'a> {
+fn guided<'a>(guide: &'a Guide, truth: &[usize], start: Ledger, manner: Manner) -> Simulation<'a> {
     let annotator = Annotator::new(manner, truth.to_vec(), 0);
-    Session::resume(start, annotator, |ledger, open| guide.plan(Strategy::Guided, ledger, open))
+    Simulation::resume(start, annotator, |ledger, open| guide.plan(Strategy::Guided, ledger, open))
 }
 
 fn reply(ledger: &mut Ledger, question: &Question, verdict: Verdict) {

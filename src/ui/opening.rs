@@ -6,7 +6,7 @@
 use std::pin::pin;
 
 use futures::future::select;
-use gloo_timers::future::TimeoutFuture;
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
@@ -175,7 +175,7 @@ impl Opener {
     async fn resume(self, summary: Summary) -> Result<()> {
         let whole = self.enter(summary).await?;
         let regions = whole.regions().await?;
-        tab::breathe().await;
+        tab::yield_now().await;
         self.show(
             regions.filter(|_| whole.summary.read_untracked().shows_regions).unwrap_or(whole),
         );

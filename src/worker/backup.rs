@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::archive_writer::ArchiveWriter;
-use super::features::{self, ROWS_PER_BLOCK, Row, for_each_run};
-use super::mirror::Mirror;
+use super::features::{self, FeatureRow, ROWS_PER_BLOCK, for_each_run};
+use super::project_copy::ProjectCopy;
 use crate::browser::blob::BlobReader;
 use crate::browser::incoming::Content;
 use crate::browser::library::Summary;
@@ -19,12 +19,12 @@ const PREVIEWS_PER_PART: u32 = 128;
 
 /// Stored: see [`stored`] before changing it.
 #[derive(Serialize, Deserialize)]
-enum Part {
+enum BackupPart {
     Summary(Summary),
     Arrivals(Vec<ByteBuf>),
     Log(Vec<Entry>),
     Previews { first: u32, previews: Vec<ByteBuf> },
-    Features { set: FeatureSet, first: u32, rows: Vec<Row> },
+    Features { set: FeatureSet, first: u32, rows: Vec<FeatureRow> },
     Masks { layer: Layer, first: u32, masks: Vec<ByteBuf>, counts: Vec<ByteBuf> },
     Model { ensemble: Vec<ByteBuf>, card: Vec<ByteBuf> },
 }
@@ -37,41 +37,41 @@ impl Job for BackUp {
     type Output = SharedBlob;
 
     async fn run(self) -> Result<SharedBlob> {
-        let (mirror, store) = (Mirror::current(), Store::open(self.0.id).await?);
+        let (copy, store) = (ProjectCopy::current(), Store::open(self.0.id).await?);
         let (mut archive, mut parts) = (ArchiveWriter::new(), 0..);
-        let mut add = |part: Part| {
+        let mut add = |part: BackupPart| {
             archive.add(
                 &format!("part-{:06}", parts.next().unwrap_or(0)),
                 &stored::encode(&part),
                 None,
             )
         };
-        let layer = mirror.ledger.layer();
+        let layer = copy.ledger.layer();
         let of_regions = layer.map(|layer| FeatureSet::OfRegions(layer, self.0.region_features));
         let sets = [FeatureSet::Computed(self.0.features), FeatureSet::Imported]
             .into_iter()
             .chain(of_regions);
-        add(Part::Summary(self.0))?;
-        add(Part::Arrivals(
-            mirror.arrivals.iter().map(|record| record.0.to_vec().into()).collect(),
+        add(BackupPart::Summary(self.0))?;
+        add(BackupPart::Arrivals(
+            copy.arrivals.iter().map(|record| record.0.to_vec().into()).collect(),
         ))?;
-        add(Part::Log(mirror.ledger.entries().to_vec()))?;
+        add(BackupPart::Log(copy.ledger.entries().to_vec()))?;
         let read = async |series, numbers| -> Result<Vec<ByteBuf>> {
             let records = store.list(series, numbers, PREVIEWS_PER_PART).await?;
             Ok(records.iter().map(|record| record.to_vec().into()).collect())
         };
-        add(Part::Model {
+        add(BackupPart::Model {
             ensemble: read(Series::Ensemble, 0..=0).await?,
             card: read(Series::ModelCard, 0..=2).await?,
         })?;
-        let count = mirror.catalog.len() as u32;
+        let count = copy.catalog.len() as u32;
         for first in (0..count).step_by(PREVIEWS_PER_PART as usize) {
             let read = |series| read(series, first..=count - 1);
-            add(Part::Previews { first, previews: read(Series::Previews).await? })?;
-            for layer in mirror.ledger.reachable_layers() {
+            add(BackupPart::Previews { first, previews: read(Series::Previews).await? })?;
+            for layer in copy.ledger.reachable_layers() {
                 let (masks, counts) =
                     (read(Series::Masks(layer)).await?, read(Series::RegionCounts(layer)).await?);
-                add(Part::Masks { layer, first, masks, counts })?;
+                add(BackupPart::Masks { layer, first, masks, counts })?;
             }
             report_progress(first as f32 / count as f32);
         }
@@ -79,8 +79,8 @@ impl Job for BackUp {
             // Reading may have gone on since the copy was made.
             let limit = if Some(set) == of_regions { usize::MAX } else { count as usize };
             let covered = store.coverage(Series::Features(set)).await?.min(limit);
-            let add_rows = async |first, rows: &[Row]| {
-                add(Part::Features { set, first: first as u32, rows: rows.to_vec() })
+            let add_rows = async |first, rows: &[FeatureRow]| {
+                add(BackupPart::Features { set, first: first as u32, rows: rows.to_vec() })
             };
             for_each_run(&store, set, covered, add_rows).await?;
         }
@@ -114,23 +114,25 @@ impl Job for Restore {
                 });
             };
             match stored::decode(&bytes.ok_or_else(not_a_backup)?)? {
-                Part::Summary(saved) => summary = Some(saved),
-                Part::Arrivals(records) => put_all(Series::Arrivals, 0, records),
-                Part::Previews { first, previews } => put_all(Series::Previews, first, previews),
-                Part::Masks { layer, first, masks, counts } => {
+                BackupPart::Summary(saved) => summary = Some(saved),
+                BackupPart::Arrivals(records) => put_all(Series::Arrivals, 0, records),
+                BackupPart::Previews { first, previews } => {
+                    put_all(Series::Previews, first, previews)
+                }
+                BackupPart::Masks { layer, first, masks, counts } => {
                     put_all(Series::Masks(layer), first, masks);
                     put_all(Series::RegionCounts(layer), first, counts);
                 }
-                Part::Model { ensemble, card } => {
+                BackupPart::Model { ensemble, card } => {
                     put_all(Series::Ensemble, 0, ensemble);
                     put_all(Series::ModelCard, 0, card);
                 }
-                Part::Log(entries) => {
+                BackupPart::Log(entries) => {
                     (0..).zip(&entries).for_each(|(number, entry)| {
                         batch.put(Series::Log, number, Parcel::new(entry).bytes())
                     });
                 }
-                Part::Features { set, first, rows } => {
+                BackupPart::Features { set, first, rows } => {
                     for (first, rows) in
                         (first as usize..).step_by(ROWS_PER_BLOCK).zip(rows.chunks(ROWS_PER_BLOCK))
                     {

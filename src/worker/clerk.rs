@@ -5,12 +5,12 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize};
 
 use super::masks::Regions;
-use super::mirror::Mirror;
+use super::project_copy::ProjectCopy;
 use crate::browser::blob_writer::BlobWriter;
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, Parcel, SharedBlob};
 use crate::browser::{Fault, Result};
-use crate::formats::{self, Import, ImportError, MAX_LABEL_FILE_BYTES, Preview, Selection};
+use crate::formats::{self, ExportOptions, Import, ImportError, MAX_LABEL_FILE_BYTES, Preview};
 use crate::project::{ItemSet, Step};
 
 thread_local! {
@@ -23,9 +23,9 @@ pub enum ExportText {
     Json,
     /// Needs no storage, as the masks of regions do.
     JsonWithoutRegions,
-    Csv(Selection),
+    Csv(ExportOptions),
     ChangedLabels,
-    LabelStudio(Selection),
+    LabelStudio(ExportOptions),
     LabelStudioConfig,
     FeaturePaths,
 }
@@ -35,22 +35,22 @@ impl Job for ExportText {
     type Output = SharedBlob;
 
     async fn run(self) -> Result<Self::Output> {
-        let mirror = Mirror::current();
+        let copy = ProjectCopy::current();
         let text = match self {
             Self::Json => match Regions::load().await? {
                 Some(regions) => return regions.export_json().await,
-                None => formats::json::export(&mirror.snapshot()),
+                None => formats::json::export(&copy.snapshot()),
             },
-            Self::JsonWithoutRegions => formats::json::export(&mirror.snapshot()),
-            Self::Csv(selection) => formats::csv::export(&mirror.snapshot(), selection),
-            Self::ChangedLabels => formats::csv::changes(&mirror.snapshot()),
+            Self::JsonWithoutRegions => formats::json::export(&copy.snapshot()),
+            Self::Csv(selection) => formats::csv::export(&copy.snapshot(), selection),
+            Self::ChangedLabels => formats::csv::changes(&copy.snapshot()),
             Self::LabelStudio(selection) => {
-                formats::label_studio::export(&mirror.snapshot(), selection)
+                formats::label_studio::export(&copy.snapshot(), selection)
             }
             Self::LabelStudioConfig => {
-                formats::label_studio::config(mirror.ledger.labels()).into_bytes()
+                formats::label_studio::config(copy.ledger.labels()).into_bytes()
             }
-            Self::FeaturePaths => formats::npy::paths(&mirror.catalog, &mirror.items()),
+            Self::FeaturePaths => formats::npy::paths(&copy.catalog, &copy.items()),
         };
         let mut file = BlobWriter::default();
         file.add(&text)?;
@@ -71,17 +71,17 @@ impl Job for PreviewImport {
     type Output = Parcel<Preview>;
 
     async fn run(self) -> Result<Self::Output> {
-        let mirror = Mirror::current();
+        let copy = ProjectCopy::current();
         let import = match self {
             Self::File(name, content) => {
-                Import::from_file(&name, &read_text_file(&content).await?, &mirror.catalog)?
+                Import::from_file(&name, &read_text_file(&content).await?, &copy.catalog)?
             }
             Self::Names(text) => Import::from_names(&text)?,
-            Self::Folders => Import::from_folders(&mirror.catalog).ok_or_else(|| {
+            Self::Folders => Import::from_folders(&copy.catalog).ok_or_else(|| {
                 Fault::new("The folders of this project do not look like classes.")
             })?,
         };
-        let preview = Parcel::new(&import.preview(&mirror.ledger));
+        let preview = Parcel::new(&import.preview(&copy.ledger));
         IMPORT.set(import);
         Ok(preview)
     }
@@ -105,6 +105,6 @@ impl Job for ApplyImport {
 
     async fn run(self) -> Result<Self::Output> {
         let take_theirs = self.take_theirs.open()?;
-        Ok(Parcel::new(&IMPORT.take().step(&Mirror::current().ledger, &take_theirs)?))
+        Ok(Parcel::new(&IMPORT.take().step(&ProjectCopy::current().ledger, &take_theirs)?))
     }
 }

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::archive_writer::ArchiveWriter;
-use super::mirror::Mirror;
+use super::project_copy::ProjectCopy;
 use super::reading::open_mask;
 use crate::browser::blob_writer::BlobWriter;
 use crate::browser::link::{Job, Parcel, SharedBlob, report_progress};
 use crate::browser::store::{Series, Store};
 use crate::browser::{Fault, Result};
 use crate::formats::masks::{MaskArchive, MaskFormat, Painting, RegionRecord};
-use crate::formats::{Selection, json};
+use crate::formats::{ExportOptions, json};
 use crate::learn::Prediction;
 use crate::project::stored::StoredError;
 use crate::project::{CarryOver, Catalog, ItemId, LabelId, Layer, Ledger, Source, Step};
@@ -20,7 +20,7 @@ use crate::vision::Segmentation;
 
 /// The regions of the layer in force.
 pub(super) struct Regions {
-    mirror: Rc<Mirror>,
+    copy: Rc<ProjectCopy>,
     store: Store,
     layer: Layer,
     catalog: Catalog,
@@ -29,12 +29,12 @@ pub(super) struct Regions {
 
 impl Regions {
     pub async fn load() -> Result<Option<Self>> {
-        let mirror = Mirror::current();
-        let Some(layer) = mirror.ledger.layer() else { return Ok(None) };
-        let store = Store::open(mirror.project).await?;
-        let catalog = mirror.catalog.cut(&store.region_counts(layer).await?);
-        let ledger = mirror.ledger.entries().iter().map(|entry| layer.view(entry)).collect();
-        Ok(Some(Self { mirror, store, layer, catalog, ledger }))
+        let copy = ProjectCopy::current();
+        let Some(layer) = copy.ledger.layer() else { return Ok(None) };
+        let store = Store::open(copy.project).await?;
+        let catalog = copy.catalog.cut(&store.region_counts(layer).await?);
+        let ledger = copy.ledger.entries().iter().map(|entry| layer.view(entry)).collect();
+        Ok(Some(Self { copy, store, layer, catalog, ledger }))
     }
 
     /// The JSON of the whole project. Its regions are far larger than their masks, and so are
@@ -51,7 +51,7 @@ impl Regions {
             Ok(RegionRecord::list(&mask, self.ledger.labels(), label, prediction))
         };
         let mut file = BlobWriter::default();
-        json::write_with_regions(&self.mirror.snapshot(), regions_of, &mut file)?;
+        json::write_with_regions(&self.copy.snapshot(), regions_of, &mut file)?;
         file.finish()
     }
 
@@ -65,7 +65,7 @@ impl Regions {
     }
 
     fn prediction(&self, image: ItemId, region: u32) -> Option<Prediction> {
-        self.mirror.region_predictions.get(self.item(image, region)?, self.ledger.labeling())
+        self.copy.region_predictions.get(self.item(image, region)?, self.ledger.labeling())
     }
 
     fn item(&self, image: ItemId, region: u32) -> Option<ItemId> {
@@ -79,12 +79,12 @@ impl Regions {
 
     async fn for_each_painting(
         &self,
-        selection: Selection,
+        selection: ExportOptions,
         mut visit: impl FnMut(ItemId, &Painting) -> Result<()>,
     ) -> Result<()> {
         let strokes = self.ledger.strokes();
         let cut = |label| Some(selection.cut(label, self.ledger.labels()));
-        let images = self.mirror.items();
+        let images = self.copy.items();
         for &image in images.iter().filter(|&&image| self.catalog.regions_in(image).len() > 0) {
             let mask = &self.mask(self.layer, image).await?;
             let is_selected =
@@ -99,14 +99,14 @@ impl Regions {
                 cut(self.prediction(image, region).filter(|_| selection.predictions)?.label)
             };
             visit(image, &Painting::new(mask, label, strokes).with_predictions(predicted))?;
-            report_progress(image.0 as f32 / self.mirror.catalog.len() as f32);
+            report_progress(image.0 as f32 / self.copy.catalog.len() as f32);
         }
         Ok(())
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct ExportMasks(pub MaskFormat, pub Selection);
+pub struct ExportMasks(pub MaskFormat, pub ExportOptions);
 
 impl Job for ExportMasks {
     const NAME: &str = "export masks";
@@ -114,7 +114,7 @@ impl Job for ExportMasks {
 
     async fn run(self) -> Result<SharedBlob> {
         let regions = Regions::require().await?;
-        let (images, mut zip) = (&regions.mirror.catalog, ArchiveWriter::new());
+        let (images, mut zip) = (&regions.copy.catalog, ArchiveWriter::new());
         let mut archive = MaskArchive::new(self.0, regions.ledger.labels())?;
         let add = |image, painting: &Painting| {
             let files = archive.add(images.image(image), images.paths(image), painting)?;
@@ -128,7 +128,7 @@ impl Job for ExportMasks {
 
 /// The shares of all images' area that an export would fill with labels and with predictions.
 #[derive(Serialize, Deserialize)]
-pub struct MeasureMasks(pub Selection);
+pub struct MeasureMasks(pub ExportOptions);
 
 impl Job for MeasureMasks {
     const NAME: &str = "measure masks";
@@ -156,14 +156,13 @@ impl Job for PutInForce {
     type Output = Parcel<Step>;
 
     async fn run(self) -> Result<Parcel<Step>> {
-        let mirror = Mirror::current();
-        let counts = Store::open(mirror.project).await?.region_counts(self.0).await?;
+        let copy = ProjectCopy::current();
+        let counts = Store::open(copy.project).await?.region_counts(self.0).await?;
         let (old, blank) = (Regions::load().await?, Ledger::default());
         let said = old.as_ref().map_or(&blank, |old| &old.ledger);
-        let mut carried =
-            CarryOver::new(said, mirror.catalog.cut(&counts), mirror.ledger.labeling());
+        let mut carried = CarryOver::new(said, copy.catalog.cut(&counts), copy.ledger.labeling());
         if let Some(old) = &old {
-            for image in mirror.catalog.items() {
+            for image in copy.catalog.items() {
                 let regions = Vec::from_iter(old.catalog.regions_in(image));
                 if carried.concerns(&regions) {
                     let masks = [old.mask(old.layer, image).await?, old.mask(self.0, image).await?];

@@ -9,15 +9,15 @@ pub mod codec;
 pub mod features;
 pub mod guidance;
 pub mod masks;
-pub mod mirror;
 pub mod model;
 pub mod own_features;
+pub mod project_copy;
 pub mod reading;
 pub mod regions;
 mod search;
 pub mod training_set;
 
-use gloo_events::EventListener;
+use gloo::events::EventListener;
 use js_sys::Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -76,7 +76,7 @@ pub fn serve() {
         guidance::RateUnusualness,
         guidance::FindNearDuplicates,
         guidance::FetchTree,
-        mirror::Brief,
+        project_copy::LoadProject,
         clerk::ExportText,
         clerk::PreviewImport,
         clerk::ApplyImport,

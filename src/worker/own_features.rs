@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::clerk::read_text_file;
-use super::features::{self, ROWS_PER_BLOCK, Row, for_each_run};
-use super::mirror::Mirror;
+use super::features::{self, FeatureRow, ROWS_PER_BLOCK, for_each_run};
+use super::project_copy::ProjectCopy;
 use crate::browser::blob::BlobReader;
 use crate::browser::blob_writer::BlobWriter;
 use crate::browser::incoming::Content;
@@ -22,16 +22,16 @@ impl Job for ExportFeatures {
     type Output = SharedBlob;
 
     async fn run(self) -> Result<SharedBlob> {
-        let mirror = Mirror::current();
-        let store = Store::open(mirror.project).await?;
-        let (count, removed) = (mirror.catalog.len(), mirror.ledger.labeling().removed());
+        let copy = ProjectCopy::current();
+        let store = Store::open(copy.project).await?;
+        let (count, removed) = (copy.catalog.len(), copy.ledger.labeling().removed());
         if count == 0 {
             return Err(Fault::new("There are no images yet."));
         }
         let mut file = BlobWriter::default();
         for_each_run(&store, self.0, count, async |first, rows| {
             if first == 0 {
-                file.add(&npy::header(mirror.items().len(), rows[0].values().count()))?;
+                file.add(&npy::header(copy.items().len(), rows[0].values().count()))?;
             }
             let kept = (first..)
                 .zip(rows)
@@ -59,17 +59,17 @@ impl Job for ImportFeatures {
 
     /// The earlier import stays until every row of this one has been checked.
     async fn run(self) -> Result<()> {
-        let (mirror, paths) = (Mirror::current(), read_text_file(&self.paths).await?);
+        let (copy, paths) = (ProjectCopy::current(), read_text_file(&self.paths).await?);
         let (matrix, removed) =
-            (BlobReader::buffered(&self.matrix.blob)?, mirror.ledger.labeling().removed());
-        let file = FeatureFile::open(matrix, &self.paths_name, &paths, &mirror.catalog, removed)?;
-        let mut rows = vec![Row::new(&vec![0.0; file.dimensions()]); mirror.catalog.len()];
+            (BlobReader::buffered(&self.matrix.blob)?, copy.ledger.labeling().removed());
+        let file = FeatureFile::open(matrix, &self.paths_name, &paths, &copy.catalog, removed)?;
+        let mut rows = vec![FeatureRow::new(&vec![0.0; file.dimensions()]); copy.catalog.len()];
         for row in file {
             let (item, values) = row?;
-            rows[item.index()] = Row::new(&values);
+            rows[item.index()] = FeatureRow::new(&values);
         }
 
-        let store = Store::open(mirror.project).await?;
+        let store = Store::open(copy.project).await?;
         let mut batch = Batch::default();
         batch.clear(Series::Features(FeatureSet::Imported));
         batch.clear(Series::Atlas(FeatureSet::Imported));

@@ -7,14 +7,14 @@ use futures::{StreamExt, TryStreamExt, stream};
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
-use super::features::Row;
+use super::features::FeatureRow;
 use super::model::Model;
 
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel};
 use crate::browser::{Fault, Result, pixels};
-use crate::decode::archive::{self, Member};
+use crate::decode::archive::{self, ArchiveEntry};
 use crate::decode::{self, Format};
 use crate::project::{ContentHash, Image};
 use crate::vision::{Extractor, FeatureKind, Picture, Segmentation};
@@ -66,7 +66,7 @@ pub enum Reading {
     Described {
         image: Image,
         preview: Bytes,
-        features: Row,
+        features: FeatureRow,
     },
     Known(ContentHash),
     /// An image that the browser cannot decode, or would show as black.
@@ -128,8 +128,8 @@ pub(super) fn with_extractor<T>(work: impl FnOnce(&mut Extractor) -> T) -> T {
         .with_borrow_mut(|extractor| work(extractor.as_mut().expect("a reader is prepared first")))
 }
 
-fn describe(picture: &Picture) -> Row {
-    Row::new(&with_extractor(|extractor| extractor.describe(picture)))
+fn describe(picture: &Picture) -> FeatureRow {
+    FeatureRow::new(&with_extractor(|extractor| extractor.describe(picture)))
 }
 
 pub(super) async fn decode_preview(preview: &Uint8Array) -> Result<Picture> {
@@ -147,9 +147,9 @@ pub struct DescribePreviews(pub Vec<Bytes>);
 
 impl Job for DescribePreviews {
     const NAME: &str = "describe previews";
-    type Output = Vec<Row>;
+    type Output = Vec<FeatureRow>;
 
-    async fn run(self) -> Result<Vec<Row>> {
+    async fn run(self) -> Result<Vec<FeatureRow>> {
         let pictures = stream::iter(&self.0).map(|preview| decode_preview(&preview.0));
         pictures.buffered(FILES_IN_FLIGHT).map_ok(|picture| describe(&picture)).try_collect().await
     }
@@ -164,15 +164,17 @@ pub struct DescribeRegions {
 
 impl Job for DescribeRegions {
     const NAME: &str = "describe regions";
-    type Output = Vec<Row>;
+    type Output = Vec<FeatureRow>;
 
-    async fn run(self) -> Result<Vec<Row>> {
+    async fn run(self) -> Result<Vec<FeatureRow>> {
         let mut rows = Vec::new();
         for (preview, mask) in self.previews.into_iter().zip(self.masks) {
             let picture = decode_preview(&preview.0).await?;
             let map = with_extractor(|extractor| extractor.feature_map(&picture));
             let map = map.ok_or_else(|| Fault::new("Regions need a network's features."))?;
-            rows.extend(map.pool(&open_mask(mask.0)?).iter().map(|features| Row::new(features)));
+            rows.extend(
+                map.pool(&open_mask(mask.0)?).iter().map(|features| FeatureRow::new(features)),
+            );
         }
         Ok(rows)
     }
@@ -197,7 +199,7 @@ pub struct ListArchive(pub Content);
 
 impl Job for ListArchive {
     const NAME: &str = "list archive";
-    type Output = Parcel<Vec<Member>>;
+    type Output = Parcel<Vec<ArchiveEntry>>;
 
     async fn run(self) -> Result<Self::Output> {
         Ok(Parcel::new(&archive::list(BlobReader::buffered(&self.0.blob)?)?))

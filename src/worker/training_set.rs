@@ -13,13 +13,13 @@ use serde_wasm_bindgen::preserve;
 use web_sys::Blob;
 
 use super::archive_writer::ArchiveWriter;
-use super::mirror::Mirror;
+use super::project_copy::ProjectCopy;
 use crate::browser::folder::{self, Folder};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};
 use crate::browser::store::{Series, Store};
 use crate::browser::{Result, blob};
-use crate::formats::{Convention, Layout, Selection};
+use crate::formats::{Convention, ExportOptions, Layout};
 use crate::project::{Image, ItemId, LabelId};
 
 const FILES_IN_FLIGHT: usize = 4;
@@ -74,7 +74,7 @@ pub enum Destination {
 #[derive(Serialize, Deserialize)]
 pub struct LayOut {
     pub convention: Convention,
-    pub selection: Selection,
+    pub selection: ExportOptions,
     pub near_duplicates: Parcel<Vec<Vec<ItemId>>>,
     pub destination: Destination,
     /// Whether a preview may stand in for an original that is gone.
@@ -93,8 +93,8 @@ impl Job for LayOut {
     type Output = Parcel<LaidOut>;
 
     async fn run(self) -> Result<Self::Output> {
-        let (mirror, near) = (Mirror::current(), self.near_duplicates.open()?);
-        let layout = Layout::new(self.convention, &mirror.snapshot(), self.selection, &near);
+        let (copy, near) = (ProjectCopy::current(), self.near_duplicates.open()?);
+        let layout = Layout::new(self.convention, &copy.snapshot(), self.selection, &near);
         let laid_out = LaidOut {
             items: layout.originals().iter().map(|original| original.item).collect(),
             too_small_to_split: layout.too_small_to_split().to_vec(),
@@ -103,7 +103,7 @@ impl Job for LayOut {
             Destination::Zip => Sink::Zip(Box::new(ArchiveWriter::new())),
             Destination::Folder(parent, name) => Sink::Inside(parent, name),
         };
-        let store = Store::open(Mirror::current().project).await.ok();
+        let store = Store::open(ProjectCopy::current().project).await.ok();
         WRITER.set(Some(Writer { layout, store, previews_will_do: self.previews_will_do, sink }));
         Ok(Parcel::new(&laid_out))
     }
@@ -128,10 +128,10 @@ impl Job for WriteStored {
 
     async fn run(self) -> Result<Vec<usize>> {
         with_writer(async |writer| {
-            let (mirror, mut left) = (Mirror::current(), BTreeSet::from_iter(self.0.clone()));
+            let (copy, mut left) = (ProjectCopy::current(), BTreeSet::from_iter(self.0.clone()));
             let files = self.0.map(|index| (index, writer.layout.originals()[index].item));
             let is_small = |image: &Image| image.width * image.height <= SMALL_IMAGE_PIXELS;
-            let small = Vec::from_iter(files.filter(|file| is_small(mirror.catalog.image(file.1))));
+            let small = Vec::from_iter(files.filter(|file| is_small(copy.catalog.image(file.1))));
             let numbers = Vec::from_iter(small.iter().map(|file| file.1.0));
             let previews = match &writer.store {
                 Some(store) => store.get_each(Series::Previews, &numbers).await.unwrap_or_default(),
@@ -212,7 +212,7 @@ async fn fetch(
 
 /// A file is trusted only by its hash.
 async fn is_the_image(item: ItemId, bytes: &Uint8Array) -> bool {
-    let hash = Mirror::current().catalog.image(item).hash;
+    let hash = ProjectCopy::current().catalog.image(item).hash;
     blob::hash(bytes).await == Ok(hash)
 }
 

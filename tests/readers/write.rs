@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use coppice::formats::Convention;
 use coppice::formats::masks::{MaskArchive, MaskFormat, Painting};
-use coppice::formats::{Layout, Selection, Snapshot, ZipStream, csv, json, label_studio, npy};
+use coppice::formats::{ExportOptions, Layout, Snapshot, ZipStream, csv, json, label_studio, npy};
 use coppice::learn::{Prediction, Predictions};
 use coppice::project::{
     Action, Arrival, ArrivedFile, Catalog, Change, ContentHash, DropId, Image, ItemId, LabelId,
@@ -43,7 +43,7 @@ fn main() -> Result<()> {
     let (ledger, predictions) = label()?;
     let snapshot =
         Snapshot { catalog: &catalog, labeling: ledger.labeling(), predictions: &predictions };
-    let selection = Selection { validation_share: 0.25, ..Selection::EVERYTHING };
+    let selection = ExportOptions { validation_share: 0.25, ..ExportOptions::EVERYTHING };
 
     fs::write(folder.join("labels.json"), json::export(&snapshot))?;
     fs::write(folder.join("labels.csv"), csv::export(&snapshot, selection))?;

@@ -14,12 +14,12 @@ pub struct Forest {
     width: usize,
     /// One row for each point. A merged cluster takes over the row of its first child.
     centroids: Vec<f32>,
-    nodes: Vec<Node>,
+    nodes: Vec<ForestNode>,
     merges: Vec<Merge>,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct ForestNode {
     row: u32,
     size: u32,
     /// A later cluster that contains this one, or itself while it is present.
@@ -30,7 +30,7 @@ struct Node {
 impl Forest {
     /// Every point on its own, except that identical points are already joined.
     pub fn new(points: ArrayView2<f32>) -> Self {
-        let leaf = |point| Node { row: point, size: 1, within: point, height: 0.0 };
+        let leaf = |point| ForestNode { row: point, size: 1, within: point, height: 0.0 };
         let mut forest = Self {
             width: points.ncols(),
             centroids: points.iter().copied().collect(),
@@ -93,7 +93,7 @@ impl Forest {
         let height = cost.sqrt().max(first.height).max(second.height);
         let within = merged as u32;
         (self.nodes[a].within, self.nodes[b].within) = (within, within);
-        self.nodes.push(Node { row: first.row, size, within, height });
+        self.nodes.push(ForestNode { row: first.row, size, within, height });
         self.merges.push(Merge { children: [a, b].map(NodeId::from_index), height });
         merged
     }

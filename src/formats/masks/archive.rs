@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::coco::Coco;
 use super::{LabelNumberError, Painting, labelmap};
 use crate::formats::ExportFile;
-use crate::formats::csv::Sheet;
+use crate::formats::csv::CsvWriter;
 use crate::formats::file_names::FileNames;
 use crate::formats::matcher::without_image_ending;
 use crate::project::{Image, ImagePath, LabelTree};
@@ -31,12 +31,12 @@ pub enum MaskFormat {
 /// Either format comes with `manifest.csv` and `README.txt`.
 #[derive(Debug)]
 pub struct MaskArchive {
-    content: Content,
-    manifest: Sheet,
+    content: ArchiveContent,
+    manifest: CsvWriter,
 }
 
 #[derive(Debug)]
-enum Content {
+enum ArchiveContent {
     Png { labelmap: String, paths: MaskPaths },
     Coco(Coco),
 }
@@ -44,13 +44,14 @@ enum Content {
 impl MaskArchive {
     pub fn new(format: MaskFormat, labels: &LabelTree) -> Result<Self, LabelNumberError> {
         let (key, content) = match format {
-            MaskFormat::Png => {
-                ("mask", Content::Png { labelmap: labelmap(labels)?, paths: MaskPaths::default() })
-            }
-            MaskFormat::Coco => ("image_id", Content::Coco(Coco::new(labels, FRAME_NOTE))),
+            MaskFormat::Png => (
+                "mask",
+                ArchiveContent::Png { labelmap: labelmap(labels)?, paths: MaskPaths::default() },
+            ),
+            MaskFormat::Coco => ("image_id", ArchiveContent::Coco(Coco::new(labels, FRAME_NOTE))),
         };
         let manifest =
-            Sheet::new(&[key, "path", "hash", "width", "height", "labelled", "predicted"]);
+            CsvWriter::new(&[key, "path", "hash", "width", "height", "labelled", "predicted"]);
         Ok(Self { content, manifest })
     }
 
@@ -63,13 +64,13 @@ impl MaskArchive {
     ) -> Result<Vec<ExportFile>, LabelNumberError> {
         let mut files = Vec::new();
         let keys: Vec<String> = match &mut self.content {
-            Content::Png { paths, .. } => {
+            ArchiveContent::Png { paths, .. } => {
                 let bytes = painting.to_png(image.width, image.height)?;
                 let paths = places.iter().map(|place| paths.claim(&place.path));
                 files.extend(paths.map(|path| ExportFile { path, bytes: bytes.clone() }));
                 files.iter().map(|file| file.path.clone()).collect()
             }
-            Content::Coco(coco) => {
+            ArchiveContent::Coco(coco) => {
                 coco.add(image, places, painting).iter().map(usize::to_string).collect()
             }
         };
@@ -87,10 +88,10 @@ impl MaskArchive {
     pub fn finish(self) -> Vec<ExportFile> {
         let file = |path: &str, bytes| ExportFile { path: path.to_owned(), bytes };
         let (main, notes) = match self.content {
-            Content::Png { labelmap, .. } => {
+            ArchiveContent::Png { labelmap, .. } => {
                 (file("labelmap.txt", labelmap.into()), &[PNG_NOTE, FRAME_NOTE, MANIFEST_NOTE][..])
             }
-            Content::Coco(coco) => {
+            ArchiveContent::Coco(coco) => {
                 (file("annotations.json", coco.finish()), &[FRAME_NOTE, MANIFEST_NOTE][..])
             }
         };

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::decode::archive;
-use crate::formats::{Selection, ZipStream, csv, json, label_studio};
+use crate::formats::{ExportOptions, ZipStream, csv, json, label_studio};
 use crate::learn::Prediction;
 use crate::project::testing::{any_ledger, image};
 use crate::project::{ArrivedFile, Image, ItemId, Outcome};
@@ -75,8 +75,8 @@ fn csv_holds_what_is_selected_and_no_formula() {
     };
     let usual = "path,hash,label,ancestors,source,prediction,confidence\n\
         a.jpg,#,'=1+1,car,seen,,\nt/=c.jpg,#,,,,,\nt/b.jpg,#,'=1+1,car,seen,,\nt/d é.jpg,#,,,,,\n";
-    assert_eq!(lines(Selection::default()), usual);
-    let all = lines(Selection::EVERYTHING);
+    assert_eq!(lines(ExportOptions::default()), usual);
+    let all = lines(ExportOptions::EVERYTHING);
     assert!(
         all.contains("t/=c.jpg,#,\"a,<b>\",,inherited,,\n") && all.ends_with(",#,,,,car,0.93\n")
     );
@@ -89,14 +89,14 @@ fn csv_names_come_back_exactly_and_predictions_do_not() {
     names.iter().zip(0..).for_each(|(name, item)| project.assign(name, Source::Seen, [item]));
     project.predictions.likeliest =
         vec![Some(Prediction { label: LabelId(0), confidence: 0.9 }); 9];
-    let import = project.read("a.csv", csv::export(&project.snapshot(), Selection::EVERYTHING));
+    let import = project.read("a.csv", csv::export(&project.snapshot(), ExportOptions::EVERYTHING));
     assert_eq!(project.fresh_with(&import).labels(), [&names[..], &[""]].concat());
 }
 
 #[test]
 fn label_studio_gets_annotations_and_predictions_apart() {
     let project = mixed();
-    let selection = Selection { predictions: true, ..Selection::default() };
+    let selection = ExportOptions { predictions: true, ..ExportOptions::default() };
     let tasks: Value =
         serde_json::from_slice(&label_studio::export(&project.snapshot(), selection)).unwrap();
     assert_eq!(tasks[0]["annotations"][0]["result"][0]["value"]["choices"], json!(["=1+1"]));
@@ -132,7 +132,7 @@ proptest! {
         let sources: Vec<_> = sources.collect();
 
         let from_json = project.read("a.json", json::export(&project.snapshot()));
-        let from_csv = project.read("a.csv", csv::export(&project.snapshot(), Selection::EVERYTHING));
+        let from_csv = project.read("a.csv", csv::export(&project.snapshot(), ExportOptions::EVERYTHING));
         for import in [&from_json, &from_csv] {
             let copy = project.fresh_with(import);
             prop_assert_eq!(copy.labels(), project.labels());
@@ -153,7 +153,7 @@ proptest! {
         let mut project = mixed();
         let (name, mut bytes) = match kind {
             0 => ("a.json", json::export(&project.snapshot())),
-            1 => ("a.csv", csv::export(&project.snapshot(), Selection::EVERYTHING)),
+            1 => ("a.csv", csv::export(&project.snapshot(), ExportOptions::EVERYTHING)),
             _ => ("a.txt", b"car\n  sedan\n\t- a > b\nbus".to_vec()),
         };
         for (at, text) in changes {

@@ -4,12 +4,12 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::Convention;
-use crate::formats::{Layout, Selection};
+use crate::formats::{ExportOptions, Layout};
 use crate::project::{ItemId, Outcome};
 
 const JPEG: &[u8] = b"\xff\xd8\xff\xe0";
-const FIFTH: Selection =
-    Selection { inherited: false, predictions: false, validation_share: 0.2, levels: None };
+const FIFTH: ExportOptions =
+    ExportOptions { inherited: false, predictions: false, validation_share: 0.2, levels: None };
 
 fn paths(layout: &mut Layout) -> Vec<String> {
     (0..layout.originals().len()).map(|index| layout.place(index, JPEG).path).collect()
@@ -69,7 +69,7 @@ fn names_are_safe_and_distinct_on_every_system() {
         paths(&mut Layout::new(
             Convention::ClassFolders,
             &project.snapshot(),
-            Selection::default(),
+            ExportOptions::default(),
             &[]
         )),
         expected
@@ -82,7 +82,7 @@ fn endings_follow_the_bytes_and_only_placed_files_are_listed() {
     project.assign("cat", Source::Seen, 0..3);
     project.assign("cat", Source::Inherited, [3]);
     let mut layout =
-        Layout::new(Convention::HuggingFace, &project.snapshot(), Selection::default(), &[]);
+        Layout::new(Convention::HuggingFace, &project.snapshot(), ExportOptions::default(), &[]);
     assert_eq!(layout.originals().len(), 3);
     let placed = [layout.place(0, b"\x89PNG\r\n\x1a\n"), layout.place(1, b"GIF89a")];
     let placed = placed.map(|placement| (placement.path, placement.convert_to_jpeg));
@@ -147,7 +147,7 @@ fn a_cut_of_the_tree_writes_ancestors_for_deeper_labels() {
     project.assign("vehicle > car > sedan", Source::Seen, [0]);
     project.assign("horse", Source::Seen, [1]);
     let classes = |levels| -> Vec<String> {
-        let selection = Selection { levels, ..Selection::default() };
+        let selection = ExportOptions { levels, ..ExportOptions::default() };
         let layout = Layout::new(Convention::ClassFolders, &project.snapshot(), selection, &[]);
         let name = |label| project.snapshot().name(label).to_owned();
         layout.originals().iter().map(|original| name(original.label)).collect()

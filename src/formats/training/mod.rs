@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::split::Split;
-use super::csv::Sheet;
+use super::csv::CsvWriter;
 use super::file_names::FileNames;
 use super::matcher::without_image_ending;
 use super::snapshot::Row;
-use super::{Selection, Snapshot};
+use super::{ExportOptions, Snapshot};
 use crate::decode::Format;
 use crate::project::{ItemId, LabelId};
 
@@ -109,7 +109,7 @@ impl Layout {
     /// The manifest and metadata, which list the originals that were placed.
     pub fn finish(self) -> Vec<ExportFile> {
         let headings = ["file", "path", "hash", "label", "ancestors", "source", "confidence"];
-        let mut manifest = Sheet::new(&headings);
+        let mut manifest = CsvWriter::new(&headings);
         let mut metadata: BTreeMap<&str, Vec<u8>> = BTreeMap::new();
         for original in &self.originals {
             let Original { stem, path, hash, name, ancestors, source, .. } = original;
@@ -133,7 +133,7 @@ impl Layout {
     pub fn new(
         convention: Convention,
         snapshot: &Snapshot,
-        selection: Selection,
+        selection: ExportOptions,
         near_duplicates: &[Vec<ItemId>],
     ) -> Self {
         let classed = |row| Some((row, Row::class(&row)?));

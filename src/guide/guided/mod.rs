@@ -10,7 +10,7 @@ mod strays;
 
 pub(super) use branches::Branches;
 
-use super::history::{History, Standing, histories};
+use super::history::{AskingStatus, History, histories};
 use super::{Atlas, Guide, PLANNED_QUESTIONS, Question, Reason};
 use crate::learn::{Predictions, corrects_tiles};
 use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger};
@@ -44,8 +44,8 @@ pub(super) fn questions(
     planner.ask_sure_groups();
     planner.ask_doubtful();
     planner.ask_kinds();
-    planner.ask_pages(planner.waiting(Standing::Open, |_| true), Reason::Confirm);
-    planner.ask_pages(planner.waiting(Standing::Passed, |_| true), Reason::Leftover);
+    planner.ask_pages(planner.waiting(AskingStatus::Open, |_| true), Reason::Confirm);
+    planner.ask_pages(planner.waiting(AskingStatus::Passed, |_| true), Reason::Leftover);
     planner.questions
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Planner;
-use crate::guide::history::Standing;
+use crate::guide::history::AskingStatus;
 use crate::guide::{MAX_TILES, Question, Reason};
 use crate::project::{ItemId, LabelId};
 
@@ -20,7 +20,7 @@ const LEAST_RUN: usize = 24;
 impl Planner<'_> {
     /// Groups of unlabelled items so surely of one label that the unseen ones may inherit it.
     pub(super) fn ask_sure_groups(&mut self) {
-        let mut sure = self.waiting(Standing::Open, |item| {
+        let mut sure = self.waiting(AskingStatus::Open, |item| {
             self.predictions.doubt(item) < SURE && self.labeling().get(item).is_none()
         });
         sure.reverse();
@@ -41,7 +41,7 @@ impl Planner<'_> {
     /// are the calmest, and the hardest items get the best classifier.
     pub(super) fn ask_doubtful(&mut self) {
         let mut doubtful =
-            self.waiting(Standing::Open, |item| self.predictions.doubt(item) >= DOUBTFUL);
+            self.waiting(AskingStatus::Open, |item| self.predictions.doubt(item) >= DOUBTFUL);
         if doubtful.len() >= MAX_TILES {
             doubtful.reverse();
             self.ask_pages(doubtful, Reason::Doubtful);
@@ -66,7 +66,7 @@ impl Planner<'_> {
     /// Items of this standing, apart from the vague ones, most doubtful first.
     pub(super) fn waiting(
         &self,
-        standing: Standing,
+        standing: AskingStatus,
         wanted: impl Fn(ItemId) -> bool,
     ) -> Vec<ItemId> {
         self.by_doubt(|item| {

@@ -1,7 +1,7 @@
 //! Shows once more what seems to have been named by mistake.
 
 use super::Planner;
-use crate::guide::history::Standing;
+use crate::guide::history::AskingStatus;
 use crate::guide::{MAX_TILES, Question, Reason};
 use crate::project::{ItemId, ItemSet};
 
@@ -16,7 +16,8 @@ impl Planner<'_> {
         for members in slips {
             let is_new = |item: ItemId| {
                 let history = self.histories[item.index()];
-                let is_askable = matches!(history.standing, Standing::Open | Standing::Seen);
+                let is_askable =
+                    matches!(history.standing, AskingStatus::Open | AskingStatus::Seen);
                 is_askable
                     && history.looks <= 1
                     && history.mixed_size.is_none_or(|size| size > members.len())
@@ -37,7 +38,7 @@ impl Planner<'_> {
             return;
         }
 
-        let suspects = self.waiting(Standing::Seen, |item| {
+        let suspects = self.waiting(AskingStatus::Seen, |item| {
             let history = self.histories[item.index()];
             let was_refused = history.mixed_size.is_some_and(|size| size <= MAX_TILES);
             history.looks <= 1 && !was_refused && self.predictions.doubt(item) >= SUSPECT

@@ -1,7 +1,7 @@
 //! Looks for rare things in a collection that is nearly all of one label.
 
 use super::Planner;
-use crate::guide::history::Standing;
+use crate::guide::history::AskingStatus;
 use crate::guide::{MAX_TILES, Reason, most_common};
 use crate::project::{Answer, ItemId, LabelId, Verdict};
 
@@ -15,8 +15,8 @@ impl Planner<'_> {
     pub(super) fn ask_strays(&mut self, unusualness: &[f32]) {
         let Some(label) = self.dominant_label() else { return };
         let has_strays = self.labeling().labelled().any(|(_, held)| held.label != label);
-        let doubtful =
-            self.waiting(Standing::Open, |item| self.histories[item.index()].mixed_size.is_none());
+        let doubtful = self
+            .waiting(AskingStatus::Open, |item| self.histories[item.index()].mixed_size.is_none());
         let mut unusual = doubtful.clone();
         unusual.sort_by(|a, b| unusualness[b.index()].total_cmp(&unusualness[a.index()]));
         while !self.is_full() {
@@ -43,7 +43,7 @@ impl Planner<'_> {
         let labels = self.ledger.labels();
         let (label, count) =
             most_common(self.atlas.items().filter_map(|item| self.proposal(item)))?;
-        let is_clean = |answer: &Answer| answer.bequest(labels) == Some(label);
+        let is_clean = |answer: &Answer| answer.inherited_label(labels) == Some(label);
         let names_it = |answer: &&Answer| matches!(answer.verdict, Verdict::Named { label: named, .. } if labels.current(named) == Some(label));
         let pages: Vec<&Answer> = self
             .ledger

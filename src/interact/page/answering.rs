@@ -1,7 +1,7 @@
 //! The commands of the Label view, and the steps that they make.
 
 use super::{MainAction, Page, TileState};
-use crate::interact::reaction::Outcome;
+use crate::interact::reaction::StepEffect;
 use crate::interact::{Choice, Command, Reaction, Situation};
 use crate::project::{
     Answer, Change, Edit, ItemSet, LabelError, LabelId, Labeling, Source, Verdict,
@@ -86,7 +86,7 @@ impl Page {
         }
         edit.push(Change::Assign { items: targets.clone(), label, source: Source::Seen })?;
         targets.iter().for_each(|item| self.give_own_label(item, label));
-        Ok(Outcome::new(edit, &targets, situation).having_given(label, &targets).reaction(None))
+        Ok(StepEffect::new(edit, &targets, situation).having_given(label, &targets).reaction(None))
     }
 
     fn name_group(
@@ -156,6 +156,6 @@ impl Page {
         let (given, members) =
             (self.question.shown().filter(takes_label).collect(), answer.members());
         edit.push(Change::Answer(answer))?;
-        Ok(Outcome::new(edit, &members, situation).having_given(label, &given).reaction(None))
+        Ok(StepEffect::new(edit, &members, situation).having_given(label, &given).reaction(None))
     }
 }

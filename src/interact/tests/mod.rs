@@ -1,4 +1,4 @@
-mod desk;
+mod fake_page;
 mod keyboard;
 mod pages;
 mod painting;

@@ -6,7 +6,7 @@ use rand::seq::{IndexedRandom, index};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::desk::{Desk, ITEMS, VISIBLE, question};
+use super::fake_page::{FakePage, ITEMS, VISIBLE, question};
 use super::painting::drag;
 use crate::guide::{Question, Reason, SpotCheck};
 use crate::interact::*;
@@ -47,8 +47,11 @@ struct Promise {
     takes_name: bool,
 }
 
-fn promises(desk: &Desk, drawn_in_review: &BTreeMap<ItemId, Promise>) -> BTreeMap<ItemId, Promise> {
-    let (views, labeling) = (&desk.screen, desk.screen.ledger.labeling());
+fn promises(
+    app: &FakePage,
+    drawn_in_review: &BTreeMap<ItemId, Promise>,
+) -> BTreeMap<ItemId, Promise> {
+    let (views, labeling) = (&app.screen, app.screen.ledger.labeling());
     match (views.view, views.queue.page()) {
         (View::Label, Some(page)) => {
             let (tiles, action) = (page.tiles(None, labeling), page.main_action(None, labeling));
@@ -74,14 +77,14 @@ fn promises(desk: &Desk, drawn_in_review: &BTreeMap<ItemId, Promise>) -> BTreeMa
             .filter(|it| views.selection.items().contains(*it.0))
             .map(|(&item, &it)| (item, it))
             .collect(),
-        (View::Paint, _) => visible(desk).collect(),
+        (View::Paint, _) => visible(app).collect(),
         _ => BTreeMap::new(),
     }
 }
 
-fn visible(desk: &Desk) -> impl Iterator<Item = (ItemId, Promise)> {
-    let (labeling, predictions) = (desk.screen.ledger.labeling(), &desk.screen.predictions);
-    desk.screen.picture().regions.into_iter().map(move |item| {
+fn visible(app: &FakePage) -> impl Iterator<Item = (ItemId, Promise)> {
+    let (labeling, predictions) = (app.screen.ledger.labeling(), &app.screen.predictions);
+    app.screen.picture().regions.into_iter().map(move |item| {
         let (on_enter, suggested) =
             (Standing::of(item, labeling, predictions).1, predictions.suggestion(item, labeling));
         (item, Promise { on_enter, suggested, takes_name: true })
@@ -89,13 +92,13 @@ fn visible(desk: &Desk) -> impl Iterator<Item = (ItemId, Promise)> {
 }
 
 /// What the guide does behind the person's back: new predictions, and new questions.
-fn plan(desk: &mut Desk, random: &mut Pcg32) {
-    let ledger = &desk.screen.ledger;
+fn plan(app: &mut FakePage, random: &mut Pcg32) {
+    let ledger = &app.screen.ledger;
     let labels = Vec::from_iter(ledger.labels().iter().map(|(id, _)| id));
     let guess = |random: &mut Pcg32| {
         labels.choose(random).map(|&label| Prediction { label, confidence: 0.8 })
     };
-    desk.screen.predictions.likeliest = (0..ITEMS).map(|_| guess(random)).collect();
+    app.screen.predictions.likeliest = (0..ITEMS).map(|_| guess(random)).collect();
     let members =
         Vec::from_iter(index::sample(random, ITEMS as usize, 24).into_iter().map(|it| it as u32));
     let page = |members: &[u32]| {
@@ -110,59 +113,58 @@ fn plan(desk: &mut Desk, random: &mut Pcg32) {
         let unseen = members[5..].iter().copied().map(ItemId).collect();
         Question { unseen, planned_at: Some(ledger.entries().len()), ..page }
     };
-    desk.screen.queue.refill(members.chunks(8).map(page).collect(), ledger);
+    app.screen.queue.refill(members.chunks(8).map(page).collect(), ledger);
 }
 
 /// Makes one gesture, and gives the key if it was one.
-fn gesture(desk: &mut Desk, random: &mut Pcg32) -> Option<&'static str> {
-    let (place, view) = (random.random_range(0..VISIBLE), desk.screen.view);
-    let labels = Vec::from_iter(desk.screen.ledger.labels().iter().map(|(id, _)| id));
+fn gesture(app: &mut FakePage, random: &mut Pcg32) -> Option<&'static str> {
+    let (place, view) = (random.random_range(0..VISIBLE), app.screen.view);
+    let labels = Vec::from_iter(app.screen.ledger.labels().iter().map(|(id, _)| id));
     let [one, other] = [(); 2].map(|()| labels.choose(random).copied());
     match (random.random_range(0..24), view) {
-        (0..=2, View::Label) => _ = desk.click(place),
-        (3, View::Label) => _ = desk.mark(&[place]),
+        (0..=2, View::Label) => _ = app.click(place),
+        (3, View::Label) => _ = app.mark(&[place]),
         (0..=3, View::Review) => {
-            let (place, extend) = (desk.screen.first + place, random.random_bool(0.3));
-            desk.screen.with(|_, selection, _, listed, _| selection.click(place, extend, listed));
+            let (place, extend) = (app.screen.first + place, random.random_bool(0.3));
+            app.screen.with(|_, selection, _, listed, _| selection.click(place, extend, listed));
         }
         (0..=3, View::Paint) => {
             let tool =
                 *[Tool::Fill, Tool::Clear, Tool::Brush, Tool::Eraser].choose(random).unwrap();
-            drag(desk, tool, &[[place as f32 / VISIBLE as f32 + 0.01, 0.5]]);
+            drag(app, tool, &[[place as f32 / VISIBLE as f32 + 0.01, 0.5]]);
         }
         (4, _) => {
-            _ = desk.input(Input::Button(
+            _ = app.input(Input::Button(
                 [Command::Main, Command::Skip, Command::Undo].choose(random)?.clone(),
             ))
         }
-        (5, _) => _ = desk.input(Input::Button(Command::Name(Choice::Picked(one?)))),
+        (5, _) => _ = app.input(Input::Button(Command::Name(Choice::Picked(one?)))),
         (6, _) if random.random_bool(0.4) => {
-            desk.screen.view =
-                *[View::Label, View::Label, View::Review, View::Paint, View::Explore]
-                    .choose(random)?;
-            desk.screen.first = VISIBLE * random.random_range(0..ITEMS as usize / VISIBLE);
+            app.screen.view = *[View::Label, View::Label, View::Review, View::Paint, View::Explore]
+                .choose(random)?;
+            app.screen.first = VISIBLE * random.random_range(0..ITEMS as usize / VISIBLE);
         }
         (7, _) if random.random_bool(0.2) => {
-            let mut edit = desk.screen.ledger.edit();
+            let mut edit = app.screen.ledger.edit();
             let changes = [
                 Change::MergeLabels { from: one?, into: other? },
                 Change::DeleteLabel { id: one? },
                 Change::MoveLabel { id: one?, parent: other },
             ];
             edit.push(changes.choose(random)?.clone()).ok()?;
-            desk.screen.record(Action::Do(edit.finish()));
+            app.screen.record(Action::Do(edit.finish()));
         }
         (8, View::Label) if random.random_bool(0.1) => {
             let check =
-                SpotCheck::draw(ITEMS as usize, &desk.screen.ledger, &desk.screen.predictions);
-            desk.screen.queue.start_spot_check(check, &desk.screen.ledger);
+                SpotCheck::draw(ITEMS as usize, &app.screen.ledger, &app.screen.predictions);
+            app.screen.queue.start_spot_check(check, &app.screen.ledger);
         }
         (6..=8, _) => {}
         _ => {
             let key = *KEYS.choose(random)?;
             let (control, name) =
                 (key.starts_with('^'), key.trim_start_matches('^').replace("Space", " "));
-            desk.press(KeyPress { key: name, control, ..KeyPress::default() });
+            app.press(KeyPress { key: name, control, ..KeyPress::default() });
             return Some(key);
         }
     }
@@ -177,43 +179,43 @@ fn held(labeling: &Labeling, item: ItemId) -> Option<(LabelId, Source)> {
 fn no_run_of_gestures_stores_a_label_that_the_screen_did_not_promise() {
     let (mut labels_seen, mut undos, mut idle_answers) = (0, 0, 0);
     for seed in 0..150 {
-        let (mut random, mut desk) =
-            (Pcg32::seed_from_u64(seed), Desk::with_labels(&["car", "car > van", "fox"]));
+        let (mut random, mut app) =
+            (Pcg32::seed_from_u64(seed), FakePage::with_labels(&["car", "car > van", "fox"]));
         let (mut drawn_in_review, mut shown_since) = (BTreeMap::new(), BTreeMap::new());
         // The first pages have been on screen already.
         shown_since.extend((1..=3).map(|question| (question, 0.0)));
-        let mut last_gesture_ms = desk.now_ms;
+        let mut last_gesture_ms = app.now_ms;
         for _ in 0..300 {
             if random.random_bool(0.2) {
-                plan(&mut desk, &mut random);
+                plan(&mut app, &mut random);
             }
-            desk.input(Input::Tick);
-            if desk.screen.view == View::Review {
-                desk.screen.with(|_, _, _, _, _| ());
-                drawn_in_review.extend(visible(&desk));
+            app.input(Input::Tick);
+            if app.screen.view == View::Review {
+                app.screen.with(|_, _, _, _, _| ());
+                drawn_in_review.extend(visible(&app));
             }
-            let question = desk.screen.showing().map_or(0, |showing| showing.question);
+            let question = app.screen.showing().map_or(0, |showing| showing.question);
             let shown_ms = *shown_since.entry(question).or_insert(last_gesture_ms);
-            last_gesture_ms = desk.now_ms;
-            let (before, view) = (desk.screen.ledger.clone(), desk.screen.view);
+            last_gesture_ms = app.now_ms;
+            let (before, view) = (app.screen.ledger.clone(), app.screen.view);
             let (promised, typed) =
-                (promises(&desk, &drawn_in_review), desk.gestures.choice(before.labels()));
-            let (pending, brush) = (desk.gestures.pending_label(), desk.screen.painter.label);
-            let is_familiar = desk.screen.showing().is_some_and(|it| it.is_familiar);
-            desk.screen.said = None;
+                (promises(&app, &drawn_in_review), app.gestures.choice(before.labels()));
+            let (pending, brush) = (app.gestures.pending_label(), app.screen.painter.label);
+            let is_familiar = app.screen.showing().is_some_and(|it| it.is_familiar);
+            app.screen.said = None;
             // A label's key takes effect in the pause after it, or as the next gesture begins.
             let is_pause =
                 random.random_bool(0.5) || (pending.is_some() && random.random_bool(0.7));
             let key = match (is_pause, pending) {
                 (true, _) => {
-                    desk.wait(*[10.0, 120.0, 600.0].choose(&mut random).unwrap()).focus.and(None)
+                    app.wait(*[10.0, 120.0, 600.0].choose(&mut random).unwrap()).focus.and(None)
                 }
-                (false, Some(_)) => desk.input(Input::Press).focus.and(None),
-                (false, None) => gesture(&mut desk, &mut random),
+                (false, Some(_)) => app.input(Input::Press).focus.and(None),
+                (false, None) => gesture(&mut app, &mut random),
             };
 
             let (after, context) =
-                (&desk.screen.ledger, format!("seed {seed}, {key:?} in {view:?}"));
+                (&app.screen.ledger, format!("seed {seed}, {key:?} in {view:?}"));
             let news = &after.entries()[before.entries().len()..];
             assert!(news.len() <= 1, "one gesture made several steps: {context}");
             let step = match news.first().map(|entry| &entry.action) {
@@ -221,7 +223,7 @@ fn no_run_of_gestures_stores_a_label_that_the_screen_did_not_promise() {
                 Some(Action::Do(step)) => step,
                 Some(Action::Undo | Action::Redo) => {
                     assert!(
-                        desk.screen.said.as_ref().is_some_and(|said| said != "a change"),
+                        app.screen.said.as_ref().is_some_and(|said| said != "a change"),
                         "{context}"
                     );
                     undos += 1;
@@ -232,7 +234,7 @@ fn no_run_of_gestures_stores_a_label_that_the_screen_did_not_promise() {
                 |answer: &&crate::project::Answer| matches!(answer.verdict, Verdict::Named { .. });
             if step.answers().next().is_some() && typed.is_none() && !is_familiar {
                 assert!(
-                    desk.now_ms - shown_ms >= LOOKING_MS,
+                    app.now_ms - shown_ms >= LOOKING_MS,
                     "an unseen page was answered: {context}"
                 );
             }
@@ -247,7 +249,7 @@ fn no_run_of_gestures_stores_a_label_that_the_screen_did_not_promise() {
             };
             if step.answers().any(|answer| is_named(&answer)) && items().all(is_same) {
                 assert!(
-                    desk.screen.said.as_ref().is_some_and(|it| it.starts_with("Nothing changed")),
+                    app.screen.said.as_ref().is_some_and(|it| it.starts_with("Nothing changed")),
                     "{context}"
                 );
                 idle_answers += 1;

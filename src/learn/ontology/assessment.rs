@@ -9,12 +9,12 @@ use super::sample::is_vouched_for;
 use crate::project::{ItemId, LabelId, LabelTree, Labeling};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct HitCount {
     pub right: usize,
     pub total: usize,
 }
 
-impl Tally {
+impl HitCount {
     pub fn accuracy(self) -> Option<f32> {
         (self.total > 0).then(|| self.right as f32 / self.total as f32)
     }
@@ -54,15 +54,15 @@ impl Assessment {
     }
 
     /// A tally for each label that is some item's truth, by ascending number.
-    pub fn labels(&self) -> impl Iterator<Item = (LabelId, Tally)> {
+    pub fn labels(&self) -> impl Iterator<Item = (LabelId, HitCount)> {
         self.rows.iter().map(|(&label, row)| {
             let total = row.values().map(Vec::len).sum();
-            (label, Tally { right: self.cell(label, label).len(), total })
+            (label, HitCount { right: self.cell(label, label).len(), total })
         })
     }
 
-    pub fn overall(&self) -> Tally {
-        self.labels().fold(Tally::default(), |sum, (_, tally)| Tally {
+    pub fn overall(&self) -> HitCount {
+        self.labels().fold(HitCount::default(), |sum, (_, tally)| HitCount {
             right: sum.right + tally.right,
             total: sum.total + tally.total,
         })

@@ -30,7 +30,7 @@ impl Encoder {
         let parts = std::array::from_fn(|part| {
             let rows = images.iter().map(|image| image.parts[part].to_vec());
             let weight = recipe.parts[part];
-            (weight > 0.0).then(|| Scaling::fit(rows, recipe.evening, weight))
+            (weight > 0.0).then(|| Scaling::fit(rows, recipe.standardisation, weight))
         });
         Self { parts, windows: (recipe.attributes > 0.0).then(|| Projection::fit(images)) }
     }

@@ -24,7 +24,7 @@ mod training_set;
 mod windows;
 
 pub use super::scores::{Scores, back_off, likeliest};
-pub use assessment::{Assessment, Tally, ensemble_is_better};
+pub use assessment::{Assessment, HitCount, ensemble_is_better};
 pub use ensemble::Ensemble;
 pub use member::Member;
 pub use recipe::{MEMBERS, Recipe};

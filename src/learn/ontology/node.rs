@@ -51,7 +51,8 @@ impl Node {
             attributes = Attributes::learn(&images, &owners, groups.len(), random);
         }
         let mut pooled: Vec<_> = images.iter().map(|image| attributes.pooled(image)).collect();
-        let scaling = Scaling::fit(pooled.iter(), set.recipe.evening, set.recipe.attributes);
+        let scaling =
+            Scaling::fit(pooled.iter(), set.recipe.standardisation, set.recipe.attributes);
         pooled.iter_mut().for_each(|row| scaling.apply(row));
 
         let stacked = matrix(pooled.iter());

@@ -11,7 +11,7 @@ pub struct Recipe {
     /// The weight of the weak attributes. At zero none are learned.
     pub attributes: f32,
     /// How far features are brought to one spread, from 0 for not at all to less than 1.
-    pub evening: f32,
+    pub standardisation: f32,
     /// How much the SVM prefers a wide margin to fitting every example: 1 / 2C.
     pub softness: f32,
     /// The folds that each member leaves out.
@@ -25,7 +25,7 @@ impl Recipe {
     pub const PAPER: Self = Self {
         parts: [0.0; 3],
         attributes: 1.0,
-        evening: 0.67,
+        standardisation: 0.67,
         softness: 0.3,
         folds_left_out: 2,
         sharpness: 2.5,
@@ -36,7 +36,7 @@ impl Recipe {
     pub const COPPICE: Self = Self {
         parts: [0.2, 0.55, 0.25],
         attributes: 0.02,
-        evening: 0.67,
+        standardisation: 0.67,
         softness: 0.05,
         folds_left_out: 1,
         sharpness: 2.5,

@@ -13,8 +13,12 @@ pub(super) struct Scaling {
 }
 
 impl Scaling {
-    /// Scaled rows have the squared length `weight`. `evening` is as in [`super::Recipe`].
-    pub fn fit(rows: impl Iterator<Item = impl AsRef<[f32]>>, evening: f32, weight: f32) -> Self {
+    /// Scaled rows have the squared length `weight`. `standardisation` is as in [`super::Recipe`].
+    pub fn fit(
+        rows: impl Iterator<Item = impl AsRef<[f32]>>,
+        standardisation: f32,
+        weight: f32,
+    ) -> Self {
         let (mut mean, mut scatter) = (Vec::new(), Vec::new());
         for (earlier, row) in rows.enumerate() {
             let (row, share) = (row.as_ref(), 1.0 / (earlier + 1) as f32);
@@ -29,7 +33,8 @@ impl Scaling {
         }
         let spreads = || scatter.iter().copied().map(f32::sqrt);
         let usual = (spreads().sum::<f32>() / mean.len() as f32).max(f32::EPSILON);
-        let factor = |spread: f32| (evening * spread / usual + 1.0 - evening).recip();
+        let factor =
+            |spread: f32| (standardisation * spread / usual + 1.0 - standardisation).recip();
         Self { factors: spreads().map(factor).collect(), mean, length: weight.sqrt() }
     }
 

@@ -224,7 +224,7 @@ fn both_classifiers_are_assessed_on_the_same_items() {
         &always_sedan.clone().collect(),
         labeling
     ));
-    assert_eq!(Assessment::of(held_out, labeling).overall(), Tally { right: 16, total: 16 });
+    assert_eq!(Assessment::of(held_out, labeling).overall(), HitCount { right: 16, total: 16 });
     let quick = Assessment::of(always_sedan, labeling);
     let accuracies: Vec<_> =
         quick.labels().map(|(label, tally)| (label, tally.accuracy())).collect();

@@ -10,7 +10,9 @@ use leptos::prelude::*;
 use super::session::Session;
 use super::widgets::{focus_first, focus_view};
 use crate::browser::tab;
-use crate::interact::{Choice, Command, Focus, Gestures, Input, Response, Screen, Showing, View};
+use crate::interact::{
+    Choice, Command, CommandTarget, Focus, Gestures, Input, Response, Showing, View,
+};
 
 type Obey = Rc<dyn Fn(Command) -> bool>;
 
@@ -123,7 +125,7 @@ impl Controls {
     }
 }
 
-impl Screen for Controls {
+impl CommandTarget for Controls {
     fn view(&self) -> View {
         self.attached.read_untracked().as_ref().map_or(View::Export, |attached| attached.view)
     }

@@ -10,7 +10,7 @@ use crate::present::review::Standing;
 use crate::present::text::number;
 use crate::project::ItemId;
 use crate::ui::labels::Chip;
-use crate::ui::review::Order;
+use crate::ui::review::ReviewOrder;
 use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
 use crate::ui::widgets::{Icon, IconButton, Thumbnail, afresh};
@@ -126,7 +126,7 @@ fn Picture(item: ItemId) -> impl IntoView {
                 "Show the original…"
             </button>
             <button on:click=move |_| {
-                navigation.review(Order::Similar(item), Default::default())
+                navigation.review(ReviewOrder::Similar(item), Default::default())
             }>{Icon::Similar.view()} "More like this"</button>
         </div>
     }

@@ -79,7 +79,7 @@ fn Changes(clerk: Rc<Mutex<Link>>, preview: Preview) -> impl IntoView {
             // Closing the dialog meanwhile calls it off.
             if applying.try_get_untracked().is_some() {
                 navigation.close();
-                tab::breathe().await;
+                tab::yield_now().await;
                 let step = step.and_then(|step| step.open());
                 session.notices.check(step.map(|step| session.import(step)));
             }

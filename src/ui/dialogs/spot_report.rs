@@ -9,7 +9,7 @@ use crate::present::review::Filter;
 use crate::present::text::{count, number, percent, percent_range};
 use crate::project::LabelId;
 use crate::ui::labels::Chip;
-use crate::ui::review::Order;
+use crate::ui::review::ReviewOrder;
 use crate::ui::session::{Guidance, Session};
 use crate::ui::shell::Navigation;
 
@@ -18,7 +18,7 @@ pub fn Report() -> impl IntoView {
     let (session, navigation) = (Session::current(), Navigation::current());
     let report = session.spot_report.get_untracked()?;
     let review = move |label: LabelId| {
-        navigation.review(Order::Doubtful, Filter { label: Some(label), ..Filter::default() })
+        navigation.review(ReviewOrder::Doubtful, Filter { label: Some(label), ..Filter::default() })
     };
     let go_to = move |view| {
         navigation.close();

@@ -24,7 +24,7 @@ const LABELS_SHOWN: usize = 3;
 const LEAST_BRANCH: usize = 12;
 
 #[derive(Clone, Copy)]
-pub struct Branch {
+pub struct ChosenBranch {
     pub map: StoredValue<Arc<Map>>,
     /// The branches from the root down to the image that was clicked, and which of them is chosen.
     chosen: RwSignal<Option<(Vec<NodeId>, usize)>>,
@@ -33,7 +33,7 @@ pub struct Branch {
     is_opening: RwSignal<bool>,
 }
 
-impl Branch {
+impl ChosenBranch {
     pub fn new(map: Arc<Map>) -> Self {
         let (map, chosen) = (StoredValue::new(map), RwSignal::new(None::<(Vec<NodeId>, usize)>));
         let span = Memo::new(move |_| {
@@ -80,7 +80,7 @@ impl Branch {
 }
 
 #[component]
-pub fn BranchBar(branch: Branch) -> impl IntoView {
+pub fn BranchBar(branch: ChosenBranch) -> impl IntoView {
     let session = Session::current();
     let about = move |span: Range<usize>| {
         let (map, ledger, predictions) =

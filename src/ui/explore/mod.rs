@@ -8,7 +8,7 @@ use std::sync::Arc;
 use leptos::html::Main;
 use leptos::prelude::*;
 
-use self::branch::{Branch, BranchBar};
+use self::branch::{BranchBar, ChosenBranch};
 use self::mosaic::Mosaic;
 use super::labels::LabelPanel;
 use super::session::Session;
@@ -35,9 +35,9 @@ pub fn Explore() -> impl IntoView {
         let removed = removed.get();
         async move {
             let tree = session.consult(|| FetchTree).await?.open()?;
-            tab::breathe().await;
+            tab::yield_now().await;
             let map = Arc::new(Map::new(tree, &removed, aspect().unwrap_or(1.0)));
-            tab::breathe().await;
+            tab::yield_now().await;
             Result::<_>::Ok(map)
         }
     });
@@ -51,7 +51,7 @@ pub fn Explore() -> impl IntoView {
             view! { <Empty icon=Icon::Similar title=fault.to_string() /> }.into_any()
         }
         Some(Ok(map)) => {
-            let branch = Branch::new(map);
+            let branch = ChosenBranch::new(map);
             view! {
                 <Mosaic branch highlighted />
                 <BranchBar branch />

@@ -6,7 +6,7 @@ use leptos::ev::{self, MouseEvent, PointerEvent, WheelEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::branch::Branch;
+use super::branch::ChosenBranch;
 use crate::interact::{Command, Showing, View};
 use crate::present::camera::Camera;
 use crate::present::map::Cell;
@@ -26,7 +26,7 @@ const BLOCKS_PER_TASK: usize = 96;
 const CLICK_SLACK_PX: f64 = 5.0;
 
 #[component]
-pub fn Mosaic(branch: Branch, highlighted: RwSignal<Option<LabelId>>) -> impl IntoView {
+pub fn Mosaic(branch: ChosenBranch, highlighted: RwSignal<Option<LabelId>>) -> impl IntoView {
     let (session, navigation) = (Session::current(), Navigation::current());
     let frame = NodeRef::<Div>::new();
     let room = measure(frame);
@@ -162,7 +162,7 @@ fn Block(
     cell: Cell,
     side: usize,
     place: usize,
-    branch: Branch,
+    branch: ChosenBranch,
     highlighted: RwSignal<Option<LabelId>>,
     cursor: RwSignal<Option<Cell>>,
 ) -> impl IntoView {

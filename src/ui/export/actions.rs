@@ -7,10 +7,10 @@ use leptos::task::spawn_local;
 use super::{BackupNote, Target};
 use crate::browser::Result;
 use crate::browser::folder::{self, Access};
-use crate::formats::{Convention, Selection};
+use crate::formats::{Convention, ExportOptions};
 use crate::present::text::count;
 use crate::ui::dialogs::Dialog;
-use crate::ui::session::{Session, TrainingSet, Written};
+use crate::ui::session::{Session, TrainingExport, Written};
 use crate::ui::shell::Navigation;
 use crate::ui::widgets::Icon;
 use crate::worker::clerk::ExportText;
@@ -54,13 +54,16 @@ impl Exporting {
 }
 
 #[component]
-pub(super) fn Actions(target: RwSignal<Target>, selection: RwSignal<Selection>) -> impl IntoView {
+pub(super) fn Actions(
+    target: RwSignal<Target>,
+    selection: RwSignal<ExportOptions>,
+) -> impl IntoView {
     let (session, navigation) = (Session::current(), Navigation::current());
     let exporting = navigation.exporting;
     let previews_will_do = RwSignal::new(false);
     let text = move |text| exporting.run(session, session.export_text(text));
     let images = move |convention, into_folder: bool| {
-        let mut set = TrainingSet {
+        let mut set = TrainingExport {
             convention,
             selection: selection.get_untracked(),
             folder: None,

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::formats::Selection;
+use crate::formats::ExportOptions;
 use crate::present::review::{Standing, accepting};
 use crate::present::text::{count, number, percent};
 use crate::project::Source;
@@ -12,7 +12,7 @@ use crate::worker::masks::MeasureMasks;
 const INHERITED: Standing = Standing::Labelled(Source::Inherited);
 
 #[component]
-pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> impl IntoView {
+pub fn Contents(selection: RwSignal<ExportOptions>, everything: Signal<bool>) -> impl IntoView {
     let session = Session::current();
     // An export takes the weak guesses along with the other predictions.
     let size = move |standing| {
@@ -96,7 +96,7 @@ pub fn Contents(selection: RwSignal<Selection>, everything: Signal<bool>) -> imp
 
 /// How much of the pictures the masks will fill.
 #[component]
-pub fn Area(selection: RwSignal<Selection>) -> impl IntoView {
+pub fn Area(selection: RwSignal<ExportOptions>) -> impl IntoView {
     let session = Session::current();
     let shares = LocalResource::new(move || {
         let job = MeasureMasks(selection.get());

@@ -13,7 +13,7 @@ use self::contents::{Area, Contents};
 use super::session::Session;
 use super::widgets::{Radio, Select};
 use crate::formats::masks::MaskFormat;
-use crate::formats::{Convention, Selection};
+use crate::formats::{Convention, ExportOptions};
 use crate::present::text::count;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,7 +111,8 @@ pub fn Export() -> impl IntoView {
     let session = Session::current();
     let targets: Vec<_> =
         TARGETS.into_iter().filter(|(target, ..)| untrack(|| target.suits(session))).collect();
-    let (target, selection) = (RwSignal::new(targets[0].0), RwSignal::new(Selection::default()));
+    let (target, selection) =
+        (RwSignal::new(targets[0].0), RwSignal::new(ExportOptions::default()));
     let choice = move |(choice, title, about): (Target, &'static str, &'static str)| {
         view! {
             <Radio

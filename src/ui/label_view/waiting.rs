@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::interact::View;
 use crate::present::review::Filter;
 use crate::ui::dialogs::Dialog;
-use crate::ui::review::Order;
+use crate::ui::review::ReviewOrder;
 use crate::ui::session::{Guidance, Session};
 use crate::ui::shell::Navigation;
 use crate::ui::widgets::{Empty, Icon};
@@ -100,7 +100,7 @@ fn Finished() -> impl IntoView {
                     "Go to export"
                 </button>
                 <button on:click=move |_| {
-                    navigation.review(Order::Mistakes, Filter::default())
+                    navigation.review(ReviewOrder::Mistakes, Filter::default())
                 }>"Review likely mistakes"</button>
             </div>
         </Empty>

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
 
-use crate::learn::ontology::{Assessment, Tally};
+use crate::learn::ontology::{Assessment, HitCount};
 use crate::present::text::{count, number, percent};
 use crate::project::{ItemId, LabelId};
 use crate::ui::labels::Chip;
-use crate::ui::review::Order;
+use crate::ui::review::ReviewOrder;
 use crate::ui::session::Session;
 use crate::ui::shell::Navigation;
 
@@ -31,7 +31,7 @@ pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
             .map(|(label, _)| label)
             .filter(|label| used.contains(label));
         let places: BTreeMap<LabelId, usize> = order.zip(0..).collect();
-        let tallies: BTreeMap<LabelId, Tally> = assessment.labels().collect();
+        let tallies: BTreeMap<LabelId, HitCount> = assessment.labels().collect();
         let heading = |(&label, &place): (&LabelId, &usize)| {
             let (row, column) =
                 ((FIRST_ROW + place).to_string(), (FIRST_COLUMN + place).to_string());
@@ -124,5 +124,5 @@ pub fn MostConfused(assessment: Memo<Assessment>) -> impl IntoView {
 
 fn review(navigation: Navigation, items: &[ItemId]) {
     navigation.query.picked.set(items.to_vec());
-    navigation.review(Order::Picked, Default::default());
+    navigation.review(ReviewOrder::Picked, Default::default());
 }

@@ -6,7 +6,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::overlay::Overlay;
-use super::studio::Studio;
+use super::state::PaintState;
 use crate::browser::Result;
 use crate::present::review::{Standing, shown_labels};
 use crate::project::ItemId;
@@ -15,9 +15,9 @@ use crate::ui::session::Session;
 use crate::ui::widgets::{Empty, Icon, IconButton, afresh, focus_view};
 
 #[component]
-pub fn Easel(studio: Studio, is_early: Signal<bool>) -> impl IntoView {
+pub fn Easel(state: PaintState, is_early: Signal<bool>) -> impl IntoView {
     let session = Session::current();
-    let image = Memo::new(move |_| studio.image());
+    let image = Memo::new(move |_| state.image());
     let cut = LocalResource::new(move || {
         let image = image.get();
         async move { Some((image?, session.mask_and_outlines(image?).await.map(Arc::new))) }
@@ -29,13 +29,13 @@ pub fn Easel(studio: Studio, is_early: Signal<bool>) -> impl IntoView {
         Some((_, Err(fault))) => {
             view! { <Empty icon=Icon::Warning title=fault.to_string() /> }.into_any()
         }
-        Some((image, Ok(cut))) => view! { <Overlay studio image cut /> }.into_any(),
+        Some((image, Ok(cut))) => view! { <Overlay state image cut /> }.into_any(),
     };
     let (easel, canvas) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
     easel.on_load(|_| _ = focus_view());
     // The middle of the easel stays on the same point of the picture.
     Effect::new(move |earlier: Option<f64>| {
-        let zoom = studio.zoom.get();
+        let zoom = state.zoom.get();
         if let Some((easel, canvas)) = easel.get().zip(canvas.get()) {
             let growth = zoom / earlier.unwrap_or(1.0);
             let middle = |scroll: i32, room: i32| {
@@ -53,14 +53,14 @@ pub fn Easel(studio: Studio, is_early: Signal<bool>) -> impl IntoView {
         zoom
     });
     let legend = move || {
-        let regions = studio.picture.get().map(|picture| picture.regions).unwrap_or_default();
+        let regions = state.picture.get().map(|picture| picture.regions).unwrap_or_default();
         let shown =
             shown_labels(regions, session.ledger.read().labeling(), &session.predictions.read());
         shown.into_keys().map(|label| view! { <Chip label /> }).collect_view()
     };
-    let cursor = Memo::new(move |_| studio.painter.read().cursor);
+    let cursor = Memo::new(move |_| state.painter.read().cursor);
     let pointed = move || {
-        let item = *studio.picture.read().as_ref()?.regions.get(cursor.get()?)?;
+        let item = *state.picture.read().as_ref()?.regions.get(cursor.get()?)?;
         Some(
             match Standing::of(item, session.ledger.read().labeling(), &session.predictions.read())
             {
@@ -84,13 +84,13 @@ pub fn Easel(studio: Studio, is_early: Signal<bool>) -> impl IntoView {
                 role="application"
                 aria-label="The picture. Up and down choose a region, and Space paints it."
                 aria-busy=move || is_early.get().to_string()
-                style=("--opacity", move || format!("{}%", studio.opacity.get()))
+                style=("--opacity", move || format!("{}%", state.opacity.get()))
             >
                 <div class="canvas" node_ref=canvas>{afresh(shown, content)}</div>
             </div>
             <div class="zoom">
-                <IconButton icon=Icon::Plus name="Zoom in" repeats=true on:click=move |_| studio.zoom_by(1) />
-                <IconButton icon=Icon::Minus name="Zoom out" repeats=true on:click=move |_| studio.zoom_by(-1) />
+                <IconButton icon=Icon::Plus name="Zoom in" repeats=true on:click=move |_| state.zoom_by(1) />
+                <IconButton icon=Icon::Minus name="Zoom out" repeats=true on:click=move |_| state.zoom_by(-1) />
             </div>
         </div>
         <div class="heading legend">

@@ -2,14 +2,14 @@
 
 mod easel;
 mod overlay;
-mod studio;
+mod state;
 
 use leptos::context::Provider;
 
 use leptos::prelude::*;
 
 use self::easel::Easel;
-use self::studio::Studio;
+use self::state::PaintState;
 use super::controls::Controls;
 use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
 use super::session::Session;
@@ -25,22 +25,22 @@ const STRIP_REACH: usize = 5;
 #[component]
 pub fn Paint() -> impl IntoView {
     let session = Session::current();
-    let (studio, controls) =
-        (Studio::new(session, Navigation::current().painted), Controls::current());
-    controls.attach(View::Paint, studio.showing.into(), move |command| studio.obey(command));
-    let in_hand = Memo::new(move |_| studio.painter.read().tool);
-    let label = Memo::new(move |_| session.labels.read().current(studio.painter.read().label?));
+    let (state, controls) =
+        (PaintState::new(session, Navigation::current().painted), Controls::current());
+    controls.attach(View::Paint, state.showing.into(), move |command| state.obey(command));
+    let in_hand = Memo::new(move |_| state.painter.read().tool);
+    let label = Memo::new(move |_| session.labels.read().current(state.painter.read().label?));
     let says = move || match controls.typed.get() {
         Some(choice) => view! { "Paint with" <Chosen choice /> }.into_any(),
-        None if studio.zoom.get() > 1.0 => "Show the whole picture".into_any(),
+        None if state.zoom.get() > 1.0 => "Show the whole picture".into_any(),
         None => "Confirm and go on".into_any(),
     };
-    let is_early = Signal::derive(move || !controls.is_ready_for(studio.showing.get()));
+    let is_early = Signal::derive(move || !controls.is_ready_for(state.showing.get()));
     let tool = move |tool: Tool, name: &'static str| {
         view! {
             <button
                 aria-pressed=move || (in_hand.get() == tool).to_string()
-                on:click=move |_| studio.painter.write().tool = tool
+                on:click=move |_| state.painter.write().tool = tool
             >
                 {name}
             </button>
@@ -77,17 +77,17 @@ pub fn Paint() -> impl IntoView {
                         {tool(Tool::Eraser, "Eraser")}
                     </span>
                     <Show when=move || !in_hand.get().works_on_regions()>
-                        <Slider name="Brush size" range=1..=40 value=studio.brush />
+                        <Slider name="Brush size" range=1..=40 value=state.brush />
                     </Show>
-                    <Slider name="Opacity" range=0..=100 value=studio.opacity />
+                    <Slider name="Opacity" range=0..=100 value=state.opacity />
                     <span class="row loaded" aria-live="polite">
                         {loaded}
                     </span>
                 </div>
-                <Easel studio is_early />
-                <Strip studio />
+                <Easel state is_early />
+                <Strip state />
                 <div class="action-bar compact">
-                    <MainButton is_idle=Signal::derive(move || studio.showing.read().is_none()) is_early>
+                    <MainButton is_idle=Signal::derive(move || state.showing.read().is_none()) is_early>
                         {says}
                     </MainButton>
                     <LabelInput placeholder="Type a name to paint with" />
@@ -95,14 +95,14 @@ pub fn Paint() -> impl IntoView {
                         icon=Icon::Left
                         name="Previous image"
                         repeats=true
-                        on:click=move |_| studio.turn(-1)
+                        on:click=move |_| state.turn(-1)
                     />
                     <span class="small">
                         {move || {
                             format!(
                                 "{} of {}",
-                                number(studio.place.get() + 1),
-                                number(studio.images.read().len()),
+                                number(state.place.get() + 1),
+                                number(state.images.read().len()),
                             )
                         }}
                     </span>
@@ -110,7 +110,7 @@ pub fn Paint() -> impl IntoView {
                         icon=Icon::Right
                         name="Next image"
                         repeats=true
-                        on:click=move |_| studio.turn(1)
+                        on:click=move |_| state.turn(1)
                     />
                 </div>
             </main>
@@ -119,11 +119,11 @@ pub fn Paint() -> impl IntoView {
 }
 
 #[component]
-fn Strip(studio: Studio) -> impl IntoView {
+fn Strip(state: PaintState) -> impl IntoView {
     let whole = Session::current().whole();
     let nearby = move || -> Vec<ItemId> {
-        let images = studio.images.read();
-        let first = studio
+        let images = state.images.read();
+        let first = state
             .place
             .get()
             .saturating_sub(STRIP_REACH)
@@ -137,8 +137,8 @@ fn Strip(studio: Studio) -> impl IntoView {
                 class="tile"
                 aria-label=path.clone()
                 title=path
-                aria-current=move || (studio.image() == Some(image)).then_some("true")
-                on:click=move |_| studio.show(image)
+                aria-current=move || (state.image() == Some(image)).then_some("true")
+                on:click=move |_| state.show(image)
             >
                 <Thumbnail item=image />
             </button>

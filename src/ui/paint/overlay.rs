@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::ev::{self, PointerEvent};
 use leptos::prelude::*;
 
-use super::studio::Studio;
+use super::state::PaintState;
 use crate::interact::Tool;
 use crate::present::review::Standing;
 use crate::project::{ItemId, LabelId, Source};
@@ -16,11 +16,15 @@ use crate::vision::Segmentation;
 use crate::worker::regions::Outlines;
 
 #[component]
-pub fn Overlay(studio: Studio, image: ItemId, cut: Arc<(Segmentation, Outlines)>) -> impl IntoView {
-    let (session, painter) = (Session::current(), studio.painter);
+pub fn Overlay(
+    state: PaintState,
+    image: ItemId,
+    cut: Arc<(Segmentation, Outlines)>,
+) -> impl IntoView {
+    let (session, painter) = (Session::current(), state.painter);
     let Outlines { width, height, paths } = cut.1.clone();
     let (surface, cut) = (NodeRef::<leptos::svg::Rect>::new(), StoredValue::new(cut));
-    surface.on_load(move |_| studio.drawn.set(Some(image)));
+    surface.on_load(move |_| state.drawn.set(Some(image)));
     let region_at = move |point: [f32; 2]| {
         let [x, y] = point.map(|at| (at >= 0.0).then_some((at * width as f32) as u32));
         cut.read_value().0.region_at(x?, y?).map(|region| region as usize)
@@ -51,7 +55,7 @@ pub fn Overlay(studio: Studio, image: ItemId, cut: Arc<(Segmentation, Outlines)>
     };
     let listeners = [
         window_event_listener(ev::pointermove, drag),
-        window_event_listener(ev::pointerup, move |_| studio.release()),
+        window_event_listener(ev::pointerup, move |_| state.release()),
     ];
     on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
 
@@ -111,9 +115,9 @@ pub fn Overlay(studio: Studio, image: ItemId, cut: Arc<(Segmentation, Outlines)>
         let painter = painter.read();
         let is_wet = !painter.path().is_empty() && !painter.tool.works_on_regions();
         let label = painter.label.filter(|_| painter.tool == Tool::Brush);
-        is_wet.then(|| line(&mut painter.path().iter().copied(), studio.radius(), label))
+        is_wet.then(|| line(&mut painter.path().iter().copied(), state.radius(), label))
     };
-    let items = studio.picture.get_untracked().map(|picture| picture.regions).unwrap_or_default();
+    let items = state.picture.get_untracked().map(|picture| picture.regions).unwrap_or_default();
     let regions = paths.into_iter().zip(items).enumerate().map(region).collect_view();
     let period = width.max(height) as f32 / 110.0;
     view! {

@@ -5,7 +5,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::picking::Picking;
-use super::query::{Listing, Order};
+use super::query::{Listing, ReviewOrder};
 use crate::present::review::Standing;
 use crate::present::text::percent;
 use crate::project::ItemId;
@@ -84,15 +84,15 @@ pub fn Grid(listing: Listing, picking: Picking) -> impl IntoView {
         }
         Some(Ok(_))
             if total.get() == 0
-                && query.order.get() == Order::Mistakes
+                && query.order.get() == ReviewOrder::Mistakes
                 && !session.has_current_predictions() =>
         {
             Some(view! { <Empty busy=true title="Looking for mistakes" /> }.into_any())
         }
         Some(Ok(_)) => (total.get() == 0).then(|| {
             let title = match query.order.get() {
-                Order::Mistakes => "No label looks like a mistake",
-                Order::Duplicates => "No duplicates",
+                ReviewOrder::Mistakes => "No label looks like a mistake",
+                ReviewOrder::Duplicates => "No duplicates",
                 _ => "No image matches",
             };
             view! { <Empty icon=Icon::Check title /> }.into_any()
@@ -211,7 +211,7 @@ fn GridTile(
                     <span
                         title="More like this"
                         on:click=tool(|_, navigation, _, item| {
-                            navigation.review(Order::Similar(item), Default::default())
+                            navigation.review(ReviewOrder::Similar(item), Default::default())
                         })
                     >
                         {Icon::Similar.view()}

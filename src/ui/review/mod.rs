@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use self::grid::Grid;
 use self::picking::Picking;
 use self::query::Listing;
-pub use self::query::{Order, Query};
+pub use self::query::{Query, ReviewOrder};
 use super::controls::Controls;
 use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
 use super::session::Session;
@@ -77,7 +77,7 @@ fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
     let (query, selection) = (navigation.query, picking.selection);
     let count = Memo::new(move |_| selection.read().items().len());
     let is_empty = Signal::derive(move || count.get() == 0);
-    let shows_mistakes = move || query.order.get() == Order::Mistakes;
+    let shows_mistakes = move || query.order.get() == ReviewOrder::Mistakes;
     let shows_removed = move || query.filter.read().standing == Some(Standing::Removed);
     let held = Memo::new(move |_| {
         let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
@@ -110,7 +110,7 @@ fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
     });
     let more_like_this = move |_| {
         if let Some(item) = selection.read_untracked().items().last() {
-            navigation.review(Order::Similar(item), Default::default());
+            navigation.review(ReviewOrder::Similar(item), Default::default());
         }
     };
     let remove = move |_| {

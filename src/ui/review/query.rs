@@ -10,7 +10,7 @@ use crate::ui::session::Session;
 use crate::worker::guidance::{FindNearDuplicates, FindSimilar, RateUnusualness};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Order {
+pub enum ReviewOrder {
     Doubtful,
     Mistakes,
     Unusual,
@@ -24,7 +24,7 @@ pub enum Order {
 /// It outlives the view, so that Review is found as it was left.
 #[derive(Clone, Copy)]
 pub struct Query {
-    pub order: RwSignal<Order>,
+    pub order: RwSignal<ReviewOrder>,
     pub filter: RwSignal<Filter>,
     pub picked: RwSignal<Vec<ItemId>>,
 }
@@ -46,7 +46,7 @@ pub struct Listing {
 impl Query {
     pub fn new() -> Self {
         Self {
-            order: RwSignal::new(Order::Doubtful),
+            order: RwSignal::new(ReviewOrder::Doubtful),
             filter: RwSignal::default(),
             picked: RwSignal::default(),
         }
@@ -67,7 +67,7 @@ impl Query {
             order_items(session, self.order.get(), self.picked.get())
         });
         let suspects = Memo::new(move |earlier: Option<&Vec<ItemId>>| match self.order.get() {
-            Order::Mistakes => suspects(
+            ReviewOrder::Mistakes => suspects(
                 earlier.map_or(&[], Vec::as_slice),
                 session.ledger.read().labeling(),
                 &session.predictions.read(),
@@ -96,7 +96,7 @@ impl Query {
             };
             let ordered = ordered.iter().flatten().flat_map(|ordered| &ordered.items);
             let items = ordered
-                .filter(|_| self.order.get_untracked() != Order::Mistakes)
+                .filter(|_| self.order.get_untracked() != ReviewOrder::Mistakes)
                 .chain(suspects.iter());
             items.copied().filter(|&item| matches(item) && !is_spent(item)).collect()
         });
@@ -104,28 +104,28 @@ impl Query {
     }
 }
 
-async fn order_items(session: Session, order: Order, picked: Vec<ItemId>) -> Result<Ordered> {
-    tab::breathe().await;
+async fn order_items(session: Session, order: ReviewOrder, picked: Vec<ItemId>) -> Result<Ordered> {
+    tab::yield_now().await;
     let count = session.catalog.read_untracked().len();
     let items = match order {
-        Order::Doubtful => session
+        ReviewOrder::Doubtful => session
             .predictions
             .with_untracked(|predictions| ranked(count, |item| predictions.doubt(item))),
         // These follow the predictions as they come.
-        Order::Mistakes => Vec::new(),
-        Order::Picked => picked,
-        Order::Path => by_path(&session.catalog.read_untracked()),
-        Order::Similar(item) => {
+        ReviewOrder::Mistakes => Vec::new(),
+        ReviewOrder::Picked => picked,
+        ReviewOrder::Path => by_path(&session.catalog.read_untracked()),
+        ReviewOrder::Similar(item) => {
             let similar = session.consult(|| FindSimilar(item)).await?.open()?;
             std::iter::once(item)
                 .chain(similar.into_iter().filter(|&other| other != item))
                 .collect()
         }
-        Order::Unusual => {
+        ReviewOrder::Unusual => {
             let scores = session.consult(|| RateUnusualness).await?.open()?;
             ranked(count, |item| scores.get(item.index()).copied().unwrap_or(0.0))
         }
-        Order::Duplicates => {
+        ReviewOrder::Duplicates => {
             let near = session.consult(|| FindNearDuplicates).await?.open()?;
             let duplicates = Duplicates::new(
                 &session.catalog.read_untracked(),
@@ -135,6 +135,6 @@ async fn order_items(session: Session, order: Order, picked: Vec<ItemId>) -> Res
             return Ok(Ordered { items: duplicates.items(), duplicates });
         }
     };
-    tab::breathe().await;
+    tab::yield_now().await;
     Ok(Ordered { items, duplicates: Duplicates::default() })
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::picking::Picking;
-use super::query::{Listing, Order, Query};
+use super::query::{Listing, Query, ReviewOrder};
 use crate::present::review::{Filter, Standing, folders};
 use crate::present::text::count;
 use crate::ui::session::Session;
@@ -12,12 +12,12 @@ use crate::ui::widgets::Select;
 /// With more folders than this a menu is no help, and the path box finds any of them.
 const MAX_FOLDERS: usize = 500;
 
-const ORDERS: [(Order, &str); 5] = [
-    (Order::Doubtful, "Most doubtful first"),
-    (Order::Mistakes, "Likely mistakes"),
-    (Order::Unusual, "Most unusual first"),
-    (Order::Path, "By path"),
-    (Order::Duplicates, "Duplicates"),
+const ORDERS: [(ReviewOrder, &str); 5] = [
+    (ReviewOrder::Doubtful, "Most doubtful first"),
+    (ReviewOrder::Mistakes, "Likely mistakes"),
+    (ReviewOrder::Unusual, "Most unusual first"),
+    (ReviewOrder::Path, "By path"),
+    (ReviewOrder::Duplicates, "Duplicates"),
 ];
 
 #[component]
@@ -25,8 +25,8 @@ pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoVie
     let (session, filter) = (Session::current(), query.filter);
     let orders = Signal::derive(move || {
         let similar = match query.order.get() {
-            order @ Order::Similar(_) => Some((order, "More like this")),
-            Order::Picked => Some((Order::Picked, "From the matrix")),
+            order @ ReviewOrder::Similar(_) => Some((order, "More like this")),
+            ReviewOrder::Picked => Some((ReviewOrder::Picked, "From the matrix")),
             _ => None,
         };
         ORDERS.into_iter().chain(similar).map(|(order, name)| (order, name.to_owned())).collect()
@@ -96,7 +96,7 @@ pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoVie
             >
                 "Clear filters"
             </button>
-            <button hidden=move || query.order.get() != Order::Duplicates on:click=select_copies>
+            <button hidden=move || query.order.get() != ReviewOrder::Duplicates on:click=select_copies>
                 "Select all but one of each"
             </button>
             <h2>{move || count(listing.items.read().len(), session.noun())}</h2>

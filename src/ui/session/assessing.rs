@@ -33,7 +33,7 @@ impl Session {
             && self.held_out.read().as_ref().is_some_and(|it| it.ensemble_is_better)
     }
 
-    /// Whether [`super::State::held_out`] is true of the collection as it is now.
+    /// Whether [`super::SessionState::held_out`] is true of the collection as it is now.
     pub fn is_assessed(self) -> bool {
         self.grouped.track();
         let basis = (self.ledger.read().entries().len(), self.own().atlases.get());

@@ -66,9 +66,9 @@ impl Session {
             return Ok(());
         }
         // In random order, the first few hundred are a fair sample of all.
-        tab::breathe().await;
+        tab::yield_now().await;
         files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        tab::breathe().await;
+        tab::yield_now().await;
         files.shuffle(&mut rand_pcg::Pcg32::seed_from_u64(0));
 
         let drop = self.catalog.read_untracked().next_drop();

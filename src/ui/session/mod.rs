@@ -5,8 +5,8 @@
 
 mod answering;
 mod assessing;
+mod background_task;
 mod catching_up;
-mod chore;
 mod describing;
 mod early_grouping;
 mod guidance;
@@ -40,7 +40,7 @@ pub use self::planning::OnScreen;
 use self::project::Project;
 pub use self::region_pictures::Loss;
 pub use self::safekeeping::LogCopy;
-pub use self::training_set::{TrainingSet, Written};
+pub use self::training_set::{TrainingExport, Written};
 
 pub use self::work::Work;
 use super::notices::Notices;
@@ -55,18 +55,18 @@ use crate::project::{Catalog, LabelTree, Layer, Ledger};
 use crate::vision::FeatureKind;
 
 #[derive(Clone, Copy)]
-pub struct Session(&'static State);
+pub struct Session(&'static SessionState);
 
 impl Deref for Session {
-    type Target = State;
+    type Target = SessionState;
 
-    fn deref(&self) -> &State {
+    fn deref(&self) -> &SessionState {
         self.0
     }
 }
 
 /// One kind of items at work: the whole images, or their regions.
-pub struct State {
+pub struct SessionState {
     /// The layer whose regions are the items, if they are regions.
     pub layer: Option<Layer>,
     pub catalog: RwSignal<Catalog>,
@@ -97,7 +97,7 @@ pub struct State {
     own: StoredValue<&'static Own, LocalStorage>,
 }
 
-impl Deref for State {
+impl Deref for SessionState {
     type Target = Project;
 
     fn deref(&self) -> &Project {
@@ -112,10 +112,10 @@ struct Own {
     /// How many atlases the guide has had.
     atlases: Cell<usize>,
     resuming: Cell<bool>,
-    planning: chore::Chore,
+    planning: background_task::BackgroundTask,
     /// How many plans have come from the guide.
     plans: Cell<u64>,
-    assessing: chore::Chore,
+    assessing: background_task::BackgroundTask,
     /// Ends the pass that was begun for the last choice of features.
     feature_pass: RefCell<Option<AbortHandle>>,
     previews: previews::Previews,
@@ -174,7 +174,7 @@ impl Session {
             let (catalog, ledger) = (RwSignal::new(catalog), RwSignal::new(ledger));
             let (predictions, queue) = (RwSignal::default(), RwSignal::<Queue>::default());
             let pictures_loaded = Trigger::new();
-            let session = Self(Box::leak(Box::new(State {
+            let session = Self(Box::leak(Box::new(SessionState {
                 layer: cut_from.map(|(_, layer)| layer),
                 catalog,
                 ledger,

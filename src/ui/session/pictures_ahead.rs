@@ -11,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlImageElement;
 
 use super::Session;
-use super::chore::Chore;
+use super::background_task::BackgroundTask;
 use crate::browser::tab;
 use crate::guide::{MAX_TILES, Question};
 use crate::project::{ItemId, ItemSet};
@@ -25,7 +25,7 @@ pub struct PicturesAhead {
     loaded: RefCell<HashMap<ItemId, Option<HtmlImageElement>>>,
     /// A question that is about to join the queue.
     expected: RefCell<Option<Question>>,
-    loading: Chore,
+    loading: BackgroundTask,
 }
 
 impl PicturesAhead {

@@ -1,6 +1,6 @@
 //! Asks the guide for plans, and queues their questions.
 
-use gloo_timers::future::TimeoutFuture;
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -115,7 +115,7 @@ impl Session {
         };
         let plans = &self.own().plans;
         let number = plans.replace(plans.get() + 1) + 1;
-        tab::breathe().await;
+        tab::yield_now().await;
         self.predictions.set(self.with_better_predictions(plan.predictions));
         self.predicted_at.set(Some(asked.1));
         self.compare_classifiers();

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 
-use super::chore::Chore;
+use super::background_task::BackgroundTask;
 use super::originals::Originals;
 use super::work::Turns;
 use super::{LogCopy, Session, Work};
@@ -48,11 +48,11 @@ pub(super) struct Services {
     /// The catalog in its stored form, which exports use even if storage fails.
     pub arrivals: RefCell<Vec<Uint8Array>>,
     pub regions: Cell<Option<Session>>,
-    /// The workers that draw regions.
-    pub drawers: Pool<Option<Link>>,
-    pub saving: Chore,
+    /// The workers that draw regions' tiles and outlines.
+    pub region_renderers: Pool<Option<Link>>,
+    pub saving: BackgroundTask,
     pub asked_to_persist: Cell<bool>,
-    pub copying: Chore,
+    pub copying: BackgroundTask,
     pub log_folder: RefCell<Option<Folder>>,
     pub turns: Turns,
     pub originals: Originals,
@@ -87,10 +87,10 @@ impl Project {
             store,
             arrivals: RefCell::new(arrivals),
             regions: Cell::default(),
-            drawers: Pool::default(),
-            saving: Chore::default(),
+            region_renderers: Pool::default(),
+            saving: BackgroundTask::default(),
             asked_to_persist: Cell::default(),
-            copying: Chore::default(),
+            copying: BackgroundTask::default(),
             log_folder: RefCell::default(),
             turns: Turns::default(),
             originals: Originals::default(),

@@ -27,12 +27,12 @@ pub struct Readers {
     weights: Bytes,
     known: Vec<ContentHash>,
     model: Option<Model>,
-    desks: Pool<Desk>,
+    slots: Pool<WorkerSlot>,
 }
 
 /// One place in the pool. Its workers start when needed, and again after a crash.
 #[derive(Default)]
-struct Desk {
+struct WorkerSlot {
     reader: Option<Link>,
     decoder: Option<Link>,
 }
@@ -51,7 +51,7 @@ impl Readers {
             weights: Bytes(weights),
             known,
             model,
-            desks: Pool::default(),
+            slots: Pool::default(),
         }))
     }
 
@@ -83,7 +83,7 @@ impl Readers {
         let opened = join_all(files.iter().map(|found| found.location.open())).await;
         let contents: Vec<Content> = opened.iter().flatten().cloned().collect();
         let mut readings =
-            self.desks.with(async |desk| self.read_at(desk, &contents).await).await?.into_iter();
+            self.slots.with(async |slot| self.read_at(slot, &contents).await).await?.into_iter();
         let reading = |opened: Result<Content>| {
             opened.and_then(|_| readings.next().expect("one for each file"))
         };
@@ -92,18 +92,22 @@ impl Readers {
 
     /// Runs any job on the next reader that is free.
     pub async fn call<J: Job>(&self, job: J) -> Result<J::Output> {
-        self.desks.with(async |desk| self.reader(desk).await?.call(job).await).await
+        self.slots.with(async |slot| self.reader(slot).await?.call(job).await).await
     }
 
-    async fn read_at(&self, desk: &mut Desk, contents: &[Content]) -> Result<Vec<Result<Reading>>> {
-        let mut readings = match self.reader(desk).await?.call(ReadFiles(contents.to_vec())).await {
+    async fn read_at(
+        &self,
+        slot: &mut WorkerSlot,
+        contents: &[Content],
+    ) -> Result<Vec<Result<Reading>>> {
+        let mut readings = match self.reader(slot).await?.call(ReadFiles(contents.to_vec())).await {
             Ok(readings) => readings,
             // One of the files crashed the worker. Alone, only that one will again.
             Err(_) => {
                 let mut readings = Vec::new();
                 for content in contents {
                     let alone =
-                        self.reader(desk).await?.call(ReadFiles(vec![content.clone()])).await;
+                        self.reader(slot).await?.call(ReadFiles(vec![content.clone()])).await;
                     readings.push(alone.and_then(|mut alone| alone.remove(0)));
                 }
                 readings
@@ -111,7 +115,7 @@ impl Readers {
         };
         for (reading, content) in readings.iter_mut().zip(contents) {
             if let Ok(Reading::NeedsCodec(image)) = reading {
-                *reading = self.read_with_codec(desk, content, image.clone()).await?;
+                *reading = self.read_with_codec(slot, content, image.clone()).await?;
             }
         }
         Ok(readings)
@@ -119,24 +123,24 @@ impl Readers {
 
     async fn read_with_codec(
         &self,
-        desk: &mut Desk,
+        slot: &mut WorkerSlot,
         content: &Content,
         image: Image,
     ) -> Result<Result<Reading>> {
-        let decoder = Link::keep_alive(&mut desk.decoder, &self.assets.decoder().await?)?;
+        let decoder = Link::keep_alive(&mut slot.decoder, &self.assets.decoder().await?)?;
         let convert =
             Convert { content: content.clone(), longest_side: PREVIEW_SIDE, as_jpeg: false };
         let preview = match decoder.call(convert).await {
             Ok(preview) => preview,
             Err(fault) => return Ok(Err(fault)),
         };
-        let rows = self.reader(desk).await?.call(DescribePreviews(vec![preview.clone()])).await;
+        let rows = self.reader(slot).await?.call(DescribePreviews(vec![preview.clone()])).await;
         Ok(rows.map(|mut rows| Reading::Described { image, preview, features: rows.remove(0) }))
     }
 
-    async fn reader<'a>(&self, desk: &'a mut Desk) -> Result<&'a mut Link> {
-        if let Some(link) = desk.reader.take().filter(|link| !link.has_crashed()) {
-            return Ok(desk.reader.insert(link));
+    async fn reader<'a>(&self, slot: &'a mut WorkerSlot) -> Result<&'a mut Link> {
+        if let Some(link) = slot.reader.take().filter(|link| !link.has_crashed()) {
+            return Ok(slot.reader.insert(link));
         }
         let mut link = Link::start(&self.assets.worker().await?)?;
         let known = Parcel::new(&self.known);
@@ -147,6 +151,6 @@ impl Readers {
             model: self.model.clone(),
         })
         .await?;
-        Ok(desk.reader.insert(link))
+        Ok(slot.reader.insert(link))
     }
 }

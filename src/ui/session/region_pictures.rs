@@ -78,7 +78,7 @@ impl Session {
 
     async fn draw<J: Job>(self, job: J) -> Result<J::Output> {
         let program = self.services().assets.worker().await?;
-        let draw = async |drawer: &mut _| Link::keep_alive(drawer, &program)?.call(job).await;
-        self.services().drawers.with(draw).await
+        let draw = async |renderer: &mut _| Link::keep_alive(renderer, &program)?.call(job).await;
+        self.services().region_renderers.with(draw).await
     }
 }

@@ -1,6 +1,6 @@
 //! Copies outside the browser, which may evict its own storage.
 
-use gloo_timers::future::TimeoutFuture;
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -1,6 +1,6 @@
 //! Gets every entry of the log onto the disk, and knows when it is there.
 
-use gloo_timers::future::TimeoutFuture;
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

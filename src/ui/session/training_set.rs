@@ -6,7 +6,7 @@ use super::Session;
 use crate::browser::folder::Folder;
 use crate::browser::link::{Link, Parcel};
 use crate::browser::{Fault, Result, tab};
-use crate::formats::{Convention, Selection};
+use crate::formats::{Convention, ExportOptions};
 use crate::project::LabelId;
 use crate::worker::codec::Convert;
 use crate::worker::guidance::FindNearDuplicates;
@@ -19,9 +19,9 @@ const FILES_PER_CALL: usize = 128;
 /// Above the longest side of any camera's photo, and within what a canvas can hold.
 const CONVERTED_SIDE: u32 = 16_000;
 
-pub struct TrainingSet {
+pub struct TrainingExport {
     pub convention: Convention,
-    pub selection: Selection,
+    pub selection: ExportOptions,
     /// With none, it is downloaded as a ZIP.
     pub folder: Option<Folder>,
     pub previews_will_do: bool,
@@ -35,10 +35,10 @@ pub enum Written {
 impl Session {
     pub async fn export_training_set(
         self,
-        set: TrainingSet,
+        set: TrainingExport,
         mut progress: impl FnMut(f32),
     ) -> Result<Written> {
-        let TrainingSet { convention, selection, folder, previews_will_do } = set;
+        let TrainingExport { convention, selection, folder, previews_will_do } = set;
         let ending = match convention {
             Convention::ClassFolders => "-classes",
             Convention::HuggingFace => "-imagefolder",

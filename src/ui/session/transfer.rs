@@ -9,11 +9,11 @@ use crate::browser::link::{Bytes, Job, Link, Parcel, SharedBlob};
 use crate::browser::store::{FeatureSet, Series};
 use crate::browser::{Fault, Result, tab};
 use crate::formats::masks::MaskFormat;
-use crate::formats::{FileKind, Selection};
+use crate::formats::{ExportOptions, FileKind};
 use crate::worker::clerk::{ExportText, PreviewImport};
 use crate::worker::masks::ExportMasks;
-use crate::worker::mirror::Brief;
 use crate::worker::own_features::{ExportFeatures, ImportFeatures};
+use crate::worker::project_copy::LoadProject;
 
 impl Session {
     /// A worker with a copy of the project as it is now.
@@ -21,7 +21,7 @@ impl Session {
         let mut clerk = Link::start(&self.services().assets.worker().await?)?;
         let (whole, regions) = (self.whole(), self.services().regions.get());
         let predictions = |session: Self| Parcel::new(&*session.predictions.read_untracked());
-        let brief = Brief {
+        let load = LoadProject {
             project: self.services().store.id(),
             arrivals: self.services().arrivals.borrow().iter().cloned().map(Bytes).collect(),
             entries: Parcel::new(&whole.ledger.read_untracked().entries().to_vec()),
@@ -29,7 +29,7 @@ impl Session {
             region_predictions: regions
                 .map_or_else(|| Parcel::new(&Default::default()), predictions),
         };
-        clerk.call(brief).await?;
+        clerk.call(load).await?;
         Ok(clerk)
     }
 
@@ -80,7 +80,7 @@ impl Session {
     pub async fn export_masks(
         self,
         format: MaskFormat,
-        selection: Selection,
+        selection: ExportOptions,
         progress: impl FnMut(f32),
     ) -> Result<()> {
         let ending = match format {

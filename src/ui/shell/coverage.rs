@@ -7,7 +7,7 @@ use crate::present::review::{Filter, Standing};
 use crate::present::text::{count, number};
 use crate::project::Source;
 use crate::ui::dialogs::Dialog;
-use crate::ui::review::Order;
+use crate::ui::review::ReviewOrder;
 use crate::ui::session::Session;
 
 #[component]
@@ -26,7 +26,7 @@ pub fn Coverage() -> impl IntoView {
                 class="quiet"
                 title=standing.meaning()
                 hidden=move || is_occasional && size(standing) == 0
-                on:click=move |_| navigation.review(Order::Doubtful, filter())
+                on:click=move |_| navigation.review(ReviewOrder::Doubtful, filter())
             >
                 <span class=format!("swatch {}", standing.name())></span>
                 <b>{move || number(size(standing))}</b>

@@ -18,7 +18,7 @@ use super::label_view::LabelView;
 use super::model::ModelView;
 use super::opening::Opener;
 use super::paint::Paint;
-use super::review::{Order, Query, Review};
+use super::review::{Query, Review, ReviewOrder};
 use super::session::{Session, Work};
 use super::widgets::{WorkBar, afresh, on_drop};
 use crate::browser::incoming::Incoming;
@@ -52,7 +52,7 @@ impl Navigation {
         self.dialog.set(None);
     }
 
-    pub fn review(self, order: Order, filter: Filter) {
+    pub fn review(self, order: ReviewOrder, filter: Filter) {
         self.query.order.set(order);
         self.query.filter.set(filter);
         self.close();
@@ -107,7 +107,7 @@ pub fn Shell(session: Session) -> impl IntoView {
     // Building the frame and the view in one task would hold up a page that is still starting.
     let has_frame = RwSignal::new(false);
     spawn_local(async move {
-        tab::breathe().await;
+        tab::yield_now().await;
         has_frame.try_set(true);
     });
     let view = Memo::new(move |_| has_frame.get().then(|| navigation.view.get()));

@@ -3,7 +3,7 @@
 use crate::math::Window;
 
 /// A convolution with its batch norm.
-pub struct Shape {
+pub struct LayerShape {
     /// The names of the convolution and of its batch norm.
     #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "weights are packed natively"))]
     pub names: [String; 2],
@@ -14,7 +14,7 @@ pub struct Shape {
     pub relu: bool,
 }
 
-impl Shape {
+impl LayerShape {
     fn new(names: [String; 2], size: usize, stride: usize, inputs: usize, outputs: usize) -> Self {
         Self { names, window: Window { size, stride }, inputs, outputs, relu: true }
     }
@@ -26,23 +26,23 @@ impl Shape {
 }
 
 /// Layers that run in turn.
-pub struct Block<Layer> {
-    pub layers: Vec<Layer>,
+pub struct LayerBlock<L> {
+    pub layers: Vec<L>,
     /// Whether the block's input is added to its output.
     pub residual: bool,
 }
 
-enum Plan {
+enum BlockSpec {
     /// Window size, stride and output channels.
     Plain(usize, usize, usize),
     /// A universal inverted bottleneck: sizes of the depthwise windows before and after the
     /// expansion (0 for none), stride, expanded channels and output channels.
     Bottleneck(usize, usize, usize, usize, usize),
 }
-use Plan::{Bottleneck, Plain};
+use BlockSpec::{Bottleneck, Plain};
 
 const STEM_CHANNELS: usize = 32;
-const STAGES: [&[Plan]; 5] = [
+const STAGES: [&[BlockSpec]; 5] = [
     &[Plain(3, 2, 32), Plain(1, 1, 32)],
     &[Plain(3, 2, 96), Plain(1, 1, 64)],
     &[
@@ -65,9 +65,9 @@ const STAGES: [&[Plan]; 5] = [
 ];
 
 /// Everything before the pooling, and the one layer after it.
-pub fn body_and_head() -> (Vec<Block<Shape>>, Shape) {
-    let stem = Shape::new(["conv_stem", "bn1"].map(String::from), 3, 2, 3, STEM_CHANNELS);
-    let mut body = vec![Block { layers: vec![stem], residual: false }];
+pub fn body_and_head() -> (Vec<LayerBlock<LayerShape>>, LayerShape) {
+    let stem = LayerShape::new(["conv_stem", "bn1"].map(String::from), 3, 2, 3, STEM_CHANNELS);
+    let mut body = vec![LayerBlock { layers: vec![stem], residual: false }];
     let mut channels = STEM_CHANNELS;
     for (stage, plans) in STAGES.iter().enumerate() {
         for (index, plan) in plans.iter().enumerate() {
@@ -77,28 +77,34 @@ pub fn body_and_head() -> (Vec<Block<Shape>>, Shape) {
         }
     }
     let names = ["conv_head", "norm_head"].map(String::from);
-    (body, Shape::new(names, 1, 1, channels, super::FEATURES))
+    (body, LayerShape::new(names, 1, 1, channels, super::FEATURES))
 }
 
-fn block(plan: &Plan, name: &str, inputs: usize) -> Block<Shape> {
+fn block(plan: &BlockSpec, name: &str, inputs: usize) -> LayerBlock<LayerShape> {
     match *plan {
         Plain(size, stride, outputs) => {
             let names = [format!("{name}.conv"), format!("{name}.bn1")];
-            Block {
-                layers: vec![Shape::new(names, size, stride, inputs, outputs)],
+            LayerBlock {
+                layers: vec![LayerShape::new(names, size, stride, inputs, outputs)],
                 residual: false,
             }
         }
         Bottleneck(before, after, stride, expanded, outputs) => {
             let names = |part| [format!("{name}.{part}.conv"), format!("{name}.{part}.bn")];
             let mut layers = vec![
-                Shape { relu: false, ..Shape::new(names("dw_start"), before, 1, 1, inputs) },
-                Shape::new(names("pw_exp"), 1, 1, inputs, expanded),
-                Shape::new(names("dw_mid"), after, stride, 1, expanded),
-                Shape { relu: false, ..Shape::new(names("pw_proj"), 1, 1, expanded, outputs) },
+                LayerShape {
+                    relu: false,
+                    ..LayerShape::new(names("dw_start"), before, 1, 1, inputs)
+                },
+                LayerShape::new(names("pw_exp"), 1, 1, inputs, expanded),
+                LayerShape::new(names("dw_mid"), after, stride, 1, expanded),
+                LayerShape {
+                    relu: false,
+                    ..LayerShape::new(names("pw_proj"), 1, 1, expanded, outputs)
+                },
             ];
             layers.retain(|layer| layer.window.size > 0);
-            Block { layers, residual: stride == 1 && inputs == outputs }
+            LayerBlock { layers, residual: stride == 1 && inputs == outputs }
         }
     }
 }

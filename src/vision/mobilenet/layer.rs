@@ -2,19 +2,19 @@
 
 use ndarray::ArrayView2;
 
-use super::architecture::Shape;
+use super::architecture::LayerShape;
 use crate::math::{Depthwise, Finish, Packed};
 use crate::vision::weights::{WeightsError, read_halves};
 
 /// A square of pixels. The buffer only grows, so that a pass allocates and clears nothing.
 #[derive(Default)]
-pub struct Map {
+pub struct Activations {
     side: usize,
     channels: usize,
     buffer: Vec<f32>,
 }
 
-impl Map {
+impl Activations {
     pub fn side(&self) -> usize {
         self.side
     }
@@ -41,8 +41,8 @@ impl Map {
     }
 }
 
-pub struct Layer {
-    shape: Shape,
+pub struct Convolution {
+    shape: LayerShape,
     filters: Filters,
     bias: Vec<f32>,
 }
@@ -52,10 +52,10 @@ enum Filters {
     Depthwise(Depthwise),
 }
 
-impl Layer {
+impl Convolution {
     /// Takes a layer off the front of `packed`: little-endian `f16`, with a row of output channels
     /// for each tap and input channel, then a row of biases.
-    pub fn read(shape: Shape, packed: &mut &[u8]) -> Result<Self, WeightsError> {
+    pub fn read(shape: LayerShape, packed: &mut &[u8]) -> Result<Self, WeightsError> {
         let weights = read_halves(packed, shape.depth() * shape.outputs)?;
         let bias = read_halves(packed, shape.outputs)?;
         let weights = ArrayView2::from_shape((shape.depth(), shape.outputs), &weights);
@@ -68,8 +68,8 @@ impl Layer {
     }
 
     /// Writes the result to `out` or, with `accumulate`, adds it to what is there.
-    pub fn apply(&self, input: &Map, accumulate: bool, out: &mut Map) {
-        let Shape { window, outputs, relu, .. } = self.shape;
+    pub fn apply(&self, input: &Activations, accumulate: bool, out: &mut Activations) {
+        let LayerShape { window, outputs, relu, .. } = self.shape;
         let side = window.output_side(input.side);
         let out = out.reshape(side, outputs);
         let finish = Finish { bias: Some(&self.bias), accumulate, relu };
@@ -93,7 +93,7 @@ impl Layer {
     }
 
     /// Copies what the window sees at each pixel of output row `y` into a row of `patches`.
-    fn gather_patches(&self, input: &Map, y: usize, patches: &mut [f32]) {
+    fn gather_patches(&self, input: &Activations, y: usize, patches: &mut [f32]) {
         let (window, channels) = (self.shape.window, input.channels);
         let (tap_rows, top) = window.taps(y, input.side);
         for (x, patch) in patches.chunks_exact_mut(self.shape.depth()).enumerate() {

@@ -11,8 +11,8 @@ use std::mem::swap;
 pub use pack::pack_mobilenet;
 
 use super::{FeatureMap, Picture, WeightsError};
-use architecture::{Block, body_and_head};
-use layer::{Layer, Map};
+use architecture::{LayerBlock, body_and_head};
+use layer::{Activations, Convolution};
 
 pub const FEATURES: usize = 1280;
 /// The sides of the maps that are handed out.
@@ -20,13 +20,13 @@ const KEPT_SIDES: [usize; 2] = [14, 7];
 
 /// The network with its working memory.
 pub struct MobileNet {
-    body: Vec<Block<Layer>>,
-    head: Layer,
+    body: Vec<LayerBlock<Convolution>>,
+    head: Convolution,
     /// What passes from block to block.
-    trunk: Map,
+    trunk: Activations,
     /// What passes between the layers of a block.
-    branch: Map,
-    spare: Map,
+    branch: Activations,
+    spare: Activations,
 }
 
 impl MobileNet {
@@ -34,12 +34,12 @@ impl MobileNet {
     pub const SIDE: usize = 224;
 
     pub fn new(mut packed_weights: &[u8]) -> Result<Self, WeightsError> {
-        let mut read = |shape| Layer::read(shape, &mut packed_weights);
+        let mut read = |shape| Convolution::read(shape, &mut packed_weights);
         let (blocks, head) = body_and_head();
         let mut body = Vec::new();
-        for Block { layers, residual } in blocks {
+        for LayerBlock { layers, residual } in blocks {
             let layers = layers.into_iter().map(&mut read).collect::<Result<_, _>>()?;
-            body.push(Block { layers, residual });
+            body.push(LayerBlock { layers, residual });
         }
         let head = read(head)?;
         if !packed_weights.is_empty() {
@@ -74,9 +74,9 @@ impl MobileNet {
     }
 
     /// Shows `watch` what each block takes in, and what the last gives out.
-    fn run(&mut self, mut watch: impl FnMut(&Map)) -> Vec<f32> {
+    fn run(&mut self, mut watch: impl FnMut(&Activations)) -> Vec<f32> {
         let Self { body, head, trunk, branch, spare } = self;
-        for Block { layers, residual } in body {
+        for LayerBlock { layers, residual } in body {
             watch(trunk);
             let (first, rest) = layers.split_first().expect("a block has layers");
             first.apply(trunk, false, branch);

@@ -1,6 +1,6 @@
 //! From the published weights to the file that the site ships.
 
-use super::architecture::{Shape, body_and_head};
+use super::architecture::{LayerShape, body_and_head};
 use crate::vision::weights::{Published, WeightsError, halves};
 
 const BATCH_NORM_EPSILON: f32 = 1e-5;
@@ -16,9 +16,9 @@ pub fn pack_mobilenet(safetensors: &[u8]) -> Result<Vec<u8>, WeightsError> {
     Ok(packed)
 }
 
-/// One layer's values in the order in which `Layer::read` takes them.
-fn folded(tensors: &Published, shape: &Shape) -> Result<Vec<f32>, WeightsError> {
-    let Shape { names: [convolution, norm], window, inputs, outputs, .. } = shape;
+/// One layer's values in the order in which `Convolution::read` takes them.
+fn folded(tensors: &Published, shape: &LayerShape) -> Result<Vec<f32>, WeightsError> {
+    let LayerShape { names: [convolution, norm], window, inputs, outputs, .. } = shape;
     let dimensions = [*outputs, *inputs, window.size, window.size];
     let weights = tensors.tensor(&format!("{convolution}.weight"), &dimensions)?;
     let statistic = |name| tensors.tensor(&format!("{norm}.{name}"), &[*outputs]);

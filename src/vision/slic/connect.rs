@@ -13,13 +13,13 @@ const CRUMB_RATIO: usize = 8;
 /// Runs of pixels with one centre, joined into pieces by union-find.
 #[derive(Default)]
 pub struct Fragments {
-    runs: Vec<Run>,
+    runs: Vec<PixelRun>,
     last_row: Range<usize>,
     /// Pairs of runs that touch but have different centres.
     contacts: Vec<[usize; 2]>,
 }
 
-struct Run {
+struct PixelRun {
     span: Range<usize>,
     centre: u32,
     parent: usize,
@@ -32,7 +32,7 @@ impl Fragments {
         let (first, mut above) = (self.runs.len(), self.last_row.clone());
         for (span, centre) in spans(centres) {
             let (run, end) = (self.runs.len(), span.end);
-            self.runs.push(Run { sum: lab.sum(y, span.clone()), span, centre, parent: run });
+            self.runs.push(PixelRun { sum: lab.sum(y, span.clone()), span, centre, parent: run });
             self.contacts.extend((run > first).then(|| [run - 1, run]));
             for other in above.clone() {
                 if self.runs[other].centre == centre {

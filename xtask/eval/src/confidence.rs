@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use coppice::simulate::{Manner, Session, judge_predictions};
+use coppice::simulate::{Manner, Simulation, judge_predictions};
 use serde::Serialize;
 
 use crate::figure::{Figure, share};
@@ -45,7 +45,7 @@ pub fn evaluate(images: &Images, trials: u64) -> Report {
 }
 
 impl Claim {
-    fn record(&mut self, session: &Session, truth: &[usize]) {
+    fn record(&mut self, session: &Simulation, truth: &[usize]) {
         let judged = judge_predictions(session.predictions(), session.ledger().labeling(), truth);
         if !judged.is_empty() {
             let confidence: f64 = judged.iter().map(|&(confidence, _)| f64::from(confidence)).sum();

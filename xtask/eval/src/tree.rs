@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::Result;
 use coppice::guide::Strategy;
 use coppice::project::{Action, ItemId, Ledger};
-use coppice::simulate::{Manner, Session};
+use coppice::simulate::{Manner, Simulation};
 use serde::Serialize;
 
 use crate::classes::{Classes, steps};
@@ -55,7 +55,7 @@ pub fn evaluate(images: &Images, classes: &Classes, trials: u64) -> Result<Repor
         let collection = Collection::whole(&images.split(SHARE_USED, seed).0, seed);
         for (name, manner) in ANNOTATORS {
             let mut session =
-                Session::resume(start.clone(), collection.annotator(manner), |ledger, open| {
+                Simulation::resume(start.clone(), collection.annotator(manner), |ledger, open| {
                     collection.guide.plan(Strategy::Guided, ledger, open)
                 });
             for multiple in BUDGETS {
@@ -69,7 +69,7 @@ pub fn evaluate(images: &Images, classes: &Classes, trials: u64) -> Result<Repor
 }
 
 impl Measures {
-    fn record(&mut self, collection: &Collection, session: &Session) {
+    fn record(&mut self, collection: &Collection, session: &Simulation) {
         let (labeling, tree) = (session.ledger().labeling(), session.ledger().labels());
         let beliefs = collection.guide.beliefs(session.ledger());
         let (mut right, mut leaf_steps, mut export_steps) = (0, 0, 0);

@@ -3,7 +3,7 @@
 use coppice::guide::{Atlas, Guide, Order, Plan, Strategy, hcgl_questions};
 use coppice::math::{LocalSearcher, Reduction};
 use coppice::project::Ledger;
-use coppice::simulate::{Annotator, Manner, Session};
+use coppice::simulate::{Annotator, Manner, Simulation};
 use futures::executor::block_on;
 use ndarray::{Array2, Axis};
 use rand::SeedableRng;
@@ -68,15 +68,15 @@ impl Collection {
         Annotator::new(manner, self.truth.clone(), self.seed)
     }
 
-    pub fn guided(&self, manner: Manner) -> Session<'_> {
-        Session::new(self.annotator(manner), |ledger, on_screen| {
+    pub fn guided(&self, manner: Manner) -> Simulation<'_> {
+        Simulation::new(self.annotator(manner), |ledger, on_screen| {
             self.guide.plan(Strategy::Guided, ledger, on_screen)
         })
     }
 
     /// HCGL alone: it has no use for predictions, and ends when its groups do.
-    pub fn hcgl(&self, manner: Manner, order: Order, least_size: u32) -> Session<'_> {
-        Session::new(self.annotator(manner), move |ledger, on_screen| Plan {
+    pub fn hcgl(&self, manner: Manner, order: Order, least_size: u32) -> Simulation<'_> {
+        Simulation::new(self.annotator(manner), move |ledger, on_screen| Plan {
             questions: hcgl_questions(self.guide.atlas(), order, least_size, ledger, on_screen),
             ..Plan::default()
         })

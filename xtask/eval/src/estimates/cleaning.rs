@@ -4,7 +4,7 @@ use std::fmt;
 
 use coppice::guide::Strategy;
 use coppice::project::ItemId;
-use coppice::simulate::{Annotator, Manner, Session};
+use coppice::simulate::{Annotator, Manner, Simulation};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Serialize;
@@ -32,10 +32,11 @@ impl Record {
         };
         let claims = Vec::from_iter(truth.iter().map(plant));
         let start = Annotator::imported((0..).map(ItemId).zip(claims.iter().copied()));
-        let mut session =
-            Session::resume(start, collection.annotator(Manner::Careful), |ledger, on_screen| {
-                collection.guide.plan(Strategy::Guided, ledger, on_screen)
-            });
+        let mut session = Simulation::resume(
+            start,
+            collection.annotator(Manner::Careful),
+            |ledger, on_screen| collection.guide.plan(Strategy::Guided, ledger, on_screen),
+        );
         while let Some(question) = session.current() {
             for tile in &question.tiles {
                 let Some(label) = tile.proposal.or(question.proposal) else { continue };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use coppice::simulate::Session;
+use coppice::simulate::Simulation;
 use serde::Serialize;
 
 use super::Rate;
@@ -22,7 +22,7 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn add(&mut self, session: &mut Session) {
+    pub fn add(&mut self, session: &mut Simulation) {
         let mut forecasts = Vec::new();
         for _ in 0..MOST_PAGES {
             if let Some(outlook) = session.predictions().outlook {

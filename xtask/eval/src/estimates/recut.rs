@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::Result;
 use coppice::guide::Strategy;
 use coppice::project::Ledger;
-use coppice::simulate::{Annotator, Manner, Session, judge_predictions};
+use coppice::simulate::{Annotator, Manner, Simulation, judge_predictions};
 use coppice::vision::DEFAULT_REGIONS;
 use serde::Serialize;
 
@@ -70,9 +70,9 @@ pub fn evaluate(folder: &MaskedFolder, features: Features, trials: u64) -> Resul
     Ok(report)
 }
 
-fn session(cut: &Cut, start: Ledger, manner: Manner, seed: u64) -> Session<'_> {
+fn session(cut: &Cut, start: Ledger, manner: Manner, seed: u64) -> Simulation<'_> {
     let annotator = Annotator::new(manner, cut.collection.truth.clone(), seed);
-    Session::resume(start, annotator, |ledger, on_screen| {
+    Simulation::resume(start, annotator, |ledger, on_screen| {
         cut.collection.guide.plan(Strategy::Guided, ledger, on_screen)
     })
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use coppice::guide::Strategy;
-use coppice::simulate::{Manner, Session};
+use coppice::simulate::{Manner, Simulation};
 use serde::Serialize;
 
 use super::Rate;
@@ -28,7 +28,7 @@ impl Record {
                 while session.ledger().entries().len() < pages && session.step() {}
                 let checker = collection.annotator(Manner::Careful);
                 let mut check =
-                    Session::resume(session.ledger().clone(), checker, |ledger, on_screen| {
+                    Simulation::resume(session.ledger().clone(), checker, |ledger, on_screen| {
                         collection.guide.plan(Strategy::Guided, ledger, on_screen)
                     });
                 if let Some(report) = check.spot_check(&collection.guide) {

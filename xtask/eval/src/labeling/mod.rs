@@ -7,7 +7,7 @@ pub mod singles;
 
 use coppice::guide::{Order, Reason};
 use coppice::project::{Action, Assignment, ItemId, Ledger};
-use coppice::simulate::{Annotator, Manner, Session};
+use coppice::simulate::{Annotator, Manner, Simulation};
 
 pub use report::Report;
 pub use scorer::{Scorer, Vote, best};
@@ -139,7 +139,7 @@ impl Trial {
 }
 
 /// The log after the last answer that fits in the budget.
-pub fn run_until(session: &mut Session, budget: usize) -> Ledger {
+pub fn run_until(session: &mut Simulation, budget: usize) -> Ledger {
     while session.interactions() < budget && session.step() {}
     let mut ledger = session.ledger().clone();
     if session.interactions() > budget {

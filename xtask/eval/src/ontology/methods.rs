@@ -6,7 +6,7 @@ const WHOLE_IMAGE: [f32; 3] = [1.0, 0.0, 0.0];
 
 /// The grid that a plain SVM is tuned on.
 const SOFTNESSES: [f32; 4] = [0.01, 0.05, 0.3, 1.5];
-const EVENINGS: [f32; 2] = [0.0, 0.67];
+const STANDARDISATIONS: [f32; 2] = [0.0, 0.67];
 const SHARPNESSES: [f32; 4] = [1.0, 2.5, 6.0, 15.0];
 
 pub const METHODS: [Method; 7] = [
@@ -98,11 +98,11 @@ impl Method {
 fn grid(parts: [f32; 3]) -> Vec<Recipe> {
     let mut recipes = Vec::new();
     for softness in SOFTNESSES {
-        for evening in EVENINGS {
+        for standardisation in STANDARDISATIONS {
             recipes.extend(SHARPNESSES.map(|sharpness| Recipe {
                 parts,
                 attributes: 0.0,
-                evening,
+                standardisation,
                 softness,
                 folds_left_out: 0,
                 sharpness,

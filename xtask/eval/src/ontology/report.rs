@@ -27,13 +27,13 @@ pub struct Row {
     /// By the number of classifiers.
     pub smaller_bags: BTreeMap<usize, Measures>,
     softness: f32,
-    evening: f32,
+    standardisation: f32,
     sharpness: f32,
 }
 
 impl Row {
-    pub fn new(Recipe { softness, evening, sharpness, .. }: Recipe) -> Self {
-        Self { softness, evening, sharpness, ..Self::default() }
+    pub fn new(Recipe { softness, standardisation, sharpness, .. }: Recipe) -> Self {
+        Self { softness, standardisation, sharpness, ..Self::default() }
     }
 }
 
@@ -46,12 +46,15 @@ impl fmt::Display for Report {
         )?;
         writeln!(out, "| --- | --- | --- | --- | --- | --- | --- |")?;
         for (method, row) in rows() {
-            let Row { measures, training_seconds, softness, evening, sharpness, .. } = row;
+            let Row { measures, training_seconds, softness, standardisation, sharpness, .. } = row;
             let [map, accuracy, confidence] =
                 [&measures.map, &measures.accuracy, &measures.confidence].map(Figure::percent);
             let (title, distance) = (method.title, &measures.tree_distance);
             write!(out, "| {title} | {map} | {distance:.3} | {accuracy} | {confidence} ")?;
-            writeln!(out, "| {training_seconds:.2} | {softness}, {evening}, {sharpness} |")?;
+            writeln!(
+                out,
+                "| {training_seconds:.2} | {softness}, {standardisation}, {sharpness} |"
+            )?;
         }
 
         writeln!(out, "\n| Method | Classifiers | mAP | Tree distance |")?;

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::interact::{Command, Painter, Picture, Showing};
+use crate::interact::{Command, CutImage, Painter, Showing};
 use crate::present::review::by_path;
 use crate::project::{ItemId, LabelId};
 use crate::ui::session::Session;
@@ -11,13 +11,13 @@ const ZOOM_STEP: f64 = 1.5;
 const MOST_ZOOM_STEPS: i32 = 5;
 
 #[derive(Clone, Copy)]
-pub struct Studio {
+pub struct PaintState {
     session: Session,
     chosen: RwSignal<Option<ItemId>>,
     /// The images that have been cut, by path, so that frames follow each other.
     pub images: Memo<Vec<ItemId>>,
     pub place: Memo<usize>,
-    pub picture: Memo<Option<Picture>>,
+    pub picture: Memo<Option<CutImage>>,
     /// The image whose regions have been drawn.
     pub drawn: RwSignal<Option<ItemId>>,
     pub showing: Memo<Option<Showing>>,
@@ -37,7 +37,7 @@ struct Guesses {
     version: u64,
 }
 
-impl Studio {
+impl PaintState {
     pub fn new(session: Session, chosen: RwSignal<Option<ItemId>>) -> Self {
         let images = Memo::new(move |_| {
             let (regions, whole) = (session.catalog.read(), session.whole());
@@ -53,7 +53,7 @@ impl Studio {
         });
         let picture = Memo::new(move |_| {
             let image = *images.read().get(place.get())?;
-            Some(Picture { image, regions: session.catalog.read().regions_in(image).collect() })
+            Some(CutImage { image, regions: session.catalog.read().regions_in(image).collect() })
         });
         let guesses = Memo::new(move |earlier: Option<&Guesses>| {
             let (picture, earlier) = (picture.read(), earlier.cloned().unwrap_or_default());

@@ -4,12 +4,12 @@ use leptos::task::spawn_local;
 
 /// Background work that runs once at a time, and once more if it is asked for meanwhile.
 #[derive(Default)]
-pub struct Chore {
+pub struct BackgroundTask {
     running: Cell<bool>,
     wanted: Cell<bool>,
 }
 
-impl Chore {
+impl BackgroundTask {
     pub fn is_running(&self) -> bool {
         self.running.get()
     }

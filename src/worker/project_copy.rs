@@ -14,7 +14,7 @@ use crate::learn::Predictions;
 use crate::project::{Arrival, Catalog, Entry, ItemId, Ledger};
 
 #[derive(Default)]
-pub(super) struct Mirror {
+pub(super) struct ProjectCopy {
     pub project: ProjectId,
     pub arrivals: Vec<Bytes>,
     pub catalog: Catalog,
@@ -24,12 +24,12 @@ pub(super) struct Mirror {
 }
 
 thread_local! {
-    static MIRROR: RefCell<Rc<Mirror>> = RefCell::default();
+    static PROJECT_COPY: RefCell<Rc<ProjectCopy>> = RefCell::default();
 }
 
-impl Mirror {
+impl ProjectCopy {
     pub fn current() -> Rc<Self> {
-        MIRROR.with_borrow(Rc::clone)
+        PROJECT_COPY.with_borrow(Rc::clone)
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {
@@ -51,7 +51,7 @@ impl Mirror {
 
 /// Makes a worker a clerk.
 #[derive(Serialize, Deserialize)]
-pub struct Brief {
+pub struct LoadProject {
     pub project: ProjectId,
     pub arrivals: Vec<Bytes>,
     pub entries: Parcel<Vec<Entry>>,
@@ -59,8 +59,8 @@ pub struct Brief {
     pub region_predictions: Parcel<Predictions>,
 }
 
-impl Job for Brief {
-    const NAME: &str = "brief";
+impl Job for LoadProject {
+    const NAME: &str = "load project";
     type Output = ();
 
     async fn run(self) -> Result<()> {
@@ -68,7 +68,7 @@ impl Job for Brief {
             .arrivals
             .iter()
             .map(|record| Parcel::<Arrival>::from_bytes(record.0.clone()).open());
-        MIRROR.set(Rc::new(Mirror {
+        PROJECT_COPY.set(Rc::new(ProjectCopy {
             catalog: arrivals.collect::<Result<Catalog>>()?,
             arrivals: self.arrivals,
             ledger: self.entries.open()?.into_iter().collect(),

@@ -13,7 +13,7 @@ pub const COLUMNS: usize = 4;
 pub const VISIBLE: usize = 8;
 
 #[derive(Default)]
-pub struct Desk {
+pub struct FakePage {
     pub gestures: Gestures,
     pub now_ms: f64,
     pub focus: Option<Focus>,
@@ -44,8 +44,8 @@ pub fn question(
 }
 
 impl Views {
-    pub fn picture(&self) -> Picture {
-        Picture {
+    pub fn picture(&self) -> CutImage {
+        CutImage {
             image: ItemId(0),
             regions: (self.first..self.first + VISIBLE).map(ItemId::from_index).collect(),
         }
@@ -81,7 +81,7 @@ impl Views {
     }
 }
 
-impl Screen for Views {
+impl CommandTarget for Views {
     fn view(&self) -> View {
         self.view
     }
@@ -122,16 +122,16 @@ impl Screen for Views {
     }
 }
 
-impl Desk {
+impl FakePage {
     /// Pages of six tiles each that propose the first of the labels, with the first page well seen.
     pub fn with_labels(paths: &[&str]) -> Self {
-        let mut desk = Self::default();
-        paths.iter().for_each(|path| desk.give(path, [], Source::Seen));
-        let proposal = desk.screen.ledger.labels().find(paths[0]);
+        let mut app = Self::default();
+        paths.iter().for_each(|path| app.give(path, [], Source::Seen));
+        let proposal = app.screen.ledger.labels().find(paths[0]);
         for first in [12, 6, 0] {
-            desk.ask(question(first..first + 6, proposal, Reason::Group));
+            app.ask(question(first..first + 6, proposal, Reason::Group));
         }
-        desk
+        app
     }
 
     pub fn ask(&mut self, question: Question) {
