@@ -155,11 +155,12 @@ impl Gestures {
             Input::Button(_) | Input::Press => true,
             Input::Text(_) | Input::Tick => false,
         };
-        if is_due && self.pending_label().is_some() && self.view == View::Label {
-            self.key_answered_ms = Some(now_ms);
-        }
+        let before = screen.showing();
         let earlier =
             if is_due || ends_digits { self.settle_digits(screen) } else { Response::default() };
+        if is_due && screen.showing() != before {
+            self.key_answered_ms = Some(now_ms);
+        }
         self.look_at(screen, now_ms);
         let response = match input {
             Input::Key(press, focus) => self.key(&press, focus, now_ms, labels, screen),

@@ -43,15 +43,21 @@ pub fn predict(
     neighbours: &Neighbours,
     ledger: &Ledger,
 ) -> Vec<(ItemId, LabelId)> {
-    let likeliest = Beliefs::without(fold, points, neighbours, ledger).predictions.likeliest;
+    // Accepted labels came from a classifier that knew the fold.
+    let accepted = ledger.labeling().labelled().filter(|(_, held)| held.source == Source::Accepted);
+    let hidden = fold.iter().chain(accepted.map(|(item, _)| item)).collect();
+    let likeliest = Beliefs::without(&hidden, points, neighbours, ledger).predictions.likeliest;
     fold.iter().filter_map(|item| Some((item, (*likeliest.get(item.index())?)?.label))).collect()
 }
+
+/// With fewer labels than this to test on, chance alone moves an accuracy by several points.
+const LEAST_TESTED: usize = 100;
 
 /// How often a classifier would be right on more images like those of the collection.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Accuracy {
     pub share: f32,
-    /// How far off that may be, for the sake of the items that have no label to test it on.
+    /// How far off that may be, where the labels to test it on are few or unchecked.
     pub margin: f32,
 }
 
@@ -64,7 +70,7 @@ impl Accuracy {
         labeling: &Labeling,
     ) -> Option<Self> {
         let labels = labeling.labels();
-        let (mut tested, mut right, mut chosen) = (0, 0.0, 0);
+        let (mut tested, mut right, mut chosen, mut inherited_doubt) = (0, 0.0, 0, 0.0);
         for (item, held) in labeling.labelled().filter(|(_, held)| held.source != Source::Accepted)
         {
             let Some(&predicted) = held_out.get(&item) else { continue };
@@ -76,6 +82,7 @@ impl Accuracy {
                 1.0
             };
             right += f32::from(agrees) * worth;
+            inherited_doubt += 1.0 - worth;
             tested += 1;
             chosen += usize::from(held.source != Source::Imported);
         }
@@ -85,14 +92,25 @@ impl Accuracy {
         };
         let guesses =
             Vec::from_iter((0..predictions.doubt.len()).map(ItemId::from_index).filter(is_guess));
-        if guesses.is_empty() || 2 * chosen < tested {
-            return (tested > 0).then(|| Self { share: right / tested as f32, margin: 0.0 });
+        let (mut counted, mut margin) = (tested, 0.0);
+        if !guesses.is_empty() && 2 * chosen >= tested {
+            right += guesses.iter().map(|&item| 1.0 - predictions.doubt(item)).sum::<f32>();
+            (counted, margin) = (tested + guesses.len(), predictions.outlook?.prediction_margin);
         }
-        right += guesses.iter().map(|&item| 1.0 - predictions.doubt(item)).sum::<f32>();
-        Some(Self {
-            share: right / (tested + guesses.len()) as f32,
-            margin: predictions.outlook?.prediction_margin,
-        })
+        let share = right / counted as f32;
+        margin += 0.5 * inherited_doubt / counted as f32;
+        if tested < LEAST_TESTED {
+            // Agresti and Coull's 95% interval, which is not empty at 100%.
+            let (size, share) =
+                (tested as f32 + 4.0, (share * tested as f32 + 2.0) / (tested as f32 + 4.0));
+            margin = margin.max(2.0 * (share * (1.0 - share) / size).sqrt());
+        }
+        (tested > 0).then_some(Self { share, margin })
+    }
+
+    /// That of another classifier, which is right more often by `lead` on the same items.
+    pub fn shifted(self, lead: f32) -> Self {
+        Self { share: (self.share + lead).clamp(0.0, 1.0), ..self }
     }
 
     /// Whether the share can stand alone. If not, only its range is shown.

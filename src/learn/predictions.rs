@@ -60,13 +60,16 @@ impl Predictions {
         self.doubt.get(item.index()).copied().unwrap_or(1.0)
     }
 
-    /// Takes another classifier's predictions, by item, for the items that have no label.
+    /// Takes another classifier's predictions, by item, for the items that have no label. They claim
+    /// no more than ours, since only ours allow for classes that have no label yet.
     pub fn overlay(&mut self, theirs: &[Option<Prediction>], labeling: &Labeling) {
         for (item, &theirs) in (0..self.likeliest.len()).map(ItemId::from_index).zip(theirs) {
-            if theirs
-                .is_some_and(|it| labeling.get(item).is_none() && !labeling.rejects(item, it.label))
-            {
-                self.replace(item, theirs);
+            let Some(theirs) = theirs.filter(|_| labeling.get(item).is_none()) else { continue };
+            let label =
+                labeling.labels().current(theirs.label).filter(|&it| !labeling.rejects(item, it));
+            if let Some(label) = label {
+                let confidence = theirs.confidence.min(1.0 - self.doubt(item));
+                self.replace(item, Some(Prediction { label, confidence }));
             }
         }
     }

@@ -25,7 +25,6 @@ pub struct SpotCheck {
     sample: Vec<(ItemId, LabelId)>,
     /// The sampled items that had only a prediction.
     predicted: ItemSet,
-    steps_before: usize,
 }
 
 impl SpotCheck {
@@ -48,7 +47,7 @@ impl SpotCheck {
         }
         let predicted =
             sample.iter().map(|drawn| drawn.0).filter(|&it| labeling.get(it).is_none()).collect();
-        Self { strata, sample, predicted, steps_before: ledger.steps().len() }
+        Self { strata, sample, predicted }
     }
 
     pub fn questions(&self) -> Vec<Question> {

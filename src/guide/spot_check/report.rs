@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SpotCheck;
 use crate::learn::Predictions;
-use crate::project::{Answer, ItemId, ItemSet, LabelId, Labeling, Ledger, Source, Step, Verdict};
+use crate::project::{Answer, ItemId, ItemSet, LabelId, Labeling, Ledger, Source, Verdict};
 
 /// The normal quantile of a two-sided 95% interval.
 const Z: f64 = 1.96;
@@ -51,6 +51,11 @@ pub enum NextStep {
 }
 
 impl SpotReport {
+    /// Whether one figure can stand for the interval. It cannot where much went unchecked.
+    pub fn is_precise(&self) -> bool {
+        self.interval[1] - self.interval[0] <= 0.25
+    }
+
     pub fn next_step(&self, has_questions: bool) -> NextStep {
         let worst = self.labels.first().filter(|it| it.most_strays > 0);
         match worst {
@@ -165,8 +170,7 @@ impl SpotCheck {
 
     /// The sampled items whose page got a verdict.
     fn checked(&self, ledger: &Ledger) -> ItemSet {
-        let answers =
-            Vec::from_iter(ledger.steps().skip(self.steps_before).flat_map(Step::answers));
+        let answers = Vec::from_iter(ledger.answers());
         let is_judged = |page: &&[(ItemId, LabelId)]| {
             let is_its =
                 |answer: &&&Answer| answer.shown.iter().eq(page.iter().map(|drawn| &drawn.0));

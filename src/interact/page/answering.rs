@@ -103,15 +103,17 @@ impl Page {
         let overruled =
             selected.iter().filter(|tile| tile.tag.is_some_and(|tag| tag != label)).count();
         // A click on one wrong tag and then a key is likelier meant for that tile than for the rest.
-        if is_one_gesture && !self.left_out.is_empty() && 2 * overruled > selected.len() {
+        if is_one_gesture && (1..overruled).contains(&self.left_out.len()) {
             return Ok(Reaction::saying(
-                "Nothing changed, since most of these have other tags. Right-click a tile to give it \
+                "Nothing changed, since many of these have other tags. Right-click a tile to give it \
                  a label, or type the name to give it to all.",
             ));
         }
         let name = edit.labels().name(label).to_owned();
-        let answer =
-            self.answer(Verdict::Named { label, left_out: self.left_out.clone() }, labeling);
+        // A suspect that was left out shows its old label, so keeping that label keeps it for all.
+        let keeps_all = self.suspect_label(labeling.labels()) == Some(label);
+        let left_out = if keeps_all { ItemSet::new() } else { self.left_out.clone() };
+        let answer = self.answer(Verdict::Named { label, left_out }, labeling);
         let mut reaction = self.conclude(edit, answer, label, situation)?;
         if overruled > 0 {
             reaction.message.get_or_insert(format!(

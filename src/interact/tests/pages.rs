@@ -123,6 +123,14 @@ fn a_click_and_a_key_on_a_page_of_many_tags_does_not_overrule_the_other_tiles() 
 }
 
 #[test]
+fn keeping_the_suspects_label_keeps_it_on_a_tile_that_was_left_out_too() {
+    let mut app = FakePage::with_labels(&["bike", "van"]);
+    app.give("bike", 20..23, Source::Imported);
+    app.ask(question(20..23, Some(app.id("van")), Reason::Mistake));
+    assert_eq!(&app.click(0).keys("1 Enter").labels(23)[20..], "bbb");
+}
+
+#[test]
 fn a_tiles_name_that_was_undone_does_not_come_back_with_the_page() {
     let mut app = FakePage::with_labels(&["fox", "owl"]);
     app.mark(&[0]).keys("2 Enter Enter ^z ^z Enter");

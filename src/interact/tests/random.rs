@@ -55,6 +55,7 @@ fn promises(
     match (views.view, views.queue.page()) {
         (View::Label, Some(page)) => {
             let (tiles, action) = (page.tiles(None, labeling), page.main_action(None, labeling));
+            let keeps_suspects = page.suspect_label(labeling.labels()).is_some();
             let has_marks = tiles.iter().any(|tile| tile.is_marked);
             let promise = |tile: &TileView| {
                 let is_selected = tile.state == TileState::Selected;
@@ -66,7 +67,7 @@ fn promises(
                 let takes_name = if has_marks {
                     tile.is_marked
                 } else {
-                    is_selected && !page.names_clicked_tiles()
+                    (is_selected || keeps_suspects) && !page.names_clicked_tiles()
                 };
                 (tile.item, Promise { on_enter, suggested: None, takes_name })
             };

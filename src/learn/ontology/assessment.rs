@@ -79,16 +79,19 @@ impl Assessment {
     }
 }
 
-/// Whether the ensemble is right on more of the items that both classifiers have held-out
-/// predictions for. A tie goes to the quick classifier, which keeps up with every answer.
-pub fn ensemble_is_better(
+/// By how much the ensemble is more often right, as a share of the items that both classifiers have
+/// held-out predictions for.
+pub fn ensemble_lead(
     ensemble: &BTreeMap<ItemId, LabelId>,
     quick: &BTreeMap<ItemId, LabelId>,
     labeling: &Labeling,
-) -> bool {
+) -> f32 {
     let right = |ours: &BTreeMap<ItemId, LabelId>, theirs: &BTreeMap<ItemId, LabelId>| {
         let shared = ours.iter().filter(|(item, _)| theirs.contains_key(item));
-        Assessment::of(shared.map(|(&item, &label)| (item, label)), labeling).overall().right
+        Assessment::of(shared.map(|(&item, &label)| (item, label)), labeling)
+            .overall()
+            .accuracy()
+            .unwrap_or(0.0)
     };
-    right(ensemble, quick) > right(quick, ensemble)
+    right(ensemble, quick) - right(quick, ensemble)
 }

@@ -219,11 +219,10 @@ fn both_classifiers_are_assessed_on_the_same_items() {
     with_label(&mut world.ledger, "horse", |_| Change::Remove { items: items([14]) });
 
     let (labeling, held_out) = (world.ledger.labeling(), ensemble.held_out().iter().copied());
-    assert!(ensemble_is_better(
-        &held_out.clone().collect(),
-        &always_sedan.clone().collect(),
-        labeling
-    ));
+    assert_eq!(
+        ensemble_lead(&held_out.clone().collect(), &always_sedan.clone().collect(), labeling),
+        9.0 / 16.0
+    );
     assert_eq!(Assessment::of(held_out, labeling).overall(), HitCount { right: 16, total: 16 });
     let quick = Assessment::of(always_sedan, labeling);
     let accuracies: Vec<_> =

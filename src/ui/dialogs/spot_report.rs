@@ -63,12 +63,11 @@ pub fn Report() -> impl IntoView {
         NextStep::Label => go_to(View::Label),
         NextStep::Review(label) => review(label),
     };
-    let share = percent(report.share_right.into());
-    let figure = if is_current {
-        format!("About {share} right")
-    } else {
-        format!("About {share} was right")
+    let share = match report.is_precise() {
+        true => format!("About {}", percent(report.share_right.into())),
+        false => percent_range(report.interval),
     };
+    let figure = if is_current { format!("{share} right") } else { format!("{share} was right") };
     let rows = report.labels.iter().map(row).collect_view();
     Some(view! {
         <Frame title="How good is it now?">

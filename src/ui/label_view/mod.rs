@@ -87,7 +87,7 @@ pub fn LabelView() -> impl IntoView {
         <div class="workspace">
             <LabelPanel on_pick=Callback::new(pick) current=proposal>
                 <button
-                    disabled=move || session.tally.read().labelled() == 0 || session.spot_check_pages() != 0
+                    disabled=move || session.predictions.read().doubt.is_empty() || session.spot_check_pages() != 0
                     on:click=move |_| session.start_spot_check()
                 >
                     "How good is it now?"

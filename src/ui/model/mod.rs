@@ -5,7 +5,7 @@ mod confusion;
 use leptos::prelude::*;
 
 use self::confusion::{Confusion, MostConfused};
-use super::session::Session;
+use super::session::{Guidance, Session};
 use super::widgets::{Empty, Icon};
 use crate::learn::held_out::Accuracy;
 use crate::learn::ontology::Assessment;
@@ -30,10 +30,10 @@ pub fn ModelView() -> impl IntoView {
             let own = if is_ensemble { held_out.ensemble.as_ref()? } else { &held_out.quick };
             let assessment =
                 Assessment::of(own.iter().map(|(&item, &label)| (item, label)), ledger.labeling());
-            // The quick classifier stands in where the ensemble cannot be tested.
-            let all =
-                held_out.quick.iter().chain(own).map(|(&item, &label)| (item, label)).collect();
-            let accuracy = Accuracy::new(&all, &session.predictions.read(), ledger.labeling());
+            let lead = if is_ensemble { held_out.ensemble_lead } else { 0.0 };
+            let accuracy =
+                Accuracy::new(&held_out.quick, &session.predictions.read(), ledger.labeling());
+            let accuracy = accuracy.map(|quick| quick.shifted(lead));
             Some((accuracy.filter(|_| assessment.overall().total > 0), assessment))
         })
     };
@@ -81,6 +81,10 @@ pub fn ModelView() -> impl IntoView {
             </Empty>
         }
         .into_any(),
+        false if matches!(*session.guidance.read(), Guidance::Ungrouped | Guidance::Failed(_)) => {
+            view! { <Empty icon=Icon::Similar title="Group the images first, in the Label view" /> }
+                .into_any()
+        }
         false => view! { <Empty busy=true title="Testing the classifier" /> }.into_any(),
     };
     view! {

@@ -8,7 +8,7 @@ use super::Session;
 use crate::browser::Result;
 use crate::browser::link::Parcel;
 use crate::learn::Predictions;
-use crate::learn::ontology::ensemble_is_better;
+use crate::learn::ontology::ensemble_lead;
 use crate::project::{ItemId, ItemSet, LabelId};
 use crate::worker::guidance::{DealFolds, FindOriginals, HoldOut};
 
@@ -21,16 +21,17 @@ const STALE_PART: usize = 10;
 pub struct HeldOut {
     pub quick: BTreeMap<ItemId, LabelId>,
     pub ensemble: Option<BTreeMap<ItemId, LabelId>>,
-    ensemble_is_better: bool,
+    pub ensemble_lead: f32,
     labelled: usize,
     /// The length of the log and the number of the atlas that these are true of.
     basis: (usize, usize),
 }
 
 impl Session {
+    /// A tie goes to the quick classifier, which keeps up with every answer.
     pub fn prefers_ensemble(self) -> bool {
         !self.is_model_outdated()
-            && self.held_out.read().as_ref().is_some_and(|it| it.ensemble_is_better)
+            && self.held_out.read().as_ref().is_some_and(|it| it.ensemble_lead > 0.0)
     }
 
     /// Whether [`super::SessionState::held_out`] is true of the collection as it is now.
@@ -111,8 +112,8 @@ impl Session {
         let ensemble =
             self.trained.read_untracked().as_ref().map(|trained| trained.held_out(&originals));
         let ledger = self.ledger.read_untracked();
-        let ensemble_is_better =
-            ensemble.as_ref().is_some_and(|it| ensemble_is_better(it, &quick, ledger.labeling()));
-        Ok(HeldOut { quick, ensemble, ensemble_is_better, labelled: labelled.len(), basis })
+        let ensemble_lead =
+            ensemble.as_ref().map_or(0.0, |it| ensemble_lead(it, &quick, ledger.labeling()));
+        Ok(HeldOut { quick, ensemble, ensemble_lead, labelled: labelled.len(), basis })
     }
 }
