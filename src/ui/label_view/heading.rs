@@ -65,7 +65,7 @@ pub fn Heading(drawn: Drawn) -> impl IntoView {
                     "Click to mark more, then give a name or a key. Esc cancels".to_owned()
                 }
                 (true, _) if page.names_clicked_tiles() => {
-                    "Click any with a wrong tag, and name them".to_owned()
+                    "Click any that should keep their old label".to_owned()
                 }
                 (true, 0) if page.question().is_tagged() => {
                     "Right-click any with a wrong tag".to_owned()
