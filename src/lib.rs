@@ -1,7 +1,8 @@
 //! Coppice labels folders of images a group at a time.
 //!
-//! Each module uses only those listed before it. All but the last three are plain Rust with no web
-//! type and no I/O, so the page, the evaluator and the benchmarks run the same code.
+//! Each module uses only those listed before it. Up to [`simulate`] they are plain Rust with no web
+//! type, so the page, the evaluator and the benchmarks run the same code. The rest build only for wasm.
+//! [`session`] owns the state of an open project, and `docs/architecture.md` defines the terms.
 //!
 //! # Example
 //!
@@ -58,9 +59,15 @@ pub mod guide;
 
 pub mod formats;
 
+pub mod fault;
+
 pub mod present;
 
 pub mod interact;
+
+pub mod storage;
+
+pub mod session;
 
 pub mod simulate;
 
@@ -69,6 +76,9 @@ pub mod browser;
 
 #[cfg(target_arch = "wasm32")]
 pub mod worker;
+
+#[cfg(all(target_arch = "wasm32", feature = "page"))]
+pub mod host;
 
 #[cfg(all(target_arch = "wasm32", feature = "page"))]
 pub mod ui;

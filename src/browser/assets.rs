@@ -1,5 +1,7 @@
 //! The workers and weights of this build, fetched when first needed.
 
+use std::collections::HashMap;
+
 use js_sys::{Array, JSON, Uint8Array, WebAssembly};
 use serde::Deserialize;
 use tokio::sync::OnceCell;
@@ -8,9 +10,11 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Url};
 
 use super::bindings::DecompressionStream;
-use super::link::Program;
-use super::{Fault, Result, blob, tab};
-use crate::vision::FeatureKind;
+use super::link::{Link, Parcel, Program};
+use super::{blob, tab};
+use crate::fault::{Fault, Result};
+use crate::project::ItemKind;
+use crate::vision::Network;
 
 /// Follows wasm-bindgen's script in a worker. The first message is the compiled module, whose
 /// `main` then takes over the messages. A trap inside a promise must surface as an `error` event.
@@ -28,9 +32,8 @@ struct Manifest {
     worker: Binary,
     worker_relaxed: Binary,
     decoder: Binary,
-    mobilenet: Option<String>,
-    /// In parts, since some hosts take no large file.
-    dinov2: Option<Vec<String>>,
+    /// Each network that the build had, in parts, since some hosts take no large file.
+    weights: HashMap<String, Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +42,7 @@ struct Binary {
     wasm: String,
 }
 
+/// The workers and weights that this build's manifest lists.
 pub struct Assets {
     manifest: Manifest,
     worker: OnceCell<Program>,
@@ -46,6 +50,7 @@ pub struct Assets {
 }
 
 impl Assets {
+    /// Reads the manifest that the build put into the page.
     pub fn of_this_page() -> Result<Self> {
         let element = tab::document().get_element_by_id("assets");
         let text = element.and_then(|element| element.text_content()).unwrap_or_default();
@@ -53,16 +58,24 @@ impl Assets {
         Ok(Self { manifest, worker: OnceCell::new(), decoder: OnceCell::new() })
     }
 
-    pub fn offers(&self, kind: FeatureKind) -> bool {
-        self.weight_files(kind).is_some()
+    /// Whether this build has the network's weights.
+    pub fn offers(&self, network: Network) -> bool {
+        self.weight_files(network).is_some()
     }
 
-    pub async fn weights(&self, kind: FeatureKind) -> Result<Uint8Array> {
+    /// Those that can describe items of this kind, with the default first.
+    pub fn networks_for(&self, kind: ItemKind) -> Vec<Network> {
+        let suitable = Network::by_preference(kind.traits().is_part);
+        suitable.iter().copied().filter(|&network| self.offers(network)).collect()
+    }
+
+    /// Fetches them.
+    pub async fn weights(&self, network: Network) -> Result<Parcel<[u8]>> {
         let missing =
             || Fault::new("This copy of Coppice was built without that network's weights.");
         // One at a time, since Firefox ends a service worker that has had no request for a minute.
         let mut parts = Vec::new();
-        for url in self.weight_files(kind).ok_or_else(missing)? {
+        for url in self.weight_files(network).ok_or_else(missing)? {
             parts.push(fetch_compressed(url).await?);
         }
         let whole = Uint8Array::new_with_length(parts.iter().map(Uint8Array::length).sum());
@@ -71,15 +84,12 @@ impl Assets {
             whole.set(&part, offset);
             offset += part.length();
         }
-        Ok(whole)
+        Ok(Parcel::from_bytes(whole))
     }
 
-    fn weight_files(&self, kind: FeatureKind) -> Option<&[String]> {
-        match kind {
-            FeatureKind::Gist => Some(&[]),
-            FeatureKind::MobileNet => self.manifest.mobilenet.as_ref().map(std::slice::from_ref),
-            FeatureKind::Dinov2 => self.manifest.dinov2.as_deref(),
-        }
+    fn weight_files(&self, network: Network) -> Option<&[String]> {
+        let Some(name) = network.traits().weights else { return Some(&[]) };
+        self.manifest.weights.get(name).map(Vec::as_slice)
     }
 
     /// The fastest build of the worker that this browser can run.
@@ -91,9 +101,14 @@ impl Assets {
         self.worker.get_or_try_init(fastest).await.cloned()
     }
 
-    /// The worker that holds the codecs which browsers lack.
-    pub async fn decoder(&self) -> Result<Program> {
-        self.decoder.get_or_try_init(|| compile(&self.manifest.decoder)).await.cloned()
+    /// Starts a general worker.
+    pub async fn start_worker(&self) -> Result<Link> {
+        Link::start(&self.worker().await?)
+    }
+
+    /// Starts a worker that holds the codecs which browsers lack.
+    pub async fn start_decoder(&self) -> Result<Link> {
+        Link::start(self.decoder.get_or_try_init(|| compile(&self.manifest.decoder)).await?)
     }
 }
 

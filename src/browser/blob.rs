@@ -7,7 +7,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, FileReaderSync};
 
 use super::bindings::SUBTLE_CRYPTO;
-use super::{Fault, Result};
+use crate::fault::{Fault, Result};
 use crate::project::ContentHash;
 
 /// One blob from parts that are blobs, buffers or text. A part that is a file is not copied.
@@ -17,6 +17,7 @@ pub fn join(parts: &Array, mime: &str) -> Result<Blob> {
     Ok(Blob::new_with_blob_sequence_and_options(parts, &options)?)
 }
 
+/// A blob with these bytes and this media type.
 pub fn of(bytes: &Uint8Array, mime: &str) -> Result<Blob> {
     join(&Array::of1(bytes), mime)
 }
@@ -43,6 +44,7 @@ pub struct BlobReader {
 }
 
 impl BlobReader {
+    /// Starts at the blob's first byte. Only a worker can do this.
     pub fn new(blob: &Blob) -> Result<Self> {
         Ok(Self { blob: blob.clone(), reader: FileReaderSync::new()?, position: 0 })
     }

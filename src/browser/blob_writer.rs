@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use js_sys::{Array, Uint8Array};
 use web_sys::Blob;
 
+use super::blob;
 use super::link::SharedBlob;
-use super::{Result, blob};
+use crate::fault::Result;
 
 /// Each part costs a trip to the browser's own process, and a file another when the blob is saved.
 /// So small files are copied, and gathered into parts of this size.
@@ -14,6 +15,7 @@ const PART_BYTES: usize = 4 << 20;
 const SMALL_BYTES: usize = 16 << 10;
 const MOST_LOOSE_PARTS: u32 = 512;
 
+/// Builds a large file as a blob, so that all of it is never in wasm's memory.
 #[derive(Default)]
 pub struct BlobWriter {
     /// Blobs of earlier parts.
@@ -36,11 +38,13 @@ impl BlobWriter {
         Ok(())
     }
 
+    /// Appends bytes.
     pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
         self.gathered.extend(bytes);
         if self.gathered.len() >= PART_BYTES { self.end_part() } else { Ok(()) }
     }
 
+    /// The whole file.
     pub fn finish(mut self) -> Result<SharedBlob> {
         self.end_part()?;
         blob::join(&self.folded.concat(&self.parts), "application/octet-stream").map(SharedBlob)

@@ -1,201 +1,265 @@
-//! IndexedDB as numbered shelves of records, with writes that are on disk when they return.
+//! IndexedDB as a [`Store`], with writes that are on disk when they return.
 //!
-//! The wrapper crates offer no `durability: "strict"`, and "Saved" depends on it.
+//! `indexed_db_futures` has strict durability too, but does not tell why a commit was aborted, and
+//! the person must be told when it is because the disk is full.
 
-use std::cell::RefCell;
-use std::ops::RangeInclusive;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use gloo::events::EventListener;
-use js_sys::{Array, Promise};
+use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction};
 
 use super::bindings::{Connection, options, scope};
-use super::{Fault, Result};
-use crate::project::stored::{FORMAT_VERSION, StoredError};
+use crate::fault::{Fault, Result};
+use crate::storage::library::{Library, ProjectId};
+use crate::storage::{Batch, SeriesId, Store, StoredError, Table, Write, not_updated};
 
-/// A run of numbered records inside an object store.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Shelf {
-    pub store: &'static str,
-    pub name: String,
+/// The object stores of a database. A new version only ever adds some.
+struct Schema {
+    version: u32,
+    object_stores: &'static [&'static str],
+    /// Every write claims this one, so that writes take turns, those of workers too. If Chromium is
+    /// killed with two under way in one database, it takes that for damage and deletes every
+    /// database of the site.
+    write_lock: &'static str,
 }
 
-impl Shelf {
-    pub fn new(store: &'static str, name: impl Into<String>) -> Self {
-        Self { store, name: name.into() }
-    }
+/// An earlier build refuses a later version, which keeps it from writing to a migrated project.
+const PROJECT: Schema = Schema {
+    version: 2,
+    object_stores: &[
+        "arrivals", "log", "previews", "features", "masks", "atlas", "model", "items", HANDLES,
+    ],
+    // The log is read only when a project opens, so claiming it holds up no reader.
+    write_lock: "log",
+};
 
-    fn key(&self, number: u32) -> JsValue {
-        Array::of2(&self.name.as_str().into(), &number.into()).into()
-    }
+/// Raising this version would keep a tab of an earlier build from saving its own project's summary.
+const LIBRARY: Schema = Schema { version: 1, object_stores: &["projects"], write_lock: "projects" };
 
-    fn keys(&self, numbers: &RangeInclusive<u32>) -> Result<IdbKeyRange> {
-        Ok(IdbKeyRange::bound(&self.key(*numbers.start()), &self.key(*numbers.end()))?)
+/// Holds the browser's own objects, which are no bytes and so no part of a [`Store`].
+const HANDLES: &str = "folders";
+
+fn object_store(table: Table) -> &'static str {
+    match table {
+        Table::Arrivals => "arrivals",
+        Table::Log => "log",
+        Table::Previews => "previews",
+        Table::Features => "features",
+        Table::Masks => "masks",
+        Table::Atlas => "atlas",
+        Table::Model => "model",
+        Table::Items => "items",
+        Table::Projects => "projects",
     }
 }
 
-pub enum Write {
-    Put(Shelf, u32, JsValue),
-    Delete(Shelf, RangeInclusive<u32>),
+/// What opening a database may do to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OpenMode {
+    /// Nothing. A tab of an earlier build may be at work on it.
+    AsItIs,
+    /// Raise its schema. That closes other tabs' connections, so the project's lock must be held.
+    Upgrade,
+    Create,
 }
 
+/// One database. Its records have the key `[series name, number]`.
 pub struct Database {
     name: String,
-    /// A store that every write claims, so that writes take turns, those of workers too. If Chromium
-    /// is killed with two under way in one database, it takes that for damage and deletes every
-    /// database of the site.
-    write_lock_store: &'static str,
-    connection: RefCell<Open>,
+    schema: &'static Schema,
+    connection: RefCell<OpenConnection>,
 }
 
-struct Open {
+struct OpenConnection {
     database: IdbDatabase,
     _make_way: EventListener,
 }
 
-impl Drop for Open {
+impl Drop for OpenConnection {
     fn drop(&mut self) {
         self.database.close();
     }
 }
 
 impl Database {
-    /// Opens a database, making it with `stores` if it is new. With no stores it must exist.
-    pub async fn open(
-        name: String,
-        stores: &'static [&'static str],
-        write_lock_store: &'static str,
-    ) -> Result<Self> {
-        let connection = RefCell::new(connect(&name, stores).await?);
-        Ok(Self { name, write_lock_store, connection })
+    /// A project's own database.
+    pub async fn of_project(id: ProjectId, mode: OpenMode) -> Result<Self> {
+        Self::open(id.to_string(), &PROJECT, mode).await
     }
 
-    pub async fn delete(name: &str) -> Result<()> {
-        settled(&scope().indexed_db()?.delete_database(name)?.into()).await?;
-        Ok(())
+    /// The list of projects.
+    pub async fn library() -> Result<Library<Self>> {
+        Self::open("coppice".to_owned(), &LIBRARY, OpenMode::Create).await.map(Library)
     }
 
-    pub async fn get(&self, shelf: &Shelf, number: u32) -> Result<Option<JsValue>> {
-        Ok(self.get_each(shelf, &[number]).await?.remove(0))
+    /// Deletes a project's database.
+    pub async fn delete(id: ProjectId) -> Result<()> {
+        settled(&scope().indexed_db()?.delete_database(&id.to_string())?.into()).await.map(drop)
     }
 
-    /// Quicker than one at a time, since they share a transaction.
-    pub async fn get_each(&self, shelf: &Shelf, numbers: &[u32]) -> Result<Vec<Option<JsValue>>> {
-        let store = self.reader(shelf).await?;
-        let requests = numbers.iter().map(|&number| store.get(&shelf.key(number)));
-        let requests = requests.collect::<Result<Vec<_>, _>>()?;
-        // Requests end in order, so the last one tells of all.
-        if let Some(last) = requests.last() {
-            settled(last).await?;
-        }
-        let record =
-            |request: &IdbRequest| Ok(Some(request.result()?).filter(|it| !it.is_undefined()));
-        requests.iter().map(record).collect()
+    /// Keeps an object of the browser's own, such as the handle of a folder.
+    pub async fn put_handle(&self, name: &str, number: u32, handle: &JsValue) -> Result<()> {
+        let put = |transaction: &IdbTransaction| {
+            transaction.object_store(HANDLES)?.put_with_key(handle, &key(name, number)).map(drop)
+        };
+        self.commit(vec![HANDLES], put).await
     }
 
-    /// Up to `limit` records with those numbers, in order.
-    pub async fn list(
+    /// All that were kept under this name, in order.
+    pub async fn handles(&self, name: &str) -> Result<Array> {
+        let request = self.reader(HANDLES).await?.get_all_with_key(&keys_from(name, 0)?)?;
+        Ok(settled(&request).await?.unchecked_into())
+    }
+
+    async fn open(name: String, schema: &'static Schema, mode: OpenMode) -> Result<Self> {
+        let connection = RefCell::new(connect(&name, schema, mode).await?);
+        Ok(Self { name, schema, connection })
+    }
+
+    async fn commit(
         &self,
-        shelf: &Shelf,
-        numbers: RangeInclusive<u32>,
-        limit: u32,
-    ) -> Result<Vec<JsValue>> {
-        let keys = shelf.keys(&numbers)?;
-        let request = self.reader(shelf).await?.get_all_with_key_and_limit(&keys, limit)?;
-        Ok(settled(&request).await?.unchecked_into::<Array>().to_vec())
-    }
-
-    pub async fn highest_number(&self, shelf: &Shelf) -> Result<Option<u32>> {
-        let keys = shelf.keys(&(0..=u32::MAX))?;
-        let keys = settled(&self.reader(shelf).await?.get_all_keys_with_key(&keys)?).await?;
-        let last = keys.unchecked_into::<Array>().pop().dyn_into::<Array>().ok();
-        Ok(last.and_then(|key| key.get(1).as_f64()).map(|number| number as u32))
-    }
-
-    /// Writes everything or nothing.
-    pub async fn write(&self, writes: &[Write]) -> Result<()> {
-        if writes.is_empty() {
-            return Ok(());
-        }
-        let mut stores: Vec<&str> = (writes.iter())
-            .map(|(Write::Put(shelf, ..) | Write::Delete(shelf, _))| shelf.store)
-            .chain([self.write_lock_store])
-            .collect();
-        stores.dedup();
-        let transaction = self.transaction(&stores, "readwrite").await?;
-        if let Err(fault) = writes.iter().try_for_each(|write| issue(&transaction, write)) {
+        mut object_stores: Vec<&str>,
+        issue: impl FnOnce(&IdbTransaction) -> Result<(), JsValue>,
+    ) -> Result<()> {
+        object_stores.push(self.schema.write_lock);
+        object_stores.dedup();
+        let transaction = self.transaction(&object_stores, "readwrite").await?;
+        if let Err(thrown) = issue(&transaction) {
             // It may have aborted already, and the first fault is the one to report.
             let _ = transaction.abort();
-            return Err(fault);
+            return Err(thrown.into());
         }
         let ended = Promise::new(&mut |complete, abort| {
             transaction.set_oncomplete(Some(&complete));
             transaction.set_onabort(Some(&abort));
         });
-        match JsFuture::from(ended).await {
-            Ok(_) => Ok(()),
-            Err(_) => Err(failure(transaction.error())),
-        }
+        JsFuture::from(ended).await.map(drop).map_err(|_| failure(transaction.error()))
     }
 
-    async fn reader(&self, shelf: &Shelf) -> Result<IdbObjectStore> {
-        Ok(self.transaction(&[shelf.store], "readonly").await?.object_store(shelf.store)?)
+    async fn reader(&self, object_store: &str) -> Result<IdbObjectStore> {
+        Ok(self.transaction(&[object_store], "readonly").await?.object_store(object_store)?)
     }
 
     /// Browsers drop connections at will, so a refusal is worth one reconnection.
-    async fn transaction(&self, stores: &[&str], mode: &str) -> Result<IdbTransaction> {
-        let stores: Array = stores.iter().map(|&store| JsValue::from(store)).collect();
+    async fn transaction(&self, object_stores: &[&str], mode: &str) -> Result<IdbTransaction> {
+        let names: Array = object_stores.iter().map(|&name| JsValue::from(name)).collect();
         let begin = || {
             let open = self.connection.borrow();
             let strict = options([("durability", "strict".into())]);
-            open.database.unchecked_ref::<Connection>().transaction(&stores, mode, &strict)
+            open.database.unchecked_ref::<Connection>().transaction(&names, mode, &strict)
         };
         if let Ok(transaction) = begin() {
             return Ok(transaction);
         }
-        self.connection.replace(connect(&self.name, &[]).await?);
+        self.connection.replace(connect(&self.name, self.schema, OpenMode::AsItIs).await?);
         Ok(begin()?)
     }
 }
 
-async fn connect(name: &str, stores: &'static [&'static str]) -> Result<Open> {
-    let request = scope().indexed_db()?.open_with_u32(name, FORMAT_VERSION.into())?;
-    let upgrading = request.clone();
-    let _create = EventListener::new(&request, "upgradeneeded", move |_| {
-        let database: IdbDatabase = upgrading.result().unwrap_or_default().unchecked_into();
-        let created = stores.iter().all(|store| database.create_object_store(store).is_ok());
-        if let Some(transaction) = upgrading.transaction().filter(|_| stores.is_empty() || !created)
-        {
-            let _ = transaction.abort();
+impl Store for Database {
+    async fn read(&self, series: &SeriesId, first: u32, limit: u32) -> Result<Vec<Vec<u8>>> {
+        let records = self.reader(object_store(series.table)).await?;
+        let request =
+            records.get_all_with_key_and_limit(&keys_from(&series.name, first)?, limit)?;
+        Ok(settled(&request).await?.unchecked_into::<Array>().iter().map(bytes).collect())
+    }
+
+    async fn read_each(&self, series: &SeriesId, numbers: &[u32]) -> Result<Vec<Option<Vec<u8>>>> {
+        let records = self.reader(object_store(series.table)).await?;
+        let requests = numbers.iter().map(|&number| records.get(&key(&series.name, number)));
+        let requests = requests.collect::<Result<Vec<_>, _>>()?;
+        // Requests end in order, so the last one tells of all.
+        if let Some(last) = requests.last() {
+            settled(last).await?;
         }
-    });
-    let database: IdbDatabase = settled(&request)
-        .await
-        .map_err(|fault| {
-            match request.error().ok().flatten().map(|error| error.name()).as_deref() {
-                Some("VersionError") => StoredError::Newer.into(),
-                Some("AbortError") => Fault::new("The browser no longer has this project's data."),
-                _ => fault,
+        let record = |request: &IdbRequest| {
+            Ok(Some(request.result()?).filter(|it| !it.is_undefined()).map(bytes))
+        };
+        requests.iter().map(record).collect()
+    }
+
+    async fn numbers(&self, series: &SeriesId) -> Result<Vec<u32>> {
+        let records = self.reader(object_store(series.table)).await?;
+        let keys = settled(&records.get_all_keys_with_key(&keys_from(&series.name, 0)?)?).await?;
+        let number = |key: JsValue| Some(key.unchecked_into::<Array>().get(1).as_f64()? as u32);
+        Ok(keys.unchecked_into::<Array>().iter().filter_map(number).collect())
+    }
+
+    async fn write(&self, Batch(writes): Batch) -> Result<()> {
+        if writes.is_empty() {
+            return Ok(());
+        }
+        let object_stores = writes.iter().map(|(series, _)| object_store(series.table)).collect();
+        let issue = |transaction: &IdbTransaction| {
+            for (SeriesId { table, name }, write) in writes {
+                let records = transaction.object_store(object_store(table))?;
+                match write {
+                    Write::Put(number, record) => {
+                        records.put_with_key(&Uint8Array::from(&*record), &key(&name, number))?
+                    }
+                    Write::Delete(number) => records.delete(&key(&name, number))?,
+                    Write::Clear => records.delete(&keys_from(&name, 0)?)?,
+                };
             }
-        })?
-        .unchecked_into();
-    let closing = database.clone();
-    let _make_way = EventListener::new(&database, "versionchange", move |_| closing.close());
-    Ok(Open { database, _make_way })
+            Ok(())
+        };
+        self.commit(object_stores, issue).await
+    }
 }
 
-fn issue(transaction: &IdbTransaction, write: &Write) -> Result<()> {
-    match write {
-        Write::Put(shelf, number, record) => {
-            transaction.object_store(shelf.store)?.put_with_key(record, &shelf.key(*number))?
-        }
-        Write::Delete(shelf, numbers) => {
-            transaction.object_store(shelf.store)?.delete(&shelf.keys(numbers)?.into())?
-        }
+fn key(name: &str, number: u32) -> JsValue {
+    Array::of2(&name.into(), &number.into()).into()
+}
+
+fn keys_from(name: &str, first: u32) -> Result<JsValue, JsValue> {
+    IdbKeyRange::bound(&key(name, first), &key(name, u32::MAX)).map(JsValue::from)
+}
+
+fn bytes(record: JsValue) -> Vec<u8> {
+    record.unchecked_into::<Uint8Array>().to_vec()
+}
+
+async fn connect(name: &str, schema: &'static Schema, mode: OpenMode) -> Result<OpenConnection> {
+    let request = match mode {
+        OpenMode::AsItIs => scope().indexed_db()?.open(name)?,
+        _ => scope().indexed_db()?.open_with_u32(name, schema.version)?,
     };
-    Ok(())
+    // The object stores that were there, if the browser asked for an upgrade.
+    let found = Rc::new(Cell::new(None));
+    let _upgrade = EventListener::new(&request, "upgradeneeded", {
+        let (request, found) = (request.clone(), found.clone());
+        move |_| {
+            let database: IdbDatabase = request.result().unwrap_or_default().unchecked_into();
+            let existing = database.object_store_names();
+            found.set(Some(existing.length()));
+            let mut missing = schema.object_stores.iter().filter(|name| !existing.contains(name));
+            let is_allowed = existing.length() > 0 || mode == OpenMode::Create;
+            if !is_allowed || missing.any(|name| database.create_object_store(name).is_err()) {
+                request.transaction().map(|transaction| transaction.abort());
+            }
+        }
+    });
+    let opened = settled(&request).await.map_err(|fault| {
+        let is_newer = request.error().ok().flatten().is_some_and(|it| it.name() == "VersionError");
+        match found.get() {
+            _ if is_newer => StoredError::Newer.into(),
+            Some(0) if mode != OpenMode::Create => {
+                Fault::new("The browser no longer has this project's data.")
+            }
+            Some(1..) => not_updated(fault),
+            _ => fault,
+        }
+    });
+    let database: IdbDatabase = opened?.unchecked_into();
+    let closing = database.clone();
+    let _make_way = EventListener::new(&database, "versionchange", move |_| closing.close());
+    let connection = OpenConnection { database, _make_way };
+    let is_known = connection.database.version() <= f64::from(schema.version);
+    Ok(is_known.then_some(connection).ok_or(StoredError::Newer)?)
 }
 
 async fn settled(request: &IdbRequest) -> Result<JsValue> {

@@ -8,11 +8,13 @@ use web_sys::{
     FileSystemGetFileOptions, FileSystemHandle, FileSystemWritableFileStream,
 };
 
-use super::Result;
 use super::bindings::{Guarded, has_global, options, show_directory_picker};
+use crate::fault::Result;
 
+/// A folder on the person's disk that the browser has lent to the page.
 pub type Folder = FileSystemDirectoryHandle;
 
+/// What the page wants to do with a folder.
 #[derive(Debug, Clone, Copy)]
 pub enum Access {
     Read,
@@ -29,6 +31,7 @@ impl Access {
     }
 }
 
+/// Whether this browser has a folder picker.
 pub fn can_choose() -> bool {
     has_global("showDirectoryPicker")
 }
@@ -47,6 +50,7 @@ pub async fn permit(folder: &Folder, access: Access, may_ask: bool) -> bool {
     JsFuture::from(state).await.is_ok_and(|state| state == "granted")
 }
 
+/// The files and folders directly inside.
 pub async fn children(folder: &Folder) -> Result<Vec<FileSystemHandle>> {
     let mut children = Vec::new();
     let values = folder.values();
@@ -59,6 +63,7 @@ pub async fn children(folder: &Folder) -> Result<Vec<FileSystemHandle>> {
     }
 }
 
+/// The file at this path inside the folder.
 pub async fn read(folder: &Folder, path: &str) -> Result<File> {
     let handle = file_handle(folder, path, false).await?;
     Ok(JsFuture::from(handle.get_file()).await?.unchecked_into())

@@ -13,9 +13,9 @@ use web_sys::{
 use super::bindings::DroppedItem;
 use super::blob::{self, BlobReader};
 use super::folder::{self, Folder};
-use super::{Fault, Result};
 use crate::decode::archive::ArchiveEntry;
 use crate::decode::is_clutter;
+use crate::fault::{Fault, Result};
 
 /// Where a file's bytes can be had. Opening 100,000 files takes long, so it is left until needed.
 #[derive(Clone)]
@@ -52,6 +52,7 @@ impl From<Blob> for Content {
 }
 
 impl Location {
+    /// Gets hold of the file, without reading it yet.
     pub async fn open(&self) -> Result<Content> {
         let opening = match self {
             Self::Open(content) => return Ok(content.clone()),
@@ -65,6 +66,7 @@ impl Location {
     }
 }
 
+/// A file with its path inside what was dropped.
 #[derive(Clone)]
 pub struct Found {
     pub path: String,
@@ -72,6 +74,7 @@ pub struct Found {
 }
 
 impl Found {
+    /// A file that exists only in memory.
     pub fn blob(path: String, blob: Blob) -> Self {
         Self { path, location: Location::Open(blob.into()) }
     }
@@ -126,6 +129,7 @@ impl Incoming {
         incoming
     }
 
+    /// What was chosen in a file input.
     pub fn picked(files: &FileList) -> Self {
         let found = |file: File| {
             let in_folder = js_sys::Reflect::get(&file, &"webkitRelativePath".into()).ok();
@@ -135,10 +139,12 @@ impl Incoming {
         Self::files((0..files.length()).filter_map(|index| files.get(index)).map(found))
     }
 
+    /// Loose files.
     pub fn files(files: impl IntoIterator<Item = Found>) -> Self {
         Self { roots: files.into_iter().map(PendingEntry::File).collect(), handles: Vec::new() }
     }
 
+    /// Folders of an earlier visit.
     pub fn remembered(folders: Vec<Folder>) -> Self {
         let handles = folders
             .iter()
@@ -149,6 +155,7 @@ impl Incoming {
         Self { roots, handles }
     }
 
+    /// Whether there is neither a file nor a folder.
     pub fn is_empty(&self) -> bool {
         self.roots.is_empty()
     }

@@ -1,5 +1,13 @@
 //! Typed calls from a page or worker to a worker.
+//!
+//! A worker has one role at a time, which is the state that it holds. It starts with none, `()`. A
+//! [`Setup`] gives it another role, and a [`Job`] names the role that it needs, so a job cannot be
+//! sent to a worker that is not ready for it.
+//!
+//! Messages carry no version. A page names its workers by their content's hash, so both ends always
+//! come from one build.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
@@ -13,16 +21,34 @@ use serde_wasm_bindgen::preserve;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent, Worker};
 
-use super::{Fault, Result};
-use crate::project::stored;
+use crate::fault::{Fault, Result};
 
-/// A request that a worker can carry out.
+/// A request that a worker in one role can carry out.
 pub trait Job: Serialize + DeserializeOwned {
+    /// What the worker knows it by.
     const NAME: &'static str;
+    /// The state that it works on.
+    type Role: Any;
+    /// What comes back.
     type Output: Serialize + DeserializeOwned;
 
     /// Runs inside the worker.
-    fn run(self) -> impl Future<Output = Result<Self::Output>>;
+    fn run(self, role: &mut Self::Role) -> impl Future<Output = Result<Self::Output>>;
+}
+
+/// A request that takes a worker from one role to another.
+pub trait Setup: Serialize + DeserializeOwned {
+    /// What the worker knows it by.
+    const NAME: &'static str;
+    /// The role that it uses up.
+    type From: Any;
+    /// The role that it makes.
+    type To: Any;
+    /// What comes back.
+    type Output: Serialize + DeserializeOwned;
+
+    /// Runs inside the worker.
+    fn run(self, from: Self::From) -> impl Future<Output = Result<(Self::To, Self::Output)>>;
 }
 
 /// A compiled worker binary, from which any number of workers start without a download.
@@ -41,19 +67,61 @@ enum Reply<T> {
     Failed(Fault),
 }
 
-/// One worker, which takes one job at a time and ends when the link is dropped.
-pub struct Link {
+/// One worker in role `R`, which takes one job at a time and ends when the link is dropped.
+pub struct Link<R = ()> {
+    channel: Channel,
+    role: PhantomData<R>,
+}
+
+impl Link {
+    /// A worker that has no role yet.
+    pub fn start(program: &Program) -> Result<Self> {
+        Ok(Self { channel: Channel::open(program)?, role: PhantomData })
+    }
+}
+
+impl<R> Link<R> {
+    /// Whether the worker panicked or ran out of memory, and so needs replacing.
+    pub fn has_crashed(&self) -> bool {
+        self.channel.crashed
+    }
+
+    /// Gives the worker its next role. If that fails, it ends.
+    pub async fn set_up<S: Setup<From = R>>(
+        mut self,
+        setup: S,
+    ) -> Result<(Link<S::To>, S::Output)> {
+        let output = self.channel.request(S::NAME, setup, |_| {}).await?;
+        Ok((Link { channel: self.channel, role: PhantomData }, output))
+    }
+
+    /// Runs a job.
+    pub async fn call<J: Job<Role = R>>(&mut self, job: J) -> Result<J::Output> {
+        self.call_with_progress(job, |_| {}).await
+    }
+
+    /// Runs a job that calls [`report_progress`].
+    pub async fn call_with_progress<J: Job<Role = R>>(
+        &mut self,
+        job: J,
+        progress: impl FnMut(f32),
+    ) -> Result<J::Output> {
+        self.channel.request(J::NAME, job, progress).await
+    }
+}
+
+struct Channel {
     worker: Worker,
     /// `None` tells that the worker crashed.
     replies: UnboundedReceiver<Option<JsValue>>,
     crashed: bool,
-    /// Whether a call was dropped before its reply came.
+    /// Whether a request was dropped before its reply came.
     owes_reply: bool,
     _listeners: [EventListener; 2],
 }
 
-impl Link {
-    pub fn start(program: &Program) -> Result<Self> {
+impl Channel {
+    fn open(program: &Program) -> Result<Self> {
         let worker = Worker::new(&program.script_url)?;
         worker.post_message(&program.module)?;
         let (sender, replies) = unbounded();
@@ -67,32 +135,18 @@ impl Link {
         Ok(Self { worker, replies, crashed: false, owes_reply: false, _listeners })
     }
 
-    /// The link in `slot`, started now if there is none or its worker has crashed.
-    pub fn keep_alive<'a>(slot: &'a mut Option<Self>, program: &Program) -> Result<&'a mut Self> {
-        let alive = slot.take().filter(|link| !link.crashed);
-        Ok(slot.insert(alive.map_or_else(|| Self::start(program), Ok)?))
-    }
-
-    /// Whether the worker panicked or ran out of memory, and so needs replacing.
-    pub fn has_crashed(&self) -> bool {
-        self.crashed
-    }
-
-    pub async fn call<J: Job>(&mut self, job: J) -> Result<J::Output> {
-        self.call_with_progress(job, |_| {}).await
-    }
-
-    pub async fn call_with_progress<J: Job>(
+    async fn request<T: DeserializeOwned>(
         &mut self,
-        job: J,
+        name: &str,
+        payload: impl Serialize,
         mut progress: impl FnMut(f32),
-    ) -> Result<J::Output> {
+    ) -> Result<T> {
         while self.owes_reply {
             self.next_reply().await?;
         }
-        let request = Array::of2(&J::NAME.into(), &serde_wasm_bindgen::to_value(&job)?);
-        self.worker.post_message_with_transfer(&request, &take_transfers())?;
-        drop(job);
+        let request = Array::of2(&name.into(), &serde_wasm_bindgen::to_value(&payload)?);
+        self.worker.post_message_with_transfer(&request, &TRANSFERS.take())?;
+        drop(payload);
         self.owes_reply = true;
         loop {
             match serde_wasm_bindgen::from_value(self.next_reply().await?)? {
@@ -112,15 +166,40 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Channel {
     fn drop(&mut self) {
         self.worker.terminate();
     }
 }
 
+thread_local! {
+    /// Inside a worker, its role between two requests.
+    static ROLE: RefCell<Box<dyn Any>> = RefCell::new(Box::new(()));
+    /// The buffers of the message that is being serialised, to be moved instead of copied.
+    static TRANSFERS: RefCell<Array> = RefCell::default();
+}
+
+fn take_role<R: Any>() -> Box<R> {
+    ROLE.replace(Box::new(())).downcast().expect("a link's type says what role its worker has")
+}
+
 /// Inside a worker, runs the job in `payload` and sends its result back.
-pub async fn answer<J: Job>(payload: JsValue) {
-    let run = async { serde_wasm_bindgen::from_value::<J>(payload)?.run().await };
+pub async fn answer_job<J: Job>(payload: JsValue) {
+    let mut role = take_role();
+    let outcome =
+        async { serde_wasm_bindgen::from_value::<J>(payload)?.run(&mut role).await }.await;
+    ROLE.set(role);
+    reply(&outcome.map_or_else(Reply::Failed, Reply::Done));
+}
+
+/// Inside a worker, runs the setup in `payload` and sends its result back.
+pub async fn answer_setup<S: Setup>(payload: JsValue) {
+    let run = async {
+        let (role, output) =
+            serde_wasm_bindgen::from_value::<S>(payload)?.run(*take_role()).await?;
+        ROLE.set(Box::new(role));
+        Ok(output)
+    };
     reply(&run.await.map_or_else(Reply::Failed, Reply::Done));
 }
 
@@ -132,52 +211,59 @@ pub fn report_progress(share: f32) {
 fn reply<T: Serialize>(reply: &Reply<T>) {
     let message = serde_wasm_bindgen::to_value(reply).expect("replies are plain data");
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    scope.post_message_with_transfer(&message, &take_transfers()).expect("replies can be cloned");
+    scope.post_message_with_transfer(&message, &TRANSFERS.take()).expect("replies can be cloned");
 }
-
-thread_local! {
-    /// The buffers of the message that is being serialised, to be moved instead of copied.
-    static TRANSFERS: RefCell<Array> = RefCell::default();
-}
-
-fn take_transfers() -> Array {
-    TRANSFERS.take()
-}
-
-/// Bytes that stay on the JavaScript side, and are copied when they are sent.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Bytes(#[serde(with = "preserve")] pub Uint8Array);
 
 /// A blob crosses between workers as a reference, whatever its size.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SharedBlob(#[serde(with = "preserve")] pub Blob);
 
-/// A value in its stored form, which is moved when it is sent. It crosses as one buffer however
-/// large it is, and can be stored or passed on without being unpacked.
+/// A value that is packed into one buffer outside wasm's memory. The buffer is moved when it is
+/// sent, and can be passed on without being unpacked. A `Parcel<[u8]>` is just those bytes.
 pub struct Parcel<T: ?Sized> {
     bytes: Uint8Array,
     content: PhantomData<T>,
 }
 
 impl<T: ?Sized> Parcel<T> {
+    /// The bytes must fill their buffer.
     pub fn from_bytes(bytes: Uint8Array) -> Self {
         Self { bytes, content: PhantomData }
     }
 
+    /// The packed value.
     pub fn bytes(&self) -> &Uint8Array {
         &self.bytes
     }
-}
 
-impl<T: Serialize + ?Sized> Parcel<T> {
-    pub fn new(value: &T) -> Self {
-        Self::from_bytes(Uint8Array::from(stored::encode(value).as_slice()))
+    fn pack(value: &(impl Serialize + ?Sized)) -> Self {
+        let bytes = postcard::to_stdvec(value).expect("messages are plain data");
+        Self::from_bytes(bytes.as_slice().into())
     }
 }
 
-impl<T: DeserializeOwned> Parcel<T> {
-    pub fn open(&self) -> Result<T> {
-        Ok(stored::decode(&self.bytes.to_vec())?)
+impl<T: Serialize + DeserializeOwned> Parcel<T> {
+    /// Packs a value.
+    pub fn new(value: &T) -> Self {
+        Self::pack(value)
+    }
+
+    /// Unpacks it.
+    pub fn open(&self) -> T {
+        postcard::from_bytes(&self.bytes.to_vec()).expect("both ends come from one build")
+    }
+}
+
+impl<T: Serialize> From<&[T]> for Parcel<Vec<T>> {
+    fn from(values: &[T]) -> Self {
+        Self::pack(values)
+    }
+}
+
+/// A clone has a buffer of its own, so it can be sent while the original is kept.
+impl<T: ?Sized> Clone for Parcel<T> {
+    fn clone(&self) -> Self {
+        Self::from_bytes(Uint8Array::new(&self.bytes))
     }
 }
 

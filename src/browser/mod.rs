@@ -4,15 +4,11 @@ pub mod assets;
 mod bindings;
 pub mod blob;
 pub mod blob_writer;
-mod database;
+pub mod database;
 mod fault;
 pub mod folder;
 pub mod incoming;
-pub mod library;
 pub mod link;
 pub mod pixels;
 pub mod pool;
-pub mod store;
 pub mod tab;
-
-pub use fault::{Fault, Result};

@@ -8,8 +8,9 @@ use web_sys::{
 };
 
 use super::bindings::{DecodeResult, Frame, ImageDecoder, has_global, options, scope};
-use super::{Fault, Result, blob};
+use super::blob;
 use crate::decode::{Decoded, Format, Header, Orientation};
+use crate::fault::{Fault, Result};
 use crate::vision::Picture;
 
 /// A JPEG decodes several times faster at an eighth or a quarter of its size, so a picture may
@@ -127,10 +128,12 @@ pub fn display_type(picture: &Picture) -> &'static str {
     if picture.width() * picture.height() <= LOSSLESS_PIXELS { "image/png" } else { "image/jpeg" }
 }
 
+/// The picture as a file of this media type.
 pub async fn encode(picture: &Picture, mime: &str) -> Result<Blob> {
     encode_canvas(&canvas_of(picture)?, mime).await
 }
 
+/// A canvas that shows the picture.
 pub fn canvas_of(picture: &Picture) -> Result<OffscreenCanvasRenderingContext2d> {
     let (width, height) = (picture.width(), picture.height());
     let context = canvas(width, height)?;
@@ -141,6 +144,7 @@ pub fn canvas_of(picture: &Picture) -> Result<OffscreenCanvasRenderingContext2d>
     Ok(context)
 }
 
+/// What the canvas shows, as a file of this media type.
 pub async fn encode_canvas(
     context: &OffscreenCanvasRenderingContext2d,
     mime: &str,

@@ -11,19 +11,22 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Document, HtmlAnchorElement, Url, Window};
 
 use super::bindings::{options, request_lock};
-use super::{Fault, Result};
+use crate::fault::{Fault, Result};
 
 /// More workers than this gain little, and each holds its own copy of the network.
 const MAX_WORKERS: usize = 8;
 
+/// The page's window. Panics in a worker.
 pub fn window() -> Window {
     web_sys::window().expect("only the page uses the tab")
 }
 
+/// The page's document. Panics in a worker.
 pub fn document() -> Document {
     window().document().expect("a window has a document")
 }
 
+/// Milliseconds from 1970.
 pub fn now_ms() -> u64 {
     Date::now() as u64
 }
@@ -94,6 +97,7 @@ pub async fn is_locked(name: &str) -> Result<bool> {
     Ok(JsFuture::from(asked).await?.is_truthy())
 }
 
+/// Hands a file to the browser to save.
 pub fn download(name: &str, content: &Blob) -> Result<()> {
     const TIME_TO_START_MS: u32 = 60_000;
     let url = Url::create_object_url_with_blob(content)?;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct NodeId(u32);
 
 impl NodeId {
+    /// The node with this number.
     pub fn from_index(index: usize) -> Self {
         Self(index as u32)
     }
@@ -26,6 +27,7 @@ pub struct Merge {
     pub height: f32,
 }
 
+/// Some merges do not join all their points into one tree.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("The stored hierarchy is damaged.")]
 pub struct NotATree;
@@ -83,6 +85,7 @@ impl TryFrom<Vec<Merge>> for Dendrogram {
 }
 
 impl Dendrogram {
+    /// The node that holds every point.
     pub fn root(&self) -> NodeId {
         NodeId::from_index(self.parents.len())
     }
@@ -98,10 +101,12 @@ impl Dendrogram {
         (0..self.spans.len()).map(NodeId::from_index)
     }
 
+    /// Nothing for a leaf.
     pub fn children(&self, node: NodeId) -> Option<[NodeId; 2]> {
         self.merge(node).map(|merge| merge.children)
     }
 
+    /// Nothing for the root.
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         self.parents.get(node.index()).copied()
     }
@@ -127,6 +132,7 @@ impl Dendrogram {
         start as usize..end as usize
     }
 
+    /// The points under the node.
     pub fn members(&self, node: NodeId) -> &[u32] {
         &self.leaf_order[self.span(node)]
     }

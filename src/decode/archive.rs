@@ -19,6 +19,7 @@ pub const MAX_CONTENT_BYTES: u64 = 500_000_000_000;
 const READ_BYTES: usize = 4 << 20;
 const LOCAL_HEADER_BYTES: usize = 30;
 
+/// Why a ZIP archive cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ArchiveError {
     #[error("The ZIP archive is damaged, incomplete, or one part of several.")]
@@ -34,7 +35,24 @@ pub enum ArchiveError {
     #[error("The ZIP archive unpacks to more than the limit of {} GB.", MAX_CONTENT_BYTES / 1_000_000_000)]
     TooMuchContent,
     #[error(transparent)]
-    ArchiveEntry(#[from] DecodeError),
+    Member(#[from] DecodeError),
+}
+
+const ENDING: &str = ".zip";
+
+/// Whether a file is named as a ZIP archive.
+pub fn is_archive(path: &str) -> bool {
+    path.to_ascii_lowercase().ends_with(ENDING)
+}
+
+/// What goes before the path of each member, so that an archive reads as if unpacked where it lies:
+/// into a folder of its name, unless it holds just one folder.
+pub fn unpacked_prefix(archive_path: &str, members: &[ArchiveEntry]) -> String {
+    let mut tops = members.iter().map(|member| member.path.split_once('/').map(|(top, _)| top));
+    match tops.next().flatten().is_some_and(|first| tops.all(|top| top == Some(first))) {
+        true => archive_path[..archive_path.rfind('/').map_or(0, |slash| slash + 1)].to_owned(),
+        false => format!("{}/", &archive_path[..archive_path.len() - ENDING.len()]),
+    }
 }
 
 /// One file of an archive.

@@ -2,6 +2,7 @@
 
 use super::{Format, MAX_FILE_BYTES, MAX_PIXELS};
 
+/// Why an image file cannot be read, in words for the person.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum DecodeError {
     #[error("The file is empty.")]

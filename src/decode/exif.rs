@@ -31,6 +31,7 @@ pub(super) mod tag {
 pub struct Orientation(u8);
 
 impl Orientation {
+    /// The picture is stored as it is to be shown.
     pub const UPRIGHT: Self = Self(1);
 
     #[cfg(test)]

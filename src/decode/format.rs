@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DecodeError, is_zip};
 
+/// The kinds of image file that Coppice reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     Jpeg,
@@ -61,6 +62,7 @@ const SIGNATURES: &[Signature] = &[
 ];
 
 impl Format {
+    /// Tells the format from a file's first bytes, whatever its name.
     pub fn of(bytes: &[u8]) -> Result<Self, DecodeError> {
         let fits = |(at, magic, _): &&Signature| {
             bytes.get(*at..).is_some_and(|rest| rest.starts_with(magic))
@@ -85,6 +87,7 @@ impl Format {
         }
     }
 
+    /// Its media type.
     pub fn mime(self) -> &'static str {
         match self {
             Self::Jpeg => "image/jpeg",

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::exif::{Directory, tag};
 use super::{DecodeError, Format, MAX_PIXELS, Orientation, check_size};
 
+/// What is known of an image file without decoding it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
     pub format: Format,
@@ -23,6 +24,7 @@ pub struct Header {
     pub needs_codec: bool,
 }
 
+/// Reads the header, and refuses a file that is too large or of no known format.
 pub fn inspect(bytes: &[u8]) -> Result<Header, DecodeError> {
     check_size(bytes.len() as u64)?;
     let format = Format::of(bytes)?;

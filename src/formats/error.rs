@@ -7,6 +7,7 @@ use crate::project::LabelError;
 /// The largest file of labels or paths. The JSON of a full project takes about 50 MB.
 pub const MAX_LABEL_FILE_BYTES: usize = 250_000_000;
 
+/// Why a file of labels or features cannot be imported, in words for the person.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
     #[error("There is nothing to import: the text is empty.")]

@@ -1,8 +1,11 @@
 //! What a loose file is for, by the ending of its name.
 
+/// How the name of a backup ends.
 pub const BACKUP_ENDING: &str = ".coppice";
+/// How the name of a copy of the log ends.
 pub const LOG_ENDING: &str = ".coppice-log";
 
+/// What a dropped file is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
     Backup,
@@ -14,6 +17,17 @@ pub enum FileKind {
 }
 
 impl FileKind {
+    /// What some loose files are for together. Features come with a list of paths, and anything
+    /// else that is not a single file is taken for images.
+    pub fn of_all(names: &[&str]) -> Self {
+        match *names {
+            [name] => Self::of(name),
+            _ if names.iter().any(|name| Self::of(name) == Self::Features) => Self::Features,
+            _ => Self::Image,
+        }
+    }
+
+    /// Goes by the name's ending. Any unknown one is taken for an image.
     pub fn of(name: &str) -> Self {
         match name.rfind('.').map_or("", |dot| &name[dot..]).to_ascii_lowercase().as_str() {
             BACKUP_ENDING => Self::Backup,

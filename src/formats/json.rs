@@ -12,7 +12,7 @@ use super::masks::RegionRecord;
 use super::snapshot::{Row, rounded};
 use super::{ExportOptions, ImportError, Snapshot};
 use crate::learn::Prediction;
-use crate::project::{ItemId, LabelTree, Source};
+use crate::project::{ImageId, LabelTree, Source};
 
 const FORMAT: &str = "coppice-labels";
 const VERSION: u64 = 1;
@@ -95,6 +95,7 @@ impl<T: Serialize, E: Display, I: Iterator<Item = Result<T, E>> + Clone> Seriali
     }
 }
 
+/// The JSON export of the whole images.
 pub fn export(snapshot: &Snapshot) -> Vec<u8> {
     let rows = snapshot.rows(ExportOptions::EVERYTHING);
     let images = Vec::from_iter(rows.iter().map(|row| image_record(snapshot, row)));
@@ -105,12 +106,13 @@ pub fn export(snapshot: &Snapshot) -> Vec<u8> {
 /// have a line of its own.
 pub fn write_with_regions<'a, E: Display>(
     snapshot: &Snapshot<'a>,
-    regions_of: impl Fn(ItemId) -> Result<Vec<RegionRecord<'a>>, E>,
+    regions_of: impl Fn(ImageId) -> Result<Vec<RegionRecord<'a>>, E>,
     out: impl io::Write,
 ) -> io::Result<()> {
     let rows = snapshot.rows(ExportOptions::EVERYTHING);
     let images = rows.iter().map(|row| {
-        regions_of(row.item).map(|regions| ImageRecord { regions, ..image_record(snapshot, row) })
+        regions_of(snapshot.images.get(row.item).image)
+            .map(|regions| ImageRecord { regions, ..image_record(snapshot, row) })
     });
     Ok(serde_json::to_writer(out, &document(snapshot, Lazy(images)))?)
 }
@@ -118,7 +120,7 @@ pub fn write_with_regions<'a, E: Display>(
 fn document<'a, Images>(snapshot: &Snapshot<'a>, images: Images) -> Document<'a, Images> {
     let name = |label| Cow::Borrowed(snapshot.name(label));
     let labels = snapshot.labeling.labels().iter();
-    let skipped = snapshot.catalog.skipped();
+    let skipped = snapshot.images.catalog().skipped();
     Document {
         format: FORMAT.into(),
         version: VERSION,
@@ -145,7 +147,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'static>, ImportError> {
 }
 
 fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
-    let image = snapshot.catalog.image(row.item);
+    let image = snapshot.images.image(row.item);
     ImageRecord {
         path: row.place.path.as_str().into(),
         hash: image.hash.0,

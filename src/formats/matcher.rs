@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use serde::{Deserialize, Serialize};
 
-use crate::project::{Catalog, ContentHash, ItemId};
+use crate::project::{ContentHash, ItemId, Items};
 
 /// The most images that are remembered for one name, of the thousands that can share it.
 const MAX_CANDIDATES: usize = 8;
@@ -45,16 +45,16 @@ struct Candidates<'a> {
 }
 
 pub(super) struct Matcher<'a> {
-    catalog: &'a Catalog,
+    images: Items<'a>,
     /// By every tail of every path, in lower case.
     by_name: HashMap<String, Candidates<'a>>,
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(catalog: &'a Catalog) -> Self {
-        let mut matcher = Self { catalog, by_name: HashMap::new() };
-        for item in catalog.items() {
-            for place in catalog.paths(item) {
+    pub fn new(images: Items<'a>) -> Self {
+        let mut matcher = Self { images, by_name: HashMap::new() };
+        for item in images.ids() {
+            for place in images.paths(item) {
                 let key = tidy(&place.path).to_lowercase();
                 let fits =
                     [Fit::Whole, Fit::BelowTopFolder].into_iter().chain(iter::repeat(Fit::Tail));
@@ -105,7 +105,7 @@ impl<'a> Matcher<'a> {
     pub fn find_hash(&self, text: &str) -> Option<Match> {
         let mut hash = ContentHash([0; 32]);
         hex::decode_to_slice(text, &mut hash.0).ok()?;
-        Some(self.catalog.find(&hash).map_or(Match::None, Match::One))
+        Some(self.images.find(&hash).map_or(Match::None, Match::One))
     }
 
     fn offer(&mut self, name: &str, fit: Fit, item: ItemId, path: &'a str) {

@@ -10,7 +10,6 @@ mod file_names;
 mod import;
 pub mod json;
 pub mod label_studio;
-pub mod log_copy;
 pub mod masks;
 mod matcher;
 pub mod npy;
@@ -18,13 +17,15 @@ mod snapshot;
 mod table;
 #[cfg(test)]
 mod tests;
+mod text_format;
 mod training;
 mod zip_stream;
 
 pub use error::{ImportError, MAX_LABEL_FILE_BYTES};
 pub use file_kind::{BACKUP_ENDING, FileKind, LOG_ENDING};
-pub use import::{Contradiction, Disagreement, Import, Preview};
+pub use import::{Contradiction, Disagreement, Import, ImportPreview};
 pub use matcher::Ambiguity;
 pub use snapshot::{ExportOptions, Snapshot};
+pub use text_format::TextFormat;
 pub use training::{Convention, ExportFile, Layout, Original, Placement};
 pub use zip_stream::ZipStream;

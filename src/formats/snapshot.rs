@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::learn::{Prediction, Predictions};
 use crate::project::{
-    Catalog, ImagePath, ItemId, LabelId, LabelTree, Labeling, PATH_SEPARATOR, Source,
+    ImagePath, ItemId, Items, LabelId, LabelTree, Labeling, PATH_SEPARATOR, Source,
 };
 
+/// All that an export of whole images is made from.
 #[derive(Debug, Clone, Copy)]
 pub struct Snapshot<'a> {
-    pub catalog: &'a Catalog,
+    pub images: Items<'a>,
     pub labeling: &'a Labeling,
     pub predictions: &'a Predictions,
 }
@@ -26,6 +27,7 @@ pub struct ExportOptions {
 }
 
 impl ExportOptions {
+    /// Every label and prediction, with no split.
     pub const EVERYTHING: Self =
         Self { inherited: true, predictions: true, validation_share: 0.0, levels: None };
 
@@ -62,8 +64,8 @@ impl<'a> Snapshot<'a> {
     /// Every path of every image that was not removed, sorted by path and then by hash.
     pub(super) fn rows(&self, selection: ExportOptions) -> Vec<Row<'a>> {
         let cut = |label| selection.cut(label, self.labeling.labels());
-        let mut rows = Vec::with_capacity(self.catalog.len());
-        for item in self.catalog.items().filter(|&item| !self.labeling.removed().contains(item)) {
+        let mut rows = Vec::with_capacity(self.images.len());
+        for item in self.images.ids().filter(|&item| !self.labeling.removed().contains(item)) {
             let label = (self.labeling.get(item))
                 .map(|assignment| (cut(assignment.label), assignment.source))
                 .filter(|&(_, source)| selection.inherited || source != Source::Inherited);
@@ -73,10 +75,10 @@ impl<'a> Snapshot<'a> {
                     label: cut(exact.label),
                     confidence: rounded(exact.confidence),
                 });
-            let places = self.catalog.paths(item).iter();
+            let places = self.images.paths(item).iter();
             rows.extend(places.map(|place| Row { item, place, label, prediction }));
         }
-        rows.sort_unstable_by_key(|row| (&row.place.path, &self.catalog.image(row.item).hash));
+        rows.sort_unstable_by_key(|row| (&row.place.path, &self.images.image(row.item).hash));
         rows
     }
 
@@ -85,7 +87,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(super) fn hash(&self, item: ItemId) -> String {
-        hex::encode(self.catalog.image(item).hash.0)
+        hex::encode(self.images.image(item).hash.0)
     }
 
     /// The labels above this one, from the top, such as `vehicle > car`.

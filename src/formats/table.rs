@@ -55,12 +55,12 @@ pub const LABEL_HEADINGS: &[&str] = &[
 
 /// One row with something in it.
 #[derive(Debug, Clone)]
-pub struct Record {
+pub struct TextRow {
     pub line: usize,
     cells: StringRecord,
 }
 
-impl Record {
+impl TextRow {
     /// Empty where the table has no such column or the row ends before it.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
         let raw = column.into().and_then(|column| self.cells.get(column)).unwrap_or_default();
@@ -90,21 +90,21 @@ impl Record {
 }
 
 #[derive(Debug)]
-pub struct Table<'a> {
+pub struct TextTable<'a> {
     text: &'a str,
     delimiter: u8,
     /// The first rows below the headings.
-    sample: Vec<Record>,
+    sample: Vec<TextRow>,
     /// How many records come before them.
     preamble: usize,
-    pub headings: Option<Record>,
+    pub headings: Option<TextRow>,
     pub path_column: usize,
     hash_column: Option<usize>,
     /// Camera-trap tools list the folder apart from the file's name.
     folder_column: Option<usize>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TextTable<'a> {
     /// Nothing, if no column names images.
     pub fn find(text: &'a str, matcher: &Matcher) -> Option<Self> {
         let readings =
@@ -127,12 +127,12 @@ impl<'a> Table<'a> {
     }
 
     /// The rows below the headings. One that would be misread is an error.
-    pub fn rows(&self) -> impl Iterator<Item = Result<Record, ImportError>> {
+    pub fn rows(&self) -> impl Iterator<Item = Result<TextRow, ImportError>> {
         let width = self.width();
         let mut rows = records(self.text, self.delimiter).skip(self.preamble).peekable();
         // Pasting files together repeats their headings.
         let is_heading =
-            |row: &Record| self.headings.as_ref().is_some_and(|top| top.cells == row.cells);
+            |row: &TextRow| self.headings.as_ref().is_some_and(|top| top.cells == row.cells);
         let last_line = self.text.trim_end().lines().next_back().unwrap_or_default();
         let last_line_is_open = last_line.strip_prefix('"').is_some_and(|rest| !rest.contains('"'));
         std::iter::from_fn(move || {
@@ -155,7 +155,7 @@ impl<'a> Table<'a> {
 
     /// What the row calls its image, and which that is. A hash decides where there is one: the
     /// same path with other bytes is another image.
-    pub fn image(&self, row: &Record, matcher: &Matcher) -> (String, Match) {
+    pub fn image(&self, row: &TextRow, matcher: &Matcher) -> (String, Match) {
         let (file, folder) = (row.cell(self.path_column), row.cell(self.folder_column));
         let is_bare = !folder.is_empty() && !file.is_empty() && !file.contains(['/', '\\']);
         let path = if is_bare { format!("{folder}/{file}") } else { file.to_owned() };
@@ -166,7 +166,7 @@ impl<'a> Table<'a> {
 
     /// That of the headings, or else the middle one of the rows that have more than a path.
     fn width(&self) -> usize {
-        let widths = self.sample.iter().map(Record::width).filter(|&width| width > 1);
+        let widths = self.sample.iter().map(TextRow::width).filter(|&width| width > 1);
         let mut widths: Vec<usize> = widths.collect();
         widths.sort_unstable();
         let usual = widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(1);
@@ -179,7 +179,7 @@ impl<'a> Table<'a> {
         delimiter: u8,
         matcher: &Matcher,
     ) -> Option<(impl Ord + Copy + use<>, Self)> {
-        let mut sample: Vec<Record> = records(text, delimiter).take(SAMPLE_ROWS).collect();
+        let mut sample: Vec<TextRow> = records(text, delimiter).take(SAMPLE_ROWS).collect();
         let is_file = |cell: &str| without_image_ending(cell).is_some();
         let is_known = |cell: &str| matcher.find(cell) != Match::None;
         // A bare word that happens to be a file's stem is no evidence: it may be a class name.
@@ -188,8 +188,8 @@ impl<'a> Table<'a> {
             sample.iter().position(|row| (0..row.width()).any(|column| is_image(row.cell(column))));
 
         let above = &sample[..first_image.unwrap_or(sample.len())];
-        let is_titled = |row: &Record| row.filled() > 1 && row.column(PATH_HEADINGS).is_some();
-        let has_both = |row: &Record| is_titled(row) && row.column(LABEL_HEADINGS).is_some();
+        let is_titled = |row: &TextRow| row.filled() > 1 && row.column(PATH_HEADINGS).is_some();
+        let has_both = |row: &TextRow| is_titled(row) && row.column(LABEL_HEADINGS).is_some();
         let known = above.iter().rposition(has_both).or_else(|| above.iter().rposition(is_titled));
         let known = known.filter(|_| delimiter != b' ' || first_image.is_some());
         // Headings in other words stand right above the first image, and are as wide.
@@ -204,7 +204,7 @@ impl<'a> Table<'a> {
             sample.iter().filter(|row| test(row.cell(column))).count()
         };
         let named = headings.as_ref().and_then(|row| row.column(PATH_HEADINGS));
-        let widest = sample.iter().map(Record::width).max().unwrap_or(0);
+        let widest = sample.iter().map(TextRow::width).max().unwrap_or(0);
         let shown = (0..widest).rev().max_by_key(|&column| count(&is_image, column));
         let shown = shown.filter(|&column| count(&is_image, column) > 0);
         let path_column =
@@ -235,7 +235,7 @@ impl<'a> Table<'a> {
 }
 
 /// The rows that are not blank.
-pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
+pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = TextRow> {
     let mut builder = ReaderBuilder::new();
     let reader = builder.delimiter(delimiter).has_headers(false).flexible(true);
     // The text is valid UTF-8 and rows may have any length, so there are no errors to pass on.
@@ -245,7 +245,7 @@ pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
         let (line, at) = cells.position().map_or((1, 0), |start| (start.line(), start.byte()));
         let skipped =
             text.as_bytes()[at as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
-        Record { line: line as usize + skipped.filter(|&&byte| byte == b'\n').count(), cells }
+        TextRow { line: line as usize + skipped.filter(|&&byte| byte == b'\n').count(), cells }
     };
     rows.map(record).filter(|row| row.width() > 0)
 }

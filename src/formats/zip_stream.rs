@@ -27,6 +27,7 @@ impl ZipStream {
         Self { archive, outbox, modified: UtcDateTime::from_unix(modified_s) }
     }
 
+    /// The bytes that add this file to the archive.
     #[must_use = "these are the next bytes of the archive"]
     pub fn add(&mut self, path: &str, content: &[u8]) -> Vec<u8> {
         self.frame(path, content).join(content)
@@ -38,6 +39,7 @@ impl ZipStream {
         self.write(path, content).expect("paths are short, and writing to memory cannot fail")
     }
 
+    /// The bytes that end the archive.
     #[must_use = "these are the last bytes of the archive"]
     pub fn finish(self) -> Vec<u8> {
         self.archive.finish().expect("writing to memory cannot fail").0.take()

@@ -39,14 +39,17 @@ impl Atlas {
         Self { embedding, neighbours, tree, change }
     }
 
+    /// How many items it covers.
     pub fn len(&self) -> usize {
         self.embedding.nrows()
     }
 
+    /// Whether it covers no item.
     pub fn is_empty(&self) -> bool {
         self.embedding.is_empty()
     }
 
+    /// The reduced features, one row an item.
     pub fn embedding(&self) -> ArrayView2<'_, f32> {
         self.embedding.view()
     }

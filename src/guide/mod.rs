@@ -34,6 +34,7 @@ use crate::project::{ItemId, ItemSet, LabelId, Ledger};
 /// Enough that a fast person does not run out while the next plan is made.
 const PLANNED_QUESTIONS: usize = 4;
 
+/// What the guide makes of a log.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     /// What to ask after the question on screen. None means that nothing else is left.
@@ -49,6 +50,7 @@ pub struct Guide {
 }
 
 impl Guide {
+    /// Prepares to ask about the atlas's items.
     pub fn new(atlas: Atlas) -> Self {
         Self {
             branches: guided::Branches::new(&atlas),
@@ -57,10 +59,12 @@ impl Guide {
         }
     }
 
+    /// The atlas that it works on.
     pub fn atlas(&self) -> &Atlas {
         &self.atlas
     }
 
+    /// Fits the quick classifier to the log, and gives its opinion of every item.
     pub fn beliefs(&self, ledger: &Ledger) -> Beliefs {
         Beliefs::new(self.atlas.embedding(), self.atlas.neighbours(), ledger)
     }

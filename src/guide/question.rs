@@ -10,6 +10,7 @@ use crate::project::{Answer, ItemId, ItemSet, LabelId, Verdict};
 /// The most tiles on one page.
 pub const MAX_TILES: usize = 36;
 
+/// One picture of a question.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tile {
     pub item: ItemId,
@@ -49,6 +50,7 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// The reason in words, for the page's heading.
     pub fn hint(self) -> &'static str {
         match self {
             Self::Group => "These look alike",
@@ -120,6 +122,7 @@ impl Question {
         self.tiles.iter().any(|tile| tile.proposal.is_some())
     }
 
+    /// The items of the tiles, in order.
     pub fn shown(&self) -> impl Iterator<Item = ItemId> + '_ {
         self.tiles.iter().map(|tile| tile.item)
     }

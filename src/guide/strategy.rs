@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// How questions are chosen.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Strategy {
     #[default]

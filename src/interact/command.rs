@@ -2,6 +2,7 @@
 
 use crate::project::{Edit, LabelError, LabelId};
 
+/// The tabs of an open project.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum View {
     /// Also shows the spot check.
@@ -66,6 +67,7 @@ impl View {
 }
 
 impl Choice {
+    /// The label that is meant. A typed name that is new is made as part of the `edit`.
     pub fn resolve(&self, edit: &mut Edit) -> Result<LabelId, LabelError> {
         match self {
             Self::Picked(label) => edit.labels().current(*label).ok_or(LabelError::Missing),

@@ -13,6 +13,7 @@ const HALF_KEY_PAUSE_MS: f64 = 1_000.0;
 
 /// What the machine works on: the page, or a test's stand-in for it.
 pub trait CommandTarget {
+    /// Which view is on screen.
     fn view(&self) -> View;
     /// Nothing while there is nothing to answer.
     fn showing(&self) -> Option<Showing>;
@@ -45,6 +46,7 @@ pub enum Focus {
     Elsewhere,
 }
 
+/// One thing that a hand or the clock did.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Input {
     Key(KeyPress, Focus),
@@ -57,6 +59,7 @@ pub enum Input {
     Tick,
 }
 
+/// What the page must do about an input, besides the commands that it gave.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Response {
     /// Whether the browser must not act on the key as well.
@@ -69,6 +72,7 @@ pub struct Response {
     pub follows_key: bool,
 }
 
+/// Turns keys and clicks into commands, and holds back those that come too soon to be meant.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Gestures {
     view: View,
@@ -104,6 +108,7 @@ const CONSUMED: Response =
     Response { is_consumed: true, focus: None, was_too_soon: false, follows_key: false };
 
 impl Gestures {
+    /// What has been typed so far.
     pub fn label_box(&self) -> &LabelBox {
         &self.label_box
     }
@@ -137,6 +142,7 @@ impl Gestures {
         unseen.map(|look| look.since_ms + LOOKING_MS).into_iter().chain(digits_due).reduce(f64::min)
     }
 
+    /// Takes one input, and has the target obey whatever commands come of it.
     pub fn handle(
         &mut self,
         input: Input,

@@ -4,6 +4,7 @@ use super::Choice;
 use crate::present::suggest::suggestions;
 use crate::project::{LabelId, LabelTree};
 
+/// The field that names are typed into.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct LabelBox {
     text: String,
@@ -16,14 +17,17 @@ impl LabelBox {
         Self { text, highlight: None }
     }
 
+    /// What it holds.
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// The place of the suggestion that the arrow keys have reached.
     pub fn highlight(&self) -> Option<usize> {
         self.highlight
     }
 
+    /// The labels to offer for the text.
     pub fn suggestions(&self, labels: &LabelTree) -> Vec<LabelId> {
         suggestions(labels, &self.text)
     }

@@ -22,7 +22,7 @@ pub use gestures::{CommandTarget, Focus, Gestures, Input, LOOKING_MS, Response, 
 pub use keys::KeyPress;
 pub use label_box::LabelBox;
 pub use page::{MainAction, Page, TileState, TileView};
-pub use painter::{CutImage, Painter, Tool};
+pub use painter::{CutImage, Painter, ShownPredictions, Tool};
 pub use pointer::{Click, Pointer};
 pub use queue::Queue;
 pub use reaction::{Offer, Reaction, Situation};

@@ -2,6 +2,7 @@
 
 mod answering;
 mod pointing;
+mod wording;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use crate::project::{
     Answer, Change, ItemId, ItemSet, LabelId, LabelTree, Labeling, Source, Step, Verdict,
 };
 
+/// A question on screen, with the person's corrections so far.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Page {
     question: Question,
@@ -31,6 +33,7 @@ pub struct Page {
     is_familiar: bool,
 }
 
+/// What a tile will get when its page is answered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TileState {
     /// It takes the page's answer.
@@ -104,6 +107,7 @@ impl Page {
         }
     }
 
+    /// What it asks about.
     pub fn question(&self) -> &Question {
         &self.question
     }
@@ -112,10 +116,12 @@ impl Page {
         self.serial
     }
 
+    /// The tile that the keyboard is on.
     pub fn cursor(&self) -> Option<usize> {
         self.cursor
     }
 
+    /// Tells this page from others, so that a gesture counts only for the one that was seen.
     pub fn showing(&self) -> Showing {
         Showing { question: self.serial, version: 0, is_familiar: self.is_familiar }
     }
@@ -125,6 +131,7 @@ impl Page {
         self.is_touched = true;
     }
 
+    /// Whether it belongs to a spot check.
     pub fn is_spot_check(&self) -> bool {
         self.question.reason == Reason::SpotCheck
     }

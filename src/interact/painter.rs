@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use super::reaction::StepEffect;
 use super::{Command, Reaction, Situation};
 use crate::present::review::shown_labels;
-use crate::project::{Change, ItemId, ItemSet, LabelError, LabelId, PaintedStroke, Source, Stroke};
+use crate::project::{
+    Change, ImageId, ItemId, ItemSet, LabelError, LabelId, PaintedStroke, Source, Stroke,
+};
 
 /// A quick drag reports few points, so regions are looked for at steps of this share of the width.
 const SAMPLING_STEP: f32 = 1.0 / 400.0;
 
+/// What a drag across the picture does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tool {
     #[default]
@@ -22,8 +25,29 @@ pub enum Tool {
 /// The image on screen, and its regions in the order of its mask.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CutImage {
-    pub image: ItemId,
+    pub image: ImageId,
     pub regions: Vec<ItemId>,
+}
+
+/// The predictions that a picture shows. New ones need a look before it can be confirmed.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ShownPredictions {
+    pub image: Option<ImageId>,
+    labels: Vec<Option<LabelId>>,
+    /// How often the picture has come to show new ones.
+    pub version: u64,
+}
+
+impl ShownPredictions {
+    /// Those that follow these, now that `picture` is on screen.
+    pub fn next(&self, picture: Option<&CutImage>, situation: Situation) -> Self {
+        let regions = picture.iter().flat_map(|picture| &picture.regions);
+        let predicted = |&item| Some(situation.predictions.get(item, situation.labeling())?.label);
+        let (labels, image) = (Vec::from_iter(regions.map(predicted)), picture.map(|it| it.image));
+        let is_new = image != self.image
+            || labels.iter().zip(&self.labels).any(|(now, then)| now.is_some() && now != then);
+        Self { image, labels, version: self.version + u64::from(is_new) }
+    }
 }
 
 /// Points and lengths are in units of the image's width, from its top left corner.
@@ -39,12 +63,14 @@ pub struct Painter {
 }
 
 impl Tool {
+    /// Whether it changes regions' labels, as opposed to strokes.
     pub fn works_on_regions(self) -> bool {
         matches!(self, Self::Fill | Self::Clear)
     }
 }
 
 impl Painter {
+    /// The points of the drag that is under way.
     pub fn path(&self) -> &[[f32; 2]] {
         &self.path
     }

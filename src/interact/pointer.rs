@@ -1,5 +1,6 @@
 //! Which clicks count, and whether a mouse left the focus where it is.
 
+/// A click of the mouse, as far as it matters for telling one that was meant.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Click {
     /// Whether the system takes it for the second click of a double one, or a later one.
@@ -10,6 +11,7 @@ pub struct Click {
     pub acts_once: bool,
 }
 
+/// What the mouse has just done.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Pointer {
     is_down: bool,
@@ -18,14 +20,17 @@ pub struct Pointer {
 }
 
 impl Pointer {
+    /// A button has gone down.
     pub fn press(&mut self) {
         *self = Self { is_down: true, has_opened_menu: false, left_the_focus: true };
     }
 
+    /// The button is up.
     pub fn release(&mut self) {
         self.is_down = false;
     }
 
+    /// A context menu was asked for.
     pub fn open_menu(&mut self) {
         // No release follows where the system's menu opens.
         (self.is_down, self.has_opened_menu) = (false, true);

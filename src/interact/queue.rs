@@ -6,6 +6,7 @@ use super::Page;
 use crate::guide::{Question, SpotCheck};
 use crate::project::{Action, Answer, Change, ItemSet, Ledger};
 
+/// The page on screen, and those that are planned to follow.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Queue {
     pages: VecDeque<Page>,
@@ -21,6 +22,7 @@ impl Queue {
         self.pages.front()
     }
 
+    /// The page on screen, to act on.
     pub fn page_mut(&mut self) -> Option<&mut Page> {
         self.pages.front_mut()
     }
@@ -30,6 +32,7 @@ impl Queue {
         self.page().map(Page::question)
     }
 
+    /// The questions after the one on screen.
     pub fn upcoming(&self) -> impl Iterator<Item = &Question> {
         self.pages.iter().skip(1).map(Page::question)
     }
@@ -90,12 +93,20 @@ impl Queue {
         self.pages.retain(Page::is_pinned);
     }
 
+    /// Drops every page.
+    pub fn clear(&mut self) {
+        self.stop_spot_check();
+        self.pages.clear();
+    }
+
+    /// Puts the check's pages first, in place of any earlier check's.
     pub fn start_spot_check(&mut self, check: SpotCheck, ledger: &Ledger) {
         self.stop_spot_check();
         check.questions().into_iter().rev().for_each(|question| self.interject(question, ledger));
         (self.spot_check, self.is_checking) = (Some(check), true);
     }
 
+    /// Drops the spot check's pages.
     pub fn stop_spot_check(&mut self) {
         self.pages.retain(|page| !page.is_spot_check());
         (self.spot_check, self.is_checking) = (None, false);

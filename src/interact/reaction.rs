@@ -15,6 +15,7 @@ pub struct Situation<'a> {
     pub noun: &'static str,
 }
 
+/// What comes of a gesture: at most one step for the log, and what to tell the person.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Reaction {
     pub step: Option<Step>,
@@ -43,6 +44,7 @@ pub(super) struct StepEffect {
 }
 
 impl Situation<'_> {
+    /// The labels in force.
     pub fn labeling(&self) -> &Labeling {
         self.ledger.labeling()
     }

@@ -19,6 +19,7 @@ pub struct Listed<'a> {
     pub visible: Range<usize>,
 }
 
+/// The items that are selected in the Review view.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Selection {
     items: ItemSet,
@@ -52,18 +53,22 @@ impl Listed<'_> {
 }
 
 impl Selection {
+    /// Those that are selected.
     pub fn items(&self) -> &ItemSet {
         &self.items
     }
 
+    /// The place in the list that the keyboard is on.
     pub fn cursor(&self) -> Option<usize> {
         self.cursor
     }
 
+    /// Selects nothing, and drops the cursor.
     pub fn clear(&mut self) {
         (self.items, self.cursor) = (ItemSet::new(), None);
     }
 
+    /// Selects just these.
     pub fn select(&mut self, items: ItemSet) {
         self.items = items;
     }
@@ -83,6 +88,7 @@ impl Selection {
         self.cursor = self.cursor.and_then(|place| Some(place.min(listed.len().checked_sub(1)?)));
     }
 
+    /// Toggles the item at this place, or with `extend` selects the run up to it.
     pub fn click(&mut self, place: usize, extend: bool, listed: &Listed) {
         match self.cursor.replace(place).filter(|_| extend) {
             Some(from) => self.items.extend(listed.at(from.min(place)..=from.max(place))),
@@ -96,10 +102,12 @@ impl Selection {
         }
     }
 
+    /// Whether a drag is under way.
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
 
+    /// Begins a drag at this place.
     pub fn start_drag(&mut self, place: usize) {
         self.drag = Some((place, self.items.clone()));
     }
@@ -113,6 +121,7 @@ impl Selection {
         }
     }
 
+    /// Ends the drag, and keeps what it selected.
     pub fn end_drag(&mut self) {
         self.drag = None;
     }
@@ -169,6 +178,7 @@ impl Selection {
         self.apply("Removed", changes, situation)
     }
 
+    /// Takes the selected items back into the project.
     pub fn bring_back(&mut self, situation: Situation) -> Result<Reaction, LabelError> {
         self.apply("Brought back", vec![Change::Restore { items: self.items.clone() }], situation)
     }

@@ -22,6 +22,7 @@ const GROUP_ERROR_RATE: f32 = 0.3;
 /// A smaller group that looks misnamed is as likely just a few odd pictures.
 const LEAST_SLIP_SIZE: usize = 4;
 
+/// What the quick classifier makes of every item, before confidences are lowered for people to read.
 #[derive(Debug, Clone, Default)]
 pub struct Beliefs {
     /// As specific as the labels in use allow, however unsure.

@@ -118,6 +118,7 @@ impl Accuracy {
         self.margin <= 0.015
     }
 
+    /// The lowest and highest share within the margin.
     pub fn range(self) -> [f32; 2] {
         [self.share - self.margin, self.share + self.margin].map(|it| it.clamp(0.0, 1.0))
     }

@@ -6,6 +6,7 @@
 
 mod beliefs;
 mod calibration;
+pub mod classifiers;
 mod confidence;
 mod discriminant;
 

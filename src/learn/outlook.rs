@@ -21,6 +21,7 @@ const LEAST_GAIN: f32 = 0.01;
 /// The share of a careful person's answers that are taken to be slips.
 const SLIP_RATE: f32 = 0.04;
 
+/// An estimate of how much is right now, and of how much work is left.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Outlook {
     /// The least and the most that is right, counting a prediction where there is no label.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Outlook;
 use crate::project::{ItemId, LabelId, Labeling};
 
+/// A label that a classifier expects for an item.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Prediction {
     pub label: LabelId,
@@ -43,6 +44,7 @@ impl Predictions {
         self.likeliest(item, labeling).filter(|_| labeling.get(item).is_none())
     }
 
+    /// The item's label, or else the likeliest one.
     pub fn label_or_prediction(&self, item: ItemId, labeling: &Labeling) -> Option<LabelId> {
         labeling.label(item).or_else(|| Some(self.likeliest(item, labeling)?.label))
     }
@@ -56,6 +58,7 @@ impl Predictions {
             .then_some(likeliest)
     }
 
+    /// The chance that what the item shows is wrong. It is 1 for an item that no plan knows yet.
     pub fn doubt(&self, item: ItemId) -> f32 {
         self.doubt.get(item.index()).copied().unwrap_or(1.0)
     }

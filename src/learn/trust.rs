@@ -15,6 +15,7 @@ use super::{Outlook, Predictions};
 use crate::math::{Neighbours, add_scaled, dot, normalise, row_slices};
 use crate::project::{ItemId, Labeling, Ledger, Source};
 
+/// Corrects the classifier's confidences before people read them.
 #[derive(Debug, Clone, Default)]
 pub struct Trust {
     /// For each item, what is added to the log-odds of its prediction.

@@ -10,7 +10,7 @@ mod search;
 mod vector;
 
 pub use eigenvector::leading_direction;
-pub(crate) use kernel::{Depthwise, Finish, Window};
+pub(crate) use kernel::{Depthwise, FilterWindow, Finish};
 pub use neighbours::Neighbours;
 pub use product::{Packed, product};
 pub use reduction::Reduction;

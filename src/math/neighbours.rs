@@ -47,6 +47,7 @@ impl Neighbours {
         self.queries
     }
 
+    /// Whether there was no query.
     pub fn is_empty(&self) -> bool {
         self.queries == 0
     }
@@ -56,6 +57,7 @@ impl Neighbours {
         self.k
     }
 
+    /// The neighbours of one query, the nearest first.
     pub fn ids(&self, query: usize) -> &[u32] {
         &self.ids[query * self.k..][..self.k]
     }

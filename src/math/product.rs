@@ -25,6 +25,7 @@ enum Panels {
 }
 
 impl Packed {
+    /// Packs the right-hand side of many products.
     pub fn new(b: ArrayView2<f32>) -> Self {
         Self { depth: b.nrows(), columns: b.ncols(), panels: Panels::Floats(panels(b)) }
     }

@@ -29,6 +29,7 @@ impl Reduction {
         (0..taken).map(|index| (index * count as u64 / taken) as usize).collect()
     }
 
+    /// Finds the principal components of a sample, which has one row an item.
     pub fn fit(sample: ArrayView2<f32>) -> Self {
         assert!(sample.ncols() > 0, "features must have a width");
         let sample = sample.as_standard_layout();

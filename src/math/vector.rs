@@ -21,6 +21,7 @@ fn sum_over(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
     quarters.iter().sum::<f32>() + rest
 }
 
+/// The dot product.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_over(a, b, |a, b| a * b)
 }

@@ -7,6 +7,7 @@ const LEAST_BLOCK_PX: f64 = 44.0;
 const NAMED_BLOCK_PX: f64 = 72.0;
 const MAX_CELL_PX: f64 = 280.0;
 
+/// Which part of the map is on screen, and how large.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Camera {
     map: Cell,
@@ -17,10 +18,12 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// For a map of so many columns and rows.
     pub fn new(map: Cell) -> Self {
         Self { map, window_px: [0.0; 2], cell_px: 0.0, origin_px: [0.0; 2] }
     }
 
+    /// Where the map's top left corner lies in the window.
     pub fn origin_px(&self) -> [f64; 2] {
         self.origin_px
     }
@@ -30,6 +33,7 @@ impl Camera {
         ((LEAST_BLOCK_PX / self.cell_px.max(0.01)).ceil() as usize).next_power_of_two()
     }
 
+    /// Whether blocks are large enough to show their label's name.
     pub fn has_room_for_names(&self) -> bool {
         self.block_px() >= NAMED_BLOCK_PX
     }
@@ -45,6 +49,7 @@ impl Camera {
         rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
     }
 
+    /// The cell under a point of the window.
     pub fn cell_at(&self, point_px: [f64; 2]) -> Cell {
         [0, 1].map(|axis| ((point_px[axis] - self.origin_px[axis]) / self.cell_px) as usize)
     }
@@ -56,6 +61,7 @@ impl Camera {
         })
     }
 
+    /// Follows a change in the window's size.
     pub fn set_window(&mut self, window_px: [f64; 2]) {
         self.window_px = window_px;
         self.cell_px = self.cell_px.max(self.whole_map_cell_px());
@@ -82,6 +88,7 @@ impl Camera {
         });
     }
 
+    /// Pans just far enough to bring the cell's block on screen.
     pub fn reveal(&mut self, cell: Cell) {
         let (centre, half) = (self.centre_px(cell), self.block_px() / 2.0);
         self.pan(
@@ -90,6 +97,7 @@ impl Camera {
         );
     }
 
+    /// The side of a block on screen.
     pub fn block_px(&self) -> f64 {
         self.cell_px * self.block_side() as f64
     }

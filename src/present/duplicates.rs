@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::project::{Assignment, Catalog, Change, ItemId, ItemSet, Labeling, Source};
+use crate::project::{Assignment, Change, ItemId, ItemSet, Items, Labeling, Source};
 
+/// Sets of items that show the same picture.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Duplicates {
     /// Each set with its best copy first.
@@ -17,15 +18,15 @@ pub struct Duplicates {
 impl Duplicates {
     /// Each set of `near` copies, then each other image that came under several paths. The best
     /// copy is the largest, and among equals that with the strongest label.
-    pub fn new(catalog: &Catalog, labeling: &Labeling, mut near: Vec<Vec<ItemId>>) -> Self {
+    pub fn new(items: Items, labeling: &Labeling, mut near: Vec<Vec<ItemId>>) -> Self {
         let listed: ItemSet = near.iter().flatten().copied().collect();
         let with_several_paths: ItemSet =
-            catalog.items().filter(|&item| catalog.paths(item).len() > 1).collect();
+            items.ids().filter(|&item| items.paths(item).len() > 1).collect();
         near.extend(
             with_several_paths.iter().filter(|&item| !listed.contains(item)).map(|item| vec![item]),
         );
         let pixels =
-            |item| u64::from(catalog.image(item).width) * u64::from(catalog.image(item).height);
+            |item| u64::from(items.image(item).width) * u64::from(items.image(item).height);
         for set in &mut near {
             set.sort_by_key(|&item| Reverse((pixels(item), labeling.source(item))));
         }
@@ -94,6 +95,7 @@ impl Duplicates {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::project::Catalog;
     use crate::project::testing::{arrival, items, with_label};
     use crate::project::{Ledger, Outcome, Step};
 
@@ -112,7 +114,8 @@ mod tests {
             });
         }
         let pairs = [[0, 1], [2, 3], [4, 5]].map(|pair| pair.map(ItemId).to_vec()).to_vec();
-        let duplicates = Duplicates::new(&Catalog::from_iter([arrival]), ledger.labeling(), pairs);
+        let duplicates =
+            Duplicates::new(Catalog::from_iter([arrival]).whole_images(), ledger.labeling(), pairs);
         let spares = duplicates.spares(&duplicates.items(), ledger.labeling());
         assert_eq!(spares, items([0, 2]));
 

@@ -4,16 +4,18 @@ use super::text::{count, percent_range};
 use crate::guide::{Question, Reason, SpotReport};
 use crate::learn::Outlook;
 
+/// What the header says of the progress.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FinishLine {
     /// Such as "91–97% right".
     pub right: String,
     pub advice: String,
-    pub stage: Stage,
+    pub milestone: Milestone,
 }
 
+/// How far the work has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum Milestone {
     Answering,
     TimeToCheck,
     Checked,
@@ -28,29 +30,31 @@ impl FinishLine {
         question: Option<&Question>,
         is_finished: bool,
     ) -> Option<Self> {
-        let line = |range, advice: &str, stage| Self {
+        let line = |range, advice: &str, milestone| Self {
             right: format!("{} right", percent_range(range)),
             advice: advice.to_owned(),
-            stage,
+            milestone,
         };
         if let Some(report) = report {
-            return Some(line(report.interval, "checked", Stage::Checked));
+            return Some(line(report.interval, "checked", Milestone::Checked));
         }
         let Outlook { right, answers_left, .. } = outlook?;
         Some(match (answers_left, question.map(|question| question.reason)) {
-            (_, Some(Reason::SpotCheck)) => line(right, "checking", Stage::Answering),
+            (_, Some(Reason::SpotCheck)) => line(right, "checking", Milestone::Answering),
             (0, Some(Reason::Mistake | Reason::Recheck)) => {
-                line(right, "likely mistakes left", Stage::Answering)
+                line(right, "likely mistakes left", Milestone::Answering)
             }
-            (0, Some(Reason::Refine)) => line(right, "broad labels left", Stage::Answering),
-            (0, Some(Reason::Unusual)) => line(right, "looking for rare things", Stage::Answering),
+            (0, Some(Reason::Refine)) => line(right, "broad labels left", Milestone::Answering),
+            (0, Some(Reason::Unusual)) => {
+                line(right, "looking for rare things", Milestone::Answering)
+            }
             (left, _) if left == 0 || is_finished => {
-                line(right, "time to check and stop", Stage::TimeToCheck)
+                line(right, "time to check and stop", Milestone::TimeToCheck)
             }
             (left, _) => line(
                 right,
                 &format!("roughly {} left", count(roughly(left), "answer")),
-                Stage::Answering,
+                Milestone::Answering,
             ),
         })
     }
@@ -78,7 +82,7 @@ mod tests {
             (line(132).right.as_str(), line(132).advice.as_str()),
             ("91–97% right", "roughly 200 answers left")
         );
-        assert_eq!(line(0).stage, Stage::TimeToCheck);
+        assert_eq!(line(0).milestone, Milestone::TimeToCheck);
         assert_eq!(FinishLine::new(None, None, None, true), None);
     }
 }

@@ -11,6 +11,7 @@ use crate::project::{ItemId, ItemSet};
 /// A column and a row.
 pub type Cell = [usize; 2];
 
+/// The hierarchy laid out on a grid, so that each branch is one patch.
 pub struct Map {
     tree: Dendrogram,
     columns: usize,
@@ -44,10 +45,12 @@ impl Map {
         Self { tree, columns, rows, present, turns }
     }
 
+    /// The hierarchy.
     pub fn tree(&self) -> &Dendrogram {
         &self.tree
     }
 
+    /// Columns and rows.
     pub fn size(&self) -> Cell {
         [self.columns, self.rows]
     }
@@ -67,6 +70,7 @@ impl Map {
             .map(|&place| place as usize)
     }
 
+    /// The item at this place in the order of the leaves.
     pub fn item(&self, place: usize) -> ItemId {
         ItemId(self.tree.leaf_order()[place])
     }
@@ -79,6 +83,7 @@ impl Map {
         std::iter::successors(Some(self.tree.root()), below).collect()
     }
 
+    /// The places of a branch's items.
     pub fn span(&self, branch: NodeId) -> Range<usize> {
         self.tree.span(branch)
     }

@@ -2,13 +2,19 @@
 
 pub mod camera;
 pub mod colour;
+pub mod cut;
 pub mod duplicates;
+pub mod export;
 pub mod finish_line;
+pub mod import;
 pub mod keys;
+pub mod listing;
 pub mod map;
 pub mod review;
 pub mod sheet;
+pub mod spot_report;
 pub mod steps;
 pub mod suggest;
 pub mod tally;
 pub mod text;
+pub mod work;

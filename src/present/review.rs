@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::learn::Predictions;
-use crate::project::{Catalog, Change, ItemId, ItemSet, LabelId, Labeling, Source, name_key};
+use crate::project::{
+    Change, ImageId, ItemId, ItemSet, Items, LabelId, Labeling, Source, name_key,
+};
 
 /// How an image stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,7 @@ impl Standing {
         }
     }
 
+    /// One word, which is also its class in the style sheet.
     pub fn name(self) -> &'static str {
         match self {
             Self::Labelled(source) => source.name(),
@@ -53,6 +56,7 @@ impl Standing {
         }
     }
 
+    /// That word explained.
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Labelled(Source::Seen) => "On screen when you answered",
@@ -127,6 +131,7 @@ pub fn accepting(
     (by_label.into_iter().map(accept).collect(), size, right / size.max(1) as f64)
 }
 
+/// Which items the Review view lists.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filter {
     /// Includes its descendants, and the images that are predicted to have it.
@@ -143,7 +148,7 @@ impl Filter {
     /// The test for one item, with what is common to all worked out once.
     pub fn matcher<'a>(
         &'a self,
-        catalog: &'a Catalog,
+        items: Items<'a>,
         labeling: &'a Labeling,
         predictions: &'a Predictions,
     ) -> impl Fn(ItemId) -> bool + 'a {
@@ -171,10 +176,7 @@ impl Filter {
             self.standing.map_or(standing != Standing::Removed, |wanted| standing == wanted)
                 && wanted.is_none_or(within)
                 && (is_anywhere
-                    || catalog
-                        .paths(item)
-                        .iter()
-                        .any(|at| in_folder(&at.path) && has_name(&at.path)))
+                    || items.paths(item).iter().any(|at| in_folder(&at.path) && has_name(&at.path)))
         }
     }
 }
@@ -188,23 +190,37 @@ pub fn ranked(item_count: usize, score: impl Fn(ItemId) -> f32) -> Vec<ItemId> {
 }
 
 /// Numbers in a path go by their value, so that `frame_2` comes before `frame_10`.
-pub fn by_path(catalog: &Catalog) -> Vec<ItemId> {
-    let mut paths: Vec<(&str, ItemId)> =
-        catalog.items().map(|item| (catalog.path(item), item)).collect();
+pub fn by_path(items: Items) -> Vec<ItemId> {
+    let mut paths: Vec<(&str, ItemId)> = items.ids().map(|item| (items.path(item), item)).collect();
     paths.sort_unstable_by(|a, b| alphanumeric_sort::compare_str(a.0, b.0).then(a.1.cmp(&b.1)));
     paths.into_iter().map(|(_, item)| item).collect()
 }
 
-/// Every folder that holds an image at any depth, sorted.
-pub fn folders(catalog: &Catalog) -> Vec<String> {
+/// The images that have items, by path, so that frames follow each other.
+pub fn images_by_path(items: Items, whole_images: &Labeling) -> Vec<ImageId> {
+    let mut images = items.images_with_items(whole_images);
+    let path = |image: &ImageId| items.catalog().paths(*image)[0].path.as_str();
+    images.sort_by(|a, b| alphanumeric_sort::compare_str(path(a), path(b)));
+    images
+}
+
+/// With more folders than this a menu is no help, and the path box finds any of them.
+const MAX_FOLDERS: usize = 500;
+
+/// The folders that hold an image at any depth, sorted. Of very many, the deepest are left out.
+pub fn folders(items: Items) -> Vec<String> {
     let mut folders = BTreeSet::new();
-    for at in catalog.items().flat_map(|item| catalog.paths(item)) {
+    for at in items.ids().flat_map(|item| items.paths(item)) {
         let mut path = at.path.as_str();
         while let Some((folder, _)) = path.rsplit_once('/').filter(|split| folders.insert(split.0))
         {
             path = folder;
         }
     }
+    let mut folders = Vec::from_iter(folders);
+    folders.sort_by_key(|folder| folder.matches('/').count());
+    folders.truncate(MAX_FOLDERS);
+    folders.sort();
     folders.into_iter().map(str::to_owned).collect()
 }
 
@@ -212,6 +228,7 @@ pub fn folders(catalog: &Catalog) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::learn::Prediction;
+    use crate::project::Catalog;
     use crate::project::testing::{arrival, items, named, with_label};
     use crate::project::{Action, Ledger, Step};
 
@@ -231,7 +248,7 @@ mod tests {
     fn frames_are_sorted_by_their_numbers() {
         let catalog =
             Catalog::from_iter([arrival(0, [("frame_10", 0), ("frame_2", 1), ("frame_1", 2)])]);
-        assert_eq!(by_path(&catalog), [2, 1, 0].map(ItemId));
+        assert_eq!(by_path(catalog.whole_images()), [2, 1, 0].map(ItemId));
     }
 
     #[test]
@@ -248,8 +265,8 @@ mod tests {
         with_label(&mut ledger, "fox", |_| Change::Remove { items: items([3]) });
         let predictions = Predictions::default();
         let listed = |filter: Filter| -> Vec<u32> {
-            let matches = filter.matcher(&catalog, ledger.labeling(), &predictions);
-            catalog.items().filter(|&item| matches(item)).map(|item| item.0).collect()
+            let matches = filter.matcher(catalog.whole_images(), ledger.labeling(), &predictions);
+            catalog.whole_images().ids().filter(|&item| matches(item)).map(|item| item.0).collect()
         };
         let any = Filter::default;
         assert_eq!(listed(any()), [0, 1, 2]);
@@ -264,8 +281,9 @@ mod tests {
         with_label(&mut ledger, "vixen", |into| Change::MergeLabels { from, into });
         let removed_foxes =
             Filter { label: Some(from), standing: Some(Standing::Removed), ..any() };
-        let matches = removed_foxes.matcher(&catalog, ledger.labeling(), &predictions);
-        assert!(catalog.items().filter(|&item| matches(item)).eq([ItemId(1)]));
-        assert_eq!(folders(&catalog), ["t", "t/a", "t/a/deep", "t/ab"]);
+        let matches =
+            removed_foxes.matcher(catalog.whole_images(), ledger.labeling(), &predictions);
+        assert!(catalog.whole_images().ids().filter(|&item| matches(item)).eq([ItemId(1)]));
+        assert_eq!(folders(catalog.whole_images()), ["t", "t/a", "t/a/deep", "t/ab"]);
     }
 }

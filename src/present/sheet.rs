@@ -3,6 +3,7 @@
 /// Larger tiles only magnify the preview.
 const MAX_TILE_PX: f64 = 420.0;
 
+/// The layout of a page's tiles.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Sheet {
     pub columns: usize,

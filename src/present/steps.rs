@@ -1,7 +1,9 @@
 //! Steps of the log in words: what an undo took back, and what deleting would lose.
 
 use super::text::{count, list};
-use crate::project::{Action, Change, ItemSet, LabelId, Ledger, Source, Step, Verdict};
+use crate::project::{
+    Action, Change, CollectionId, ItemSet, LabelId, Ledger, Source, Step, Verdict,
+};
 
 /// A step of the project's log, as a phrase that can follow "Took back".
 pub fn describe(step: &Step, ledger: &Ledger) -> String {
@@ -96,8 +98,7 @@ fn quoted(label: LabelId, ledger: &Ledger) -> String {
 /// All the work that a project's log holds, such as "3 labels and 40 labelled regions".
 pub fn work_in(ledger: &Ledger) -> Option<String> {
     let regions = ledger.layer().map_or(0, |layer| {
-        let regions: Ledger = ledger.entries().iter().map(|entry| layer.view(entry)).collect();
-        regions.labeling().labelled().count()
+        CollectionId::Regions(layer).view_all(ledger).labeling().labelled().count()
     });
     let parts = [
         (ledger.labels().len(), "label"),
@@ -117,9 +118,8 @@ pub fn deleting(label: LabelId, ledger: &Ledger) -> String {
     let having = |ledger: &Ledger| {
         ledger.labeling().labelled().filter(|(_, held)| held.label == label).count()
     };
-    let regions = ledger
-        .layer()
-        .map_or(0, |layer| having(&ledger.entries().iter().map(|it| layer.view(it)).collect()));
+    let regions =
+        ledger.layer().map_or(0, |layer| having(&CollectionId::Regions(layer).view_all(ledger)));
     let strokes = ledger.strokes().values().flatten().filter(|it| it.label == label).count();
     let holders = [(having(ledger), "image"), (regions, "region"), (strokes, "brush stroke")];
     let holders = Vec::from_iter(
@@ -147,7 +147,7 @@ pub fn deleting(label: LabelId, ledger: &Ledger) -> String {
 mod tests {
     use super::*;
     use crate::project::testing::{items, named, with_label};
-    use crate::project::{ItemId, Layer, Stroke};
+    use crate::project::{Layer, Stroke};
 
     #[test]
     fn an_undone_step_is_told_with_its_labels_and_its_kind_of_items() {
@@ -179,7 +179,11 @@ mod tests {
             change: assign(label),
         });
         let stroke = Stroke::new(&[[0.5, 0.5]], 0.1);
-        with_label(&mut ledger, "van", |label| Change::Paint { image: ItemId(0), stroke, label });
+        with_label(&mut ledger, "van", |label| Change::Paint {
+            image: crate::project::ImageId(0),
+            stroke,
+            label,
+        });
         assert_eq!(work_in(&ledger).unwrap(), "3 labels, 3 labelled regions and 1 brush stroke");
         let deleting = |name| deleting(ledger.labels().find(name).unwrap(), &ledger);
         assert_eq!(deleting("van"), "3 regions and 1 brush stroke will become “car”.");

@@ -6,6 +6,7 @@ use super::review::Standing;
 use crate::learn::Predictions;
 use crate::project::{ItemId, LabelId, Labeling, Source};
 
+/// How many items stand how.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tally {
     by_source: [usize; 4],
@@ -18,6 +19,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Counts the items that are not removed.
     pub fn new(item_count: usize, labeling: &Labeling, predictions: &Predictions) -> Self {
         let mut tally = Self::default();
         // This runs between a key and the next frame, so it looks up each label once, not each item's.
@@ -60,10 +62,12 @@ impl Tally {
         tally
     }
 
+    /// The labels from one source.
     pub fn of(&self, source: Source) -> usize {
         self.by_source[source as usize]
     }
 
+    /// The items of one standing.
     pub fn of_standing(&self, standing: Standing) -> usize {
         match standing {
             Standing::Labelled(source) => self.of(source),
@@ -73,10 +77,12 @@ impl Tally {
         }
     }
 
+    /// The labels from every source.
     pub fn labelled(&self) -> usize {
         self.by_source.iter().sum()
     }
 
+    /// All items that are not removed.
     pub fn total(&self) -> usize {
         self.labelled() + self.predicted + self.unknown
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ItemId, ItemSet, LabelId, LabelTree};
 
+/// What a person said about one page.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
     /// The tiles, in the order in which they stood on screen.
@@ -16,6 +17,7 @@ pub struct Answer {
     pub verdict: Verdict,
 }
 
+/// The answer for the page as a whole.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     /// The tiles are `label`, except those that were left out or have a label of their own.
@@ -29,6 +31,7 @@ pub enum Verdict {
 }
 
 impl Answer {
+    /// How many items the question stood for.
     pub fn size(&self) -> usize {
         self.shown.len() + self.unseen.len()
     }

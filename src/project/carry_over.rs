@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Answer, Catalog, Change, ItemId, ItemSet, LabelId, Labeling, Layer, Ledger, Source, Step,
-    Verdict,
+    Answer, Change, CollectionId, ImageId, ItemId, ItemSet, Items, LabelId, Labeling, Layer,
+    Ledger, Source, Step, Verdict,
 };
 use crate::vision::Segmentation;
 
 /// Gathers the step that puts a new layer in force, an image at a time.
 pub struct CarryOver<'a> {
     old: &'a Ledger,
-    new_regions: Catalog,
+    new_regions: Items<'a>,
     /// The old regions that anything was said of.
     mentioned: ItemSet,
     /// For each old region, the new ones that lie mostly in it.
@@ -36,7 +36,7 @@ pub fn lost_labels([old, new]: [&Segmentation; 2], labels: &[Option<LabelId>]) -
 impl<'a> CarryOver<'a> {
     /// `old` is the log as the old layer sees it. The regions of an image that is removed in
     /// `images` start as removed.
-    pub fn new(old: &'a Ledger, new_regions: Catalog, images: &Labeling) -> Self {
+    pub fn new(old: &'a Ledger, new_regions: Items<'a>, images: &Labeling) -> Self {
         let labeling = old.labeling();
         let mut mentioned: ItemSet = labeling.labelled().map(|(item, _)| item).collect();
         mentioned.extend(labeling.items_with_rejections());
@@ -49,7 +49,7 @@ impl<'a> CarryOver<'a> {
             labelled: BTreeMap::new(),
             rejected: BTreeMap::new(),
             blank: ItemSet::new(),
-            removed: images.removed().iter().flat_map(|it| new_regions.regions_in(it)).collect(),
+            removed: new_regions.in_images(images.removed()),
             new_regions,
         }
     }
@@ -60,7 +60,7 @@ impl<'a> CarryOver<'a> {
     }
 
     /// Takes one image's old `regions`. A removed one keeps its label, since it may come back.
-    pub fn add(&mut self, image: ItemId, regions: &[ItemId], [old, new]: [&Segmentation; 2]) {
+    pub fn add(&mut self, image: ImageId, regions: &[ItemId], [old, new]: [&Segmentation; 2]) {
         let labeling = self.old.labeling();
         let item = |region: u32| regions.get(region as usize).copied();
         let held = |region| labeling.get(item(region)?).map(|it| (it.label, it.source, it.answer));
@@ -70,7 +70,7 @@ impl<'a> CarryOver<'a> {
         let labels = old.carry_over(new, |region| Some(held(region)?.0));
         let (origins, predecessors) = (old.carry_over(new, held), old.carry_over(new, item));
         let (removals, blanks) = (mostly_in(labeling.removed()), mostly_in(labeling.blank()));
-        for (region, item) in self.new_regions.regions_in(image).enumerate() {
+        for (region, &item) in self.new_regions.in_image(image).iter().enumerate() {
             self.removed.extend(removals[region].map(|()| item));
             if let Some(predecessor) = predecessors[region] {
                 self.successors.entry(predecessor).or_default().push(item);
@@ -113,7 +113,7 @@ impl<'a> CarryOver<'a> {
         changes.extend(self.labelled.into_values().flatten().map(assign));
         changes
             .extend([Change::Clear { items: self.blank }, Change::Remove { items: self.removed }]);
-        layer.wrap(Step { changes })
+        CollectionId::Regions(layer).wrap(Step { changes })
     }
 
     fn translated(&self, answer: &Answer) -> Answer {
@@ -139,7 +139,7 @@ impl<'a> CarryOver<'a> {
 mod tests {
     use super::*;
     use crate::project::testing::{arrival, items, named, with_label};
-    use crate::project::{Action, Entry};
+    use crate::project::{Action, Catalog, Entry, ItemBlock};
 
     fn masks(rows: [&[u8; 8]; 2]) -> [Segmentation; 2] {
         rows.map(|row| Segmentation::from_pixels(8, 1, row))
@@ -147,16 +147,18 @@ mod tests {
 
     /// The log as a new layer of four regions sees it, after an old one of three.
     fn recut(old: &Ledger) -> Ledger {
-        let images: Catalog = [arrival(0, [("a.jpg", 0)])].into_iter().collect();
-        let mut carried = CarryOver::new(old, images.cut(&[4]), &Labeling::default());
+        let layer = Layer { number: 1, regions_per_image: 4 };
+        let regions = CollectionId::Regions(layer);
+        let mut catalog: Catalog = [arrival(0, [("a.jpg", 0)])].into_iter().collect();
+        catalog.add_items(regions, ItemBlock::of_regions(0, &[4]));
+        let mut carried = CarryOver::new(old, catalog.items(regions), &Labeling::default());
         carried.add(
-            ItemId(0),
+            ImageId(0),
             &[0, 1, 2].map(ItemId),
             masks([b"aaaabbcc", b"aabbccdd"]).each_ref(),
         );
-        let layer = Layer { number: 1, regions_per_image: 4 };
         let cut = Entry { time_ms: 0, action: Action::Do(carried.finish(layer)) };
-        old.entries().iter().chain([&cut]).map(|it| layer.view(it)).collect()
+        old.entries().iter().chain([&cut]).map(|it| regions.view(it)).collect()
     }
 
     #[test]

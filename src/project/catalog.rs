@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::ItemId;
+use super::item_table::ItemTable;
+use super::{CollectionId, ImageId, Item, ItemBlock, Items, Part};
 
 /// The SHA-256 of a file's bytes: an image's identity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -46,15 +47,17 @@ pub struct Arrival {
     pub files: Vec<ArrivedFile>,
 }
 
+/// One file of a drop.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ArrivedFile {
     pub path: String,
     pub outcome: Outcome,
 }
 
+/// What a file turned out to be.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
-    /// A picture. It takes the next item number unless the catalog has its bytes already.
+    /// A picture. It takes the next image number unless the catalog has its bytes already.
     Read(Image),
     /// Bytes that were recognised by their hash, and so not decoded again.
     Known(ContentHash),
@@ -63,82 +66,81 @@ pub enum Outcome {
     },
 }
 
+/// A project's images, and the table of items of each collection over them. It only ever grows.
 #[derive(Debug, Clone, Default)]
 pub struct Catalog {
     images: Vec<Image>,
     paths: Vec<Vec<ImagePath>>,
-    by_hash: HashMap<ContentHash, ItemId>,
+    by_hash: HashMap<ContentHash, ImageId>,
     skipped: BTreeMap<String, String>,
     drops: u32,
-    /// In a catalog whose items are regions: how many there are up to the end of each image.
-    region_ends: Option<Vec<u32>>,
+    arrivals: u32,
+    tables: BTreeMap<CollectionId, ItemTable>,
 }
 
 impl Catalog {
-    /// The catalog whose items are the regions of the first images, given how many each has. A
-    /// region has its image's size and paths.
-    pub fn cut(&self, region_counts: &[u32]) -> Self {
-        let ends = region_counts.iter().take(self.images.len()).scan(0, |end, count| {
-            *end += count;
-            Some(*end)
-        });
-        Self {
-            images: self.images.clone(),
-            paths: self.paths.clone(),
-            region_ends: Some(ends.collect()),
-            ..Self::default()
-        }
-    }
-
-    /// The image that the item is, or is a region of.
-    pub fn owner(&self, item: ItemId) -> ItemId {
-        let image =
-            |ends: &Vec<u32>| ItemId::from_index(ends.partition_point(|&end| end <= item.0));
-        self.region_ends.as_ref().map_or(item, image)
-    }
-
-    /// The items that are an image's regions, in the order of its mask.
-    pub fn regions_in(&self, image: ItemId) -> impl ExactSizeIterator<Item = ItemId> + use<> {
-        let end = |image: usize| self.region_ends.as_ref()?.get(image).copied();
-        let start = image.index().checked_sub(1).and_then(end).unwrap_or(0);
-        (start..end(image.index()).unwrap_or(start)).map(ItemId)
-    }
-
-    /// Which region of its image's mask the item is.
-    pub fn region_number(&self, item: ItemId) -> u32 {
-        self.regions_in(self.owner(item)).next().map_or(0, |first| item.0 - first.0)
-    }
-
+    /// The number of images, removed ones included.
     pub fn len(&self) -> usize {
-        self.region_ends
-            .as_ref()
-            .map_or(self.images.len(), |ends| ends.last().map_or(0, |&end| end as usize))
+        self.images.len()
     }
 
+    /// Whether there is no image yet.
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.images.is_empty()
     }
 
-    pub fn items(&self) -> impl ExactSizeIterator<Item = ItemId> + use<> {
-        (0..self.len()).map(ItemId::from_index)
+    /// Every image, by ascending number.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = ImageId> + use<> {
+        (0..self.len()).map(ImageId::from_index)
     }
 
-    pub fn image(&self, item: ItemId) -> &Image {
-        &self.images[self.owner(item).index()]
+    /// What reading told about the image.
+    pub fn image(&self, image: ImageId) -> &Image {
+        &self.images[image.index()]
     }
 
-    /// Every path of the item, never none, in order of arrival.
-    pub fn paths(&self, item: ItemId) -> &[ImagePath] {
-        &self.paths[self.owner(item).index()]
+    /// Every path of the image, never none, in order of arrival.
+    pub fn paths(&self, image: ImageId) -> &[ImagePath] {
+        &self.paths[image.index()]
     }
 
-    /// The path that stands for the item on screen.
-    pub fn path(&self, item: ItemId) -> &str {
-        &self.paths(item)[0].path
-    }
-
-    pub fn find(&self, hash: &ContentHash) -> Option<ItemId> {
+    /// The image with these bytes.
+    pub fn find(&self, hash: &ContentHash) -> Option<ImageId> {
         self.by_hash.get(hash).copied()
+    }
+
+    /// The items of a collection. One that was never made has none.
+    pub fn items(&self, collection: CollectionId) -> Items<'_> {
+        static NO_ITEMS: ItemTable = ItemTable::new();
+        Items { catalog: self, table: self.tables.get(&collection).unwrap_or(&NO_ITEMS) }
+    }
+
+    /// The collections whose items were made, and so are all but the whole images.
+    pub fn made_collections(&self) -> impl Iterator<Item = CollectionId> {
+        self.tables.keys().copied().filter(|&id| id != CollectionId::Images)
+    }
+
+    /// The collection in which each image is one item.
+    pub fn whole_images(&self) -> Items<'_> {
+        self.items(CollectionId::Images)
+    }
+
+    /// Appends rows to a collection's table, as far as they are of images that the catalog has.
+    pub fn add_items(&mut self, collection: CollectionId, block: ItemBlock) {
+        let (table, images) = (self.tables.entry(collection).or_default(), self.images.len());
+        table.cover(block.images_covered.min(images));
+        let known = block.items.into_iter().take_while(|item| item.image.index() < images);
+        known.for_each(|item| table.push(item));
+    }
+
+    /// Forgets a table that the log never came to name, such as that of a cut that was stopped.
+    pub fn forget_items(&mut self, collection: CollectionId) {
+        self.tables.remove(&collection);
+    }
+
+    /// How many arrivals it is the sum of.
+    pub fn arrival_count(&self) -> u32 {
+        self.arrivals
     }
 
     /// The path and reason of each file that could not be read, sorted by path.
@@ -146,14 +148,17 @@ impl Catalog {
         self.skipped.iter().map(|(path, reason)| (path.as_str(), reason.as_str()))
     }
 
+    /// The number for the files that come in next.
     pub fn next_drop(&self) -> DropId {
         DropId(self.drops)
     }
 
+    /// Takes in some files. Each new image also becomes an item of the whole images.
     pub fn add(&mut self, arrival: Arrival) {
+        self.arrivals += 1;
         self.drops = self.drops.max(arrival.drop.0.saturating_add(1));
         for ArrivedFile { path, outcome } in arrival.files {
-            let item = match outcome {
+            let image = match outcome {
                 Outcome::Read(image) => Some(self.add_image(image)),
                 Outcome::Known(hash) => self.find(&hash),
                 Outcome::Skipped { reason } => {
@@ -161,23 +166,26 @@ impl Catalog {
                     continue;
                 }
             };
-            if let Some(item) = item {
-                self.add_path(item, ImagePath { path, drop: arrival.drop });
+            if let Some(image) = image {
+                self.add_path(image, ImagePath { path, drop: arrival.drop });
             }
         }
     }
 
-    fn add_image(&mut self, image: Image) -> ItemId {
+    fn add_image(&mut self, image: Image) -> ImageId {
         *self.by_hash.entry(image.hash).or_insert_with(|| {
+            let id = ImageId::from_index(self.images.len());
             self.images.push(image);
             self.paths.push(Vec::with_capacity(1));
-            ItemId::from_index(self.images.len() - 1)
+            let whole_images = self.tables.entry(CollectionId::Images).or_default();
+            whole_images.push(Item { image: id, part: Part::Whole });
+            id
         })
     }
 
-    fn add_path(&mut self, item: ItemId, new: ImagePath) {
+    fn add_path(&mut self, image: ImageId, new: ImagePath) {
         self.skipped.remove(&new.path);
-        let paths = &mut self.paths[item.index()];
+        let paths = &mut self.paths[image.index()];
         if paths.iter().all(|known| known.path != new.path) {
             paths.push(new);
         }

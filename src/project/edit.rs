@@ -5,6 +5,7 @@ use super::{Change, LabelError, LabelId, LabelName, LabelTree, Step};
 /// Stands between the names of a path. The spaces let `<b>` and `>5 mm` be plain names.
 pub const PATH_SEPARATOR: &str = " > ";
 
+/// A step in the making. Each change is checked against the label tree as those before leave it.
 #[derive(Debug, Clone)]
 pub struct Edit {
     labels: LabelTree,
@@ -22,6 +23,7 @@ impl Edit {
         &self.labels
     }
 
+    /// Adds a change, unless the label tree refuses it.
     pub fn push(&mut self, change: Change) -> Result<(), LabelError> {
         change.reshape(&mut self.labels)?;
         if let Change::CreateLabel { id, .. } = change {
@@ -31,6 +33,7 @@ impl Edit {
         Ok(())
     }
 
+    /// Adds changes up to the first that is refused.
     pub fn push_all(
         &mut self,
         changes: impl IntoIterator<Item = Change>,
@@ -87,6 +90,7 @@ impl Edit {
         Ok(())
     }
 
+    /// The step, to record.
     pub fn finish(self) -> Step {
         self.step
     }

@@ -3,19 +3,42 @@
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
-/// The most items that one project holds.
+/// The most items that one collection holds.
 pub const MAX_ITEMS: usize = 150_000;
 
-/// An item's permanent number in its project. Items are numbered from zero as they arrive, so the
-/// number is also the item's row in the feature matrix.
+/// An image's permanent number in its project. Images are numbered from zero as they arrive.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ImageId(pub u32);
+
+impl ImageId {
+    /// The image at this place in the catalog.
+    pub fn from_index(index: usize) -> Self {
+        Self(u32::try_from(index).expect("image numbers fit in 32 bits"))
+    }
+
+    /// Its place in the catalog.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The item that is this image, in the collection of whole images.
+    pub fn whole(self) -> ItemId {
+        ItemId(self.0)
+    }
+}
+
+/// An item's permanent number in its collection. Items are numbered from zero as they are added, so
+/// the number is also the item's row in the feature matrix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ItemId(pub u32);
 
 impl ItemId {
+    /// The item with this number.
     pub fn from_index(index: usize) -> Self {
         Self(u32::try_from(index).expect("item numbers fit in 32 bits"))
     }
 
+    /// Its number, as an index into a table.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -26,18 +49,22 @@ impl ItemId {
 pub struct ItemSet(RoaringBitmap);
 
 impl ItemSet {
+    /// The empty set.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// How many items it holds.
     pub fn len(&self) -> usize {
         self.0.len() as usize
     }
 
+    /// Whether it holds none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Whether it holds this one.
     pub fn contains(&self, item: ItemId) -> bool {
         self.0.contains(item.0)
     }
@@ -52,18 +79,22 @@ impl ItemSet {
         self.0.remove(item.0)
     }
 
+    /// By ascending number.
     pub fn iter(&self) -> impl Iterator<Item = ItemId> + '_ {
         self.0.iter().map(ItemId)
     }
 
+    /// The item with the highest number.
     pub fn last(&self) -> Option<ItemId> {
         self.0.max().map(ItemId)
     }
 
+    /// Makes it the union of both.
     pub fn add_all(&mut self, other: &Self) {
         self.0 |= &other.0;
     }
 
+    /// Takes out those that the other holds.
     pub fn remove_all(&mut self, other: &Self) {
         self.0 -= &other.0;
     }

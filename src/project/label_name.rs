@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::LabelError;
 
+/// The longest name of a label.
 pub const MAX_NAME_CHARS: usize = 200;
 
 /// A name with composed accents, single spaces and no control characters.
@@ -14,6 +15,7 @@ pub const MAX_NAME_CHARS: usize = 200;
 pub struct LabelName(String);
 
 impl LabelName {
+    /// Tidies a typed name, and refuses one that is empty or too long.
     pub fn new(typed: &str) -> Result<Self, LabelError> {
         let name = tidy(typed);
         match name.chars().count() {
@@ -23,6 +25,7 @@ impl LabelName {
         }
     }
 
+    /// The name as it is shown and exported.
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -14,6 +14,7 @@ const MAX_LABELS: usize = 2_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LabelId(pub u32);
 
+/// One node of the label tree.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Label {
     pub name: LabelName,
@@ -22,6 +23,7 @@ pub struct Label {
     pub key_slot: usize,
 }
 
+/// Why a change to the labels is refused, in words for the person.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum LabelError {
     #[error("A label needs a name.")]
@@ -40,6 +42,7 @@ pub enum LabelError {
     Missing,
 }
 
+/// The labels of a project, each a kind of at most one other.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct LabelTree {
     labels: BTreeMap<LabelId, Label>,
@@ -49,14 +52,17 @@ pub struct LabelTree {
 }
 
 impl LabelTree {
+    /// How many labels there are.
     pub fn len(&self) -> usize {
         self.labels.len()
     }
 
+    /// Whether there is none.
     pub fn is_empty(&self) -> bool {
         self.labels.is_empty()
     }
 
+    /// Nothing for a label that was deleted or merged away.
     pub fn get(&self, id: LabelId) -> Option<&Label> {
         self.labels.get(&id)
     }
@@ -66,10 +72,12 @@ impl LabelTree {
         self.get(id).map_or("", |label| label.name.as_str())
     }
 
+    /// The label that this one is a kind of.
     pub fn parent(&self, id: LabelId) -> Option<LabelId> {
         self.get(id)?.parent
     }
 
+    /// The label with this name, in any letter case.
     pub fn find(&self, name: &str) -> Option<LabelId> {
         self.by_key.get(&name_key(name)).copied()
     }

@@ -20,9 +20,11 @@ pub enum Source {
 }
 
 impl Source {
+    /// Every source, the most trusted first.
     pub const STRONGEST_FIRST: [Self; 4] =
         [Self::Seen, Self::Imported, Self::Accepted, Self::Inherited];
 
+    /// The word for it, on screen and in exports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Inherited => "inherited",
@@ -33,6 +35,7 @@ impl Source {
     }
 }
 
+/// An item's label, and where that came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Assignment {
     pub label: LabelId,
@@ -67,6 +70,7 @@ impl Assignment {
     }
 }
 
+/// The label tree and every item's label: the fold of a log.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Labeling {
     labels: LabelTree,
@@ -82,18 +86,22 @@ pub struct Labeling {
 }
 
 impl Labeling {
+    /// The label tree.
     pub fn labels(&self) -> &LabelTree {
         &self.labels
     }
 
+    /// The item's label with its source, if it has one.
     pub fn get(&self, item: ItemId) -> Option<Assignment> {
         self.assignments.get(item.index()).copied().flatten()
     }
 
+    /// The item's label.
     pub fn label(&self, item: ItemId) -> Option<LabelId> {
         self.get(item).map(|assignment| assignment.label)
     }
 
+    /// Where the item's label came from.
     pub fn source(&self, item: ItemId) -> Option<Source> {
         self.get(item).map(|assignment| assignment.source)
     }
@@ -148,6 +156,7 @@ impl Labeling {
         after
     }
 
+    /// The items that are in no question or export.
     pub fn removed(&self) -> &ItemSet {
         &self.removed
     }

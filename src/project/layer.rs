@@ -1,49 +1,16 @@
-//! Regions in the log.
-//!
-//! Regions are numbered apart from images, and anew each time the images are cut at another size.
-//! Each cut is a layer. All layers share one log and one label tree: a change to regions is wrapped
-//! in [`Change::OnRegions`], and [`Layer::view`] turns the log into one in which the regions are
-//! simply the items. So nothing that labels, learns or asks needs to know which it works on.
+//! Cuts into regions, and brush strokes, in the log.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Change, Entry, ItemId, LabelId, Ledger, Step, Stroke};
+use super::{Action, Change, ImageId, LabelId, Ledger, Step, Stroke};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// One cut of the images into regions. Cutting at another size makes a new layer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Layer {
     pub number: u32,
     pub regions_per_image: u32,
-}
-
-impl Layer {
-    /// The entry as it concerns this layer's regions. Every step stays, even if it is left empty,
-    /// so that undo and redo count the same in both logs.
-    pub fn view(self, entry: &Entry) -> Entry {
-        let unwrap = |change: &Change| match change {
-            Change::OnRegions { layer, change } => {
-                (*layer == self.number).then(|| (**change).clone())
-            }
-            shared => (!shared.names_items()).then(|| shared.clone()),
-        };
-        let action = match &entry.action {
-            Action::Do(step) => {
-                Action::Do(Step { changes: step.changes.iter().filter_map(unwrap).collect() })
-            }
-            other => other.clone(),
-        };
-        Entry { time_ms: entry.time_ms, action }
-    }
-
-    /// A step that was made on this layer's regions, as the project's log holds it.
-    pub fn wrap(self, step: Step) -> Step {
-        let wrap = |change: Change| match change.names_items() {
-            true => Change::OnRegions { layer: self.number, change: Box::new(change) },
-            false => change,
-        };
-        Step { changes: step.changes.into_iter().map(wrap).collect() }
-    }
 }
 
 /// A brush stroke that is on its image now.
@@ -74,10 +41,15 @@ impl Ledger {
         })
     }
 
+    /// A number that no layer of this log has had.
+    pub fn next_layer_number(&self) -> u32 {
+        self.past_layers().map(|layer| layer.number + 1).max().unwrap_or(0)
+    }
+
     /// The brush strokes on each image, oldest first. They belong to no layer, and outlast all.
-    pub fn strokes(&self) -> BTreeMap<ItemId, Vec<PaintedStroke<'_>>> {
-        let mut strokes: BTreeMap<ItemId, Vec<PaintedStroke>> = BTreeMap::new();
-        let mut counts: BTreeMap<ItemId, u32> = BTreeMap::new();
+    pub fn strokes(&self) -> BTreeMap<ImageId, Vec<PaintedStroke<'_>>> {
+        let mut strokes: BTreeMap<ImageId, Vec<PaintedStroke>> = BTreeMap::new();
+        let mut counts: BTreeMap<ImageId, u32> = BTreeMap::new();
         for change in self.steps().flat_map(|step| &step.changes) {
             match change {
                 Change::Paint { image, stroke, label } => {
@@ -103,35 +75,9 @@ impl Ledger {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::project::testing::any_ledger;
 
     const LAYER: Layer = Layer { number: 1, regions_per_image: 50 };
-
-    fn seen_from(layer: Layer, ledger: &Ledger) -> Ledger {
-        ledger.entries().iter().map(|entry| layer.view(entry)).collect()
-    }
-
-    proptest! {
-        #[test]
-        fn a_layer_keeps_its_labels_to_itself_and_shares_the_tree(regions in any_ledger(20)) {
-            let mut project = Ledger::default();
-            for entry in regions.entries() {
-                project.record(0, match entry.action.clone() {
-                    Action::Do(step) => Action::Do(LAYER.wrap(step)),
-                    other => other,
-                });
-            }
-            prop_assert_eq!(seen_from(LAYER, &project).labeling().clone(), regions.labeling().clone());
-            let other = seen_from(Layer { number: 2, ..LAYER }, &project);
-            for unlabelled in [&project, &other, &seen_from(LAYER, &regions)] {
-                prop_assert_eq!(unlabelled.labels(), regions.labels());
-                prop_assert_eq!(unlabelled.labeling().labelled().count(), 0);
-            }
-        }
-    }
 
     #[test]
     fn a_cut_can_be_undone_unless_the_layer_before_it_is_gone() {

@@ -2,6 +2,7 @@
 
 use super::{Action, Answer, Change, Edit, Entry, LabelId, LabelTree, Labeling, Step};
 
+/// A log together with its fold.
 #[derive(Debug, Clone, Default)]
 pub struct Ledger {
     entries: Vec<Entry>,
@@ -14,14 +15,17 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// The log, undos and redos included.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
+    /// The fold of the steps that are in force.
     pub fn labeling(&self) -> &Labeling {
         &self.labeling
     }
 
+    /// The label tree of that fold.
     pub fn labels(&self) -> &LabelTree {
         self.labeling.labels()
     }
@@ -40,11 +44,13 @@ impl Ledger {
         })
     }
 
+    /// The step that an undo would take back.
     pub fn next_to_undo(&self) -> Option<&Step> {
         let is_final = |change: &Change| matches!(change, Change::FinalCut(_));
         self.steps().next_back().filter(|step| !step.changes.iter().any(is_final))
     }
 
+    /// The step that a redo would bring back.
     pub fn next_to_redo(&self) -> Option<&Step> {
         self.undone.last().map(|&index| self.step(index))
     }
@@ -59,6 +65,7 @@ impl Ledger {
         Edit::new(self.labels().clone(), LabelId(self.next_label))
     }
 
+    /// Appends one entry.
     pub fn record(&mut self, time_ms: u64, action: Action) {
         self.extend([Entry { time_ms, action }]);
     }

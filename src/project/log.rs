@@ -1,11 +1,12 @@
-//! The entries of the log. They are stored as they stand here: see [`super::stored`].
+//! The entries of the log. They are stored as they stand here: see `storage::record`.
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, ItemId, ItemSet, LabelError, LabelId, LabelName, LabelTree, Layer, Source, Stroke,
+    Answer, ImageId, ItemSet, LabelError, LabelId, LabelName, LabelTree, Layer, Source, Stroke,
 };
 
+/// One line of the log.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     /// Milliseconds from 1970, UTC.
@@ -27,6 +28,7 @@ pub struct Step {
     pub changes: Vec<Change>,
 }
 
+/// One part of a step. Stored, so it only gains variants at its end.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     CreateLabel {
@@ -77,7 +79,7 @@ pub enum Change {
     },
     /// A brush stroke, which mends what no region follows.
     Paint {
-        image: ItemId,
+        image: ImageId,
         stroke: Stroke,
         label: LabelId,
     },
@@ -89,7 +91,7 @@ pub enum Change {
     },
     /// Takes strokes off an image. They are numbered from zero in the order of its [`Change::Paint`]s.
     Erase {
-        image: ItemId,
+        image: ImageId,
         strokes: Vec<u32>,
     },
     /// An answer about an earlier layer, in terms of this one, with the labels that are left of it.
@@ -101,6 +103,7 @@ pub enum Change {
 }
 
 impl Step {
+    /// The layer that the step puts in force, if it is a cut.
     pub fn new_layer(&self) -> Option<Layer> {
         self.changes.iter().find_map(|change| match change {
             Change::Cut(layer) | Change::FinalCut(layer) => Some(*layer),

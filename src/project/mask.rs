@@ -22,10 +22,12 @@ impl Stroke {
         Self { points, radius: (radius * STEPS).round() as u32 }
     }
 
+    /// In units of the image's width.
     pub fn points(&self) -> impl Iterator<Item = [f32; 2]> {
         self.points.iter().map(|point| point.map(|value| value as f32 / STEPS))
     }
 
+    /// In units of the image's width.
     pub fn radius(&self) -> f32 {
         self.radius as f32 / STEPS
     }

@@ -6,7 +6,9 @@
 mod answer;
 mod carry_over;
 mod catalog;
+mod collection;
 mod edit;
+mod item_table;
 mod items;
 mod label_name;
 mod label_tree;
@@ -15,7 +17,7 @@ mod layer;
 mod ledger;
 mod log;
 mod mask;
-pub mod stored;
+
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -24,8 +26,10 @@ mod tests;
 pub use answer::{Answer, Verdict};
 pub use carry_over::{CarryOver, lost_labels};
 pub use catalog::{Arrival, ArrivedFile, Catalog, ContentHash, DropId, Image, ImagePath, Outcome};
+pub use collection::{CollectionId, ItemKind, KindTraits};
 pub use edit::{Edit, PATH_SEPARATOR};
-pub use items::{ItemId, ItemSet, MAX_ITEMS};
+pub use item_table::{Item, ItemBlock, Items, Part};
+pub use items::{ImageId, ItemId, ItemSet, MAX_ITEMS};
 pub use label_name::{LabelName, MAX_NAME_CHARS, name_key};
 pub use label_tree::{Label, LabelError, LabelId, LabelTree};
 pub use labeling::{Assignment, Labeling, Source};

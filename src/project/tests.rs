@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::Source::{Accepted, Imported, Inherited, Seen};
 use super::testing::*;
 use super::*;
+use crate::storage::Encoded;
 
 fn answer(ledger: &mut Ledger, path: &str, shown: &[u32], unseen: &[u32], left_out: &[u32]) {
     with_label(ledger, path, |label| named(label, shown, unseen, left_out));
@@ -134,7 +135,7 @@ fn an_image_is_its_bytes_not_its_path() {
     let second = arrival(1, [("a.jpg", 2), ("copy.jpg", 1)]);
     let catalog: Catalog = [first, second].into_iter().collect();
     let paths = |item| -> Vec<(&str, u32)> {
-        catalog.paths(ItemId(item)).iter().map(|at| (at.path.as_str(), at.drop.0)).collect()
+        catalog.paths(ImageId(item)).iter().map(|at| (at.path.as_str(), at.drop.0)).collect()
     };
     assert_eq!(catalog.len(), 2);
     assert_eq!(paths(0), [("a.jpg", 0), ("copy.jpg", 0)]);
@@ -142,28 +143,26 @@ fn an_image_is_its_bytes_not_its_path() {
 }
 
 #[test]
-fn regions_are_numbered_through_their_images() {
-    let images: Catalog =
+fn items_keep_their_numbers_when_an_earlier_image_gains_one() {
+    let mut catalog: Catalog =
         [arrival(0, [("a.jpg", 1), ("b.jpg", 2), ("c.jpg", 3)])].into_iter().collect();
-    let regions = images.cut(&[2, 3]);
-    let places: Vec<(&str, u32)> =
-        regions.items().map(|item| (regions.path(item), regions.region_number(item))).collect();
-    assert_eq!(places, [("a.jpg", 0), ("a.jpg", 1), ("b.jpg", 0), ("b.jpg", 1), ("b.jpg", 2)]);
-    assert_eq!([0, 1, 2].map(|image| regions.regions_in(ItemId(image)).len()), [2, 3, 0]);
-}
-
-#[test]
-fn records_from_a_newer_version_are_refused() {
-    let mut bytes = stored::encode(&Entry { time_ms: 1, action: Action::Undo });
-    bytes[0] += 1;
-    assert_eq!(stored::decode::<Entry>(&bytes), Err(stored::StoredError::Newer));
+    let id = CollectionId::Regions(Layer { number: 0, regions_per_image: 2 });
+    catalog.add_items(id, ItemBlock::of_regions(0, &[1, 2]));
+    let late = Item { image: ImageId(0), part: Part::Region(1) };
+    catalog.add_items(id, ItemBlock { items: vec![late], images_covered: 2 });
+    let regions = catalog.items(id);
+    let places = Vec::from_iter(regions.ids().map(|it| (regions.path(it), regions.get(it).part)));
+    let expected = [("a.jpg", 0), ("b.jpg", 0), ("b.jpg", 1), ("a.jpg", 1)];
+    assert_eq!(places, expected.map(|(path, number)| (path, Part::Region(number))));
+    assert_eq!(regions.in_image(ImageId(0)), [ItemId(0), ItemId(3)]);
+    assert_eq!((regions.in_image(ImageId(2)).len(), regions.images_covered()), (0, 2));
 }
 
 proptest! {
     #[test]
     fn a_reload_gives_the_same_labels(ledger in any_ledger(20)) {
         let reloaded: Ledger =
-            ledger.entries().iter().map(|entry| stored::decode(&stored::encode(entry)).unwrap()).collect();
+            ledger.entries().iter().map(|entry| Encoded::new(entry).open().unwrap()).collect();
         prop_assert_eq!(reloaded.labeling(), ledger.labeling());
         prop_assert_eq!(reloaded.next_to_redo(), ledger.next_to_redo());
     }

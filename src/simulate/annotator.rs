@@ -7,12 +7,13 @@ use rand_pcg::Pcg32;
 
 use crate::guide::{Question, most_common};
 use crate::project::{
-    Action, Answer, Change, ItemId, ItemSet, LabelId, LabelTree, Ledger, Source, Verdict,
+    Action, Answer, Change, ItemId, ItemSet, LabelId, LabelTree, Ledger, Source, Step, Verdict,
 };
 
 /// The share of a sloppy annotator's answers that are wrong.
 const SLIP_RATE: f64 = 0.05;
 
+/// How a simulated annotator answers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Manner {
     /// Names the label of more than half the tiles, or else says "mixed".
@@ -43,11 +44,13 @@ pub struct Annotator {
 }
 
 impl Annotator {
+    /// `truth` is each item's class. The seed decides its slips.
     pub fn new(manner: Manner, truth: Vec<usize>, seed: u64) -> Self {
         let class_count = truth.iter().max().map_or(0, |last| last + 1);
         Self { manner, truth, class_count, random: Pcg32::seed_from_u64(seed) }
     }
 
+    /// Each item's class.
     pub fn truth(&self) -> &[usize] {
         &self.truth
     }
@@ -76,6 +79,13 @@ impl Annotator {
 
     /// Records an answer to the question, and returns how many interactions it took.
     pub fn answer(&mut self, question: &Question, ledger: &mut Ledger) -> usize {
+        let (step, interactions) = self.step_for(question, ledger);
+        ledger.record(0, Action::Do(step));
+        interactions
+    }
+
+    /// The step that answers the question, and how many interactions it takes.
+    pub fn step_for(&mut self, question: &Question, ledger: &Ledger) -> (Step, usize) {
         let mut edit = ledger.edit();
         let mut label = |class: usize| edit.label(&class.to_string(), None).expect("a valid name");
         let mut answer = Answer {
@@ -109,8 +119,7 @@ impl Annotator {
             answer.verdict = Verdict::Named { label: label(self.say(class)), left_out };
         }
         edit.push(Change::Answer(answer)).expect("an answer fits any labels");
-        ledger.record(0, Action::Do(edit.finish()));
-        interactions
+        (edit.finish(), interactions)
     }
 
     fn class_to_name(&self, question: &Question, labels: &LabelTree) -> Option<usize> {

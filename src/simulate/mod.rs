@@ -4,7 +4,7 @@ mod annotator;
 #[cfg(test)]
 mod estimate_tests;
 mod judging;
-mod session;
+mod simulation;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -12,4 +12,4 @@ mod tree_tests;
 
 pub use annotator::{Annotator, Manner};
 pub use judging::judge_predictions;
-pub use session::Simulation;
+pub use simulation::{Simulation, stand_in_images};

@@ -1,20 +1,26 @@
-//! The page: Leptos views over one [`session::Session`].
+//! The page: Leptos views that draw a [`crate::session::Session`] and send it intents.
+//!
+//! No two files here import each other, directly or in a circle.
 
+mod backup_note;
 mod controls;
 mod dialogs;
 mod explore;
 mod export;
-
+mod exporting;
 mod label_view;
 mod labels;
 mod model;
-mod notices;
+mod navigation;
 mod opening;
 mod paint;
+mod pictures;
+mod receive;
 mod review;
 mod session;
 mod shell;
 mod start;
+mod toasts;
 mod widgets;
 
 use leptos::prelude::*;
@@ -22,12 +28,14 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::DragEvent;
 
-use self::notices::{NoticeBoard, Notices};
 use self::opening::{Opener, Screen};
-use self::session::Work;
+use self::toasts::{ToastBoard, Toasts};
+
 use self::widgets::{Empty, Icon, WorkBar, afresh, has_files};
 use crate::browser::tab;
+use crate::present::work::Work;
 
+/// Puts the page in place of its loading screen.
 pub fn mount() {
     if let Some(placeholder) = tab::document().get_element_by_id("loading") {
         placeholder.remove();
@@ -38,9 +46,9 @@ pub fn mount() {
 
 #[component]
 fn App() -> impl IntoView {
-    let notices = Notices::new();
-    let opener = Opener::new(notices);
-    provide_context(notices);
+    let toasts = Toasts::new();
+    let opener = Opener::new(toasts);
+    provide_context(toasts);
     provide_context(opener);
     // A drop that no view takes must not make the browser leave the page for the file.
     for event in ["dragover", "drop"] {
@@ -90,11 +98,11 @@ fn App() -> impl IntoView {
             </main>
         }
         .into_any(),
-        Screen::Project(session) => view! { <shell::Shell session /> }.into_any(),
+        Screen::Project(session, navigation) => view! { <shell::Shell session navigation /> }.into_any(),
     }
     };
     view! {
         {afresh(move || opener.screen.get(), screen)}
-        <NoticeBoard />
+        <ToastBoard />
     }
 }

@@ -3,31 +3,23 @@
 //! The address names the project, so that each tab reloads into its own. With no name the page
 //! returns to the last one.
 
-use std::pin::pin;
-
-use futures::future::select;
-use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 
-use super::notices::Notices;
-use super::session::Session;
-use crate::browser::assets::Assets;
-use crate::browser::incoming::{Found, Incoming};
-use crate::browser::library::{Library, Summary};
-use crate::browser::link::Link;
-use crate::browser::store::{ProjectId, Store};
-use crate::browser::{Fault, Result, tab};
+use super::navigation::{Dialog, Navigation};
+use super::session::SessionHandle;
+use super::toasts::Toasts;
+use crate::browser::incoming::Incoming;
+use crate::browser::tab;
+use crate::fault::{Fault, Result};
 use crate::formats::FileKind;
-use crate::guide::Strategy;
-use crate::vision::FeatureKind;
-use crate::worker::backup::Restore;
+use crate::host::{Host, Output, offer_files, projects};
+use crate::interact::Offer;
+use crate::session::{FilePurpose, Intent, Notice, Prompt};
+use crate::storage::library::{ProjectId, ProjectList, Summary};
 
 const START_ADDRESS: &str = "#projects";
-
-/// A page that has just been reloaded can hold its lock a moment longer.
-const LOCK_PATIENCE_MS: u32 = 700;
 
 #[derive(Clone)]
 pub enum Screen {
@@ -37,14 +29,15 @@ pub enum Screen {
     Start,
     Locked,
     Failed(Fault),
-    Project(Session),
+    Project(SessionHandle, Navigation),
 }
 
 #[derive(Clone, Copy)]
 pub struct Opener {
     pub screen: RwSignal<Screen>,
-    notices: Notices,
-    /// The session must outlive the view that opens it.
+    toasts: Toasts,
+    session_changed: Trigger,
+    /// A project's signals must outlive the view that opens it.
     root: StoredValue<Owner>,
 }
 
@@ -54,23 +47,20 @@ pub fn leave_project() {
 }
 
 impl Opener {
-    pub fn new(notices: Notices) -> Self {
-        let root = StoredValue::new(Owner::current().expect("the app has an owner"));
-        let opener = Self { screen: RwSignal::new(Screen::Opening), notices, root };
+    pub fn new(toasts: Toasts) -> Self {
+        let opener = Self {
+            screen: RwSignal::new(Screen::Opening),
+            toasts,
+            session_changed: Trigger::new(),
+            root: StoredValue::new(Owner::current().expect("the app has an owner")),
+        };
         window_event_listener_untyped("hashchange", |_| drop(tab::window().location().reload()));
         opener.attempt(Screen::Opening, opener.follow_address());
         opener
     }
 
     pub fn open(self, summary: Summary) {
-        self.attempt(Screen::Opening, self.resume(summary));
-    }
-
-    /// Switches between a project's whole images and its regions.
-    pub fn show(self, session: Session) {
-        session.change_summary(|summary| summary.shows_regions = session.layer.is_some());
-        self.screen.set(Screen::Project(session));
-        spawn_local(session.resume());
+        self.attempt(Screen::Opening, async move { self.enter(summary).await.map(drop) });
     }
 
     /// A backup comes back as a project of its own, and anything else is read into a new one.
@@ -78,10 +68,13 @@ impl Opener {
         match incoming.loose_files().as_deref() {
             Some([]) => {}
             Some([file]) if FileKind::of(&file.path) == FileKind::Backup => {
-                self.attempt(Screen::Opening, self.restore((*file).clone()));
+                let restored = projects::restore((*file).clone());
+                self.attempt(Screen::Opening, async move {
+                    self.enter(restored.await?).await.map(drop)
+                });
             }
             Some(files) if files.iter().all(|file| FileKind::of(&file.path) != FileKind::Image) => {
-                self.notices.warn("That file has no images. Drop the images first, then drop it on their project.");
+                self.toasts.warn("That file has no images. Drop the images first, then drop it on their project.");
             }
             _ => self.create(async { Ok(incoming) }),
         }
@@ -89,37 +82,13 @@ impl Opener {
 
     pub fn create(self, incoming: impl Future<Output = Result<Incoming>> + 'static) {
         self.attempt(Screen::Receiving, async move {
-            let incoming = incoming.await?;
-            let has_weights = Assets::of_this_page()?.offers(FeatureKind::MobileNet);
-            let library = Library::open().await?;
-            let (title, (projects, _)) =
-                (incoming.title().unwrap_or("Images").to_owned(), library.list().await?);
-            let is_free = |name: &String| projects.iter().all(|project| project.name != *name);
-            let mut names = [title.clone()]
-                .into_iter()
-                .chain((2..).map(|number| format!("{title} ({number})")));
-            let summary = Summary {
-                id: ProjectId::random(),
-                name: names.find(is_free).unwrap_or_default(),
-                opened_ms: tab::now_ms(),
-                images: 0,
-                labelled: 0,
-                features: if has_weights { FeatureKind::MobileNet } else { FeatureKind::Gist },
-                uses_imported_features: false,
-                region_features: FeatureKind::Dinov2,
-                shows_regions: false,
-                strategy: Strategy::default(),
-                reading: false,
-                backed_up_entries: 0,
-            };
-            Store::create(summary.id).await?;
-            // It is listed only once it is locked, since an empty project that is open nowhere is swept.
-            let session = self.enter(summary.clone()).await?;
-            library.save(&summary).await?;
-            session.add(incoming);
-            self.screen.set(Screen::Project(session));
-            if let Some(namesake) = projects.iter().find(|project| project.name == title) {
-                self.offer_earlier(namesake, summary.id);
+            let (incoming, list) = (incoming.await?, projects::list().await?);
+            let title = incoming.title().unwrap_or("Images").to_owned();
+            let summary = projects::create(list.free_name(&title)).await?;
+            let id = summary.id;
+            offer_files(self.enter(summary).await?, FilePurpose::AddImages, incoming);
+            if let Some(namesake) = list.projects.iter().find(|project| project.name == title) {
+                self.offer_earlier(namesake, id);
             }
             Ok(())
         });
@@ -130,14 +99,10 @@ impl Opener {
         let address = address_of(earlier.id);
         let text =
             format!("This is a new project, and you already have one called “{}”.", earlier.name);
-        self.notices.offer(text, "Delete this, and open that one".to_owned(), move || {
+        self.toasts.offer(text, "Delete this, and open that one".to_owned(), move || {
             let address = address.clone();
             spawn_local(async move {
-                if self
-                    .notices
-                    .check(async { Library::open().await?.give_up(twin).await }.await)
-                    .is_some()
-                {
+                if self.toasts.check(projects::give_up(twin).await).is_some() {
                     let _ = tab::window().location().set_hash(&address);
                 }
             });
@@ -156,73 +121,53 @@ impl Opener {
     async fn follow_address(self) -> Result<()> {
         tab::require_secure_context()?;
         let address = tab::window().location().hash()?;
-        let (projects, refusal) = match address.as_str() {
-            START_ADDRESS => (Vec::new(), None),
-            _ => Library::open().await?.list().await?,
+        let ProjectList { projects, refusal } = match address.as_str() {
+            START_ADDRESS => ProjectList::default(),
+            _ => projects::list().await?,
         };
-        match projects
-            .into_iter()
-            .find(|project| address.is_empty() || address == address_of(project.id))
-        {
-            Some(project) => self.resume(project).await?,
-            None => self
-                .screen
-                .set(refusal.map_or(Screen::Start, |refusal| Screen::Failed(refusal.into()))),
+        match projects.into_iter().find(|it| address.is_empty() || address == address_of(it.id)) {
+            Some(project) => _ = self.enter(project).await?,
+            None => self.screen.set(refusal.map_or(Screen::Start, |it| Screen::Failed(it.into()))),
         }
         Ok(())
     }
 
-    async fn resume(self, summary: Summary) -> Result<()> {
-        let whole = self.enter(summary).await?;
-        let regions = whole.regions().await?;
-        tab::yield_now().await;
-        self.show(
-            regions.filter(|_| whole.summary.read_untracked().shows_regions).unwrap_or(whole),
-        );
-        Ok(())
-    }
-
-    async fn restore(self, backup: Found) -> Result<()> {
-        let (project, content) = (ProjectId::random(), backup.location.open().await?);
-        let library = Library::open().await?;
-        library.begin_restoring(project).await?;
-        let mut clerk = Link::start(&Assets::of_this_page()?.worker().await?)?;
-        let summary = clerk.call(Restore { content, project }).await;
-        drop(clerk);
-        if summary.is_err() {
-            Store::delete(project).await?;
-        }
-        let summary = summary?;
-        library.save(&summary).await?;
-        self.resume(summary).await
-    }
-
-    async fn enter(self, mut summary: Summary) -> Result<Session> {
+    async fn enter(self, summary: Summary) -> Result<&'static Host> {
         let history = tab::window().history()?;
         history.replace_state_with_url(&JsValue::NULL, "", Some(&address_of(summary.id)))?;
-        let library = Library::open().await?;
-        let name = summary.id.to_string();
-        let is_taken = tab::is_locked(&name).await?;
-        let complain = async {
-            TimeoutFuture::new(LOCK_PATIENCE_MS).await;
-            if is_taken {
-                self.screen.set(Screen::Locked);
-            }
-            std::future::pending::<()>().await;
-        };
-        select(pin!(tab::hold_lock(&name)), pin!(complain)).await;
-        // The tab that held the lock may have changed the settings.
-        summary = library
-            .list()
-            .await?
-            .0
-            .into_iter()
-            .find(|fresh| fresh.id == summary.id)
-            .unwrap_or(summary);
+        let when_locked = || self.screen.set(Screen::Locked);
+        let host = projects::open(summary, when_locked, move |output| self.hear(output)).await?;
+        self.show(host);
+        Ok(host)
+    }
 
-        // What is left over is swept on a later visit.
-        spawn_local(async { drop(async { Library::open().await?.sweep().await }.await) });
-        Session::open(library, summary, self.notices, self.root.get_value()).await
+    /// Starts the views afresh, on the collection that the session shows.
+    fn show(self, host: &'static Host) {
+        let project = || {
+            let session = SessionHandle::new(host, self.session_changed, self.toasts);
+            Screen::Project(session, Navigation::new())
+        };
+        self.screen.set(self.root.get_value().with(project));
+    }
+
+    fn hear(self, output: Output) {
+        let Screen::Project(session, navigation) = self.screen.get_untracked() else { return };
+        match output {
+            Output::Changed => {
+                self.session_changed.notify();
+                if session.host().session().shown().id() != session.id {
+                    self.show(session.host());
+                }
+            }
+            Output::Notice(Notice { text, offer: Some(Offer { name, step }), .. }) => self
+                .toasts
+                .offer(text, name, move || _ = session.send(Intent::Record(step.clone()))),
+            Output::Notice(Notice { text, is_warning: true, .. }) => self.toasts.warn(text),
+            Output::Notice(Notice { text, .. }) => self.toasts.tell(text),
+            Output::WithdrawOffer => self.toasts.withdraw_offer(),
+            Output::Prompt(Prompt::SpotReport) => navigation.open(Dialog::SpotReport),
+            Output::Prompt(Prompt::MakeItems(_)) => navigation.open(Dialog::Cut),
+        }
     }
 }
 

@@ -1,30 +1,7 @@
-//! The choice of features.
+//! Runs any network on pictures.
 
-use serde::{Deserialize, Serialize};
-
-use super::gist::{self, Gist};
-use super::{Dinov2, FeatureMap, MobileNet, Picture, WeightsError, dinov2, mobilenet};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum FeatureKind {
-    /// What MobileNetV4 hands to its classifier.
-    MobileNet,
-    /// Oriented energy on a coarse grid, which needs no weights.
-    Gist,
-    /// The class token of DINOv2-small: far slower, and better at fine distinctions.
-    Dinov2,
-}
-
-impl FeatureKind {
-    /// How many values describe a picture.
-    pub fn dimensions(self) -> usize {
-        match self {
-            Self::MobileNet => mobilenet::FEATURES,
-            Self::Gist => gist::FEATURES,
-            Self::Dinov2 => dinov2::FEATURES,
-        }
-    }
-}
+use super::gist::Gist;
+use super::{Dinov2, FeatureMap, MobileNet, Network, Picture, WeightsError};
 
 /// Describes pictures one after another, keeping its working memory between them.
 pub struct Extractor(Method);
@@ -36,26 +13,13 @@ enum Method {
 }
 
 impl Extractor {
-    /// Takes the weights that `pack_mobilenet` wrote.
-    pub fn mobilenet(packed_weights: &[u8]) -> Result<Self, WeightsError> {
-        Ok(Self(Method::MobileNet(Box::new(MobileNet::new(packed_weights)?))))
-    }
-
-    /// Takes the weights that `pack_dinov2` wrote.
-    pub fn dinov2(packed_weights: &[u8]) -> Result<Self, WeightsError> {
-        Ok(Self(Method::Dinov2(Box::new(Dinov2::new(packed_weights)?))))
-    }
-
-    pub fn gist() -> Self {
-        Self(Method::Gist(Box::new(Gist::new())))
-    }
-
-    pub fn kind(&self) -> FeatureKind {
-        match self.0 {
-            Method::MobileNet(_) => FeatureKind::MobileNet,
-            Method::Gist(_) => FeatureKind::Gist,
-            Method::Dinov2(_) => FeatureKind::Dinov2,
-        }
+    /// Takes the weights as `pack_mobilenet` or `pack_dinov2` wrote them. GIST reads none.
+    pub fn new(network: Network, packed_weights: &[u8]) -> Result<Self, WeightsError> {
+        Ok(Self(match network {
+            Network::MobileNet => Method::MobileNet(Box::new(MobileNet::new(packed_weights)?)),
+            Network::Gist => Method::Gist(Box::new(Gist::new())),
+            Network::Dinov2 => Method::Dinov2(Box::new(Dinov2::new(packed_weights)?)),
+        }))
     }
 
     /// The features of the whole picture, squashed to a square.

@@ -44,6 +44,7 @@ impl FeatureMap {
         self.side
     }
 
+    /// How many values each cell has.
     pub fn channels(&self) -> usize {
         self.cells.ncols()
     }
@@ -53,6 +54,7 @@ impl FeatureMap {
         self.cells.view()
     }
 
+    /// The values of one cell.
     pub fn cell(&self, x: usize, y: usize) -> &[f32] {
         assert!(x < self.side, "the cell lies in the grid");
         self.cells.row(y * self.side + x).to_slice().expect("standard layout")

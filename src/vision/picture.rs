@@ -20,6 +20,7 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// From three bytes a pixel, row by row. Panics if a side is zero.
     pub fn new(width: u32, height: u32, rgb: Vec<u8>) -> Self {
         assert!(width > 0 && height > 0, "a picture has at least one pixel");
         assert_eq!(rgb.len() as u64, 3 * u64::from(width) * u64::from(height));
@@ -40,18 +41,22 @@ impl Picture {
         Self::new(width, height, rgb.into_flattened())
     }
 
+    /// In pixels.
     pub fn width(&self) -> u32 {
         self.width
     }
 
+    /// In pixels.
     pub fn height(&self) -> u32 {
         self.height
     }
 
+    /// Three bytes a pixel, row by row.
     pub fn rgb(&self) -> &[u8] {
         &self.rgb
     }
 
+    /// Four bytes a pixel, all opaque.
     pub fn to_rgba(&self) -> Vec<u8> {
         let pixels = self.rgb.as_chunks().0.iter();
         let rgba: Vec<_> = pixels.map(|&[red, green, blue]| [red, green, blue, u8::MAX]).collect();
@@ -76,6 +81,7 @@ impl Picture {
         resized
     }
 
+    /// The part inside the bounds.
     pub fn cropped(&self, Bounds { x, y, width, height }: Bounds) -> Self {
         let rows = self.rgb.chunks(3 * self.width as usize).skip(y as usize).take(height as usize);
         let parts = Vec::from_iter(rows.map(|row| &row[3 * x as usize..][..3 * width as usize]));

@@ -2,6 +2,7 @@
 
 use half::f16;
 
+/// Why a network cannot be made from some weights.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WeightsError {
     #[error("The network's weights are incomplete, or belong to another network.")]

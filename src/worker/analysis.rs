@@ -1,15 +1,15 @@
 //! From stored features to the atlas.
 
-use ndarray::{Array2, s};
 use serde::{Deserialize, Serialize};
 
-use super::features::{for_each_run, matrix};
-pub use super::search::SearchTeam;
-use crate::browser::Result;
+use super::search::SearchTeam;
+use crate::browser::database::{Database, OpenMode};
 use crate::browser::link::{Job, Parcel, Program, report_progress};
-use crate::browser::store::{Batch, FeatureSet, ProjectId, Series, Store};
+use crate::fault::Result;
 use crate::guide::Atlas;
-use crate::math::Reduction;
+use crate::storage::features::{self, FeatureSet};
+use crate::storage::library::ProjectId;
+use crate::storage::{Store, project};
 
 /// The share of the whole job that reducing the features takes, roughly.
 const REDUCTION_SHARE: f32 = 0.25;
@@ -27,51 +27,20 @@ pub struct Analyse {
 
 impl Job for Analyse {
     const NAME: &str = "analyse";
-    type Output = Parcel<Atlas>;
+    type Role = ();
+    /// The atlas itself, only if it could not be stored. Labeling goes on all the same, and the
+    /// next visit builds it again.
+    type Output = Option<Parcel<Atlas>>;
 
-    async fn run(self) -> Result<Parcel<Atlas>> {
-        let store = Store::open(self.project).await?;
-        let embedding = self.embed(&store).await?;
+    async fn run(self, (): &mut ()) -> Result<Self::Output> {
+        let store = Database::of_project(self.project, OpenMode::AsItIs).await?;
+        let progress = |share| report_progress(REDUCTION_SHARE * share);
+        let embedding = features::embedding(&store, self.features, self.count, progress).await?;
         let team = SearchTeam::new(self.program, self.workers);
         let progress = |share| report_progress(REDUCTION_SHARE + (1.0 - REDUCTION_SHARE) * share);
-        let atlas = Parcel::new(&Atlas::build(embedding, &team, progress).await);
+        let atlas = Atlas::build(embedding, &team, progress).await;
         drop(team);
-
-        let mut batch = Batch::default();
-        batch.clear(Series::Atlas(self.features));
-        batch.put(Series::Atlas(self.features), self.count as u32, atlas.bytes());
-        // It is only a cache: labeling goes on without it, and the next visit builds it again.
-        let _ = store.write(batch).await;
-        Ok(atlas)
-    }
-}
-
-impl Analyse {
-    /// Reads the features twice, to fit the reduction on a sample and then to apply it.
-    async fn embed(&self, store: &Store) -> Result<Array2<f32>> {
-        let progress = |pass: f32, done: usize| {
-            report_progress(REDUCTION_SHARE * (pass + done as f32 / self.count as f32) / 2.0);
-        };
-        let wanted = Reduction::sample_rows(self.count);
-        let mut sample = Vec::with_capacity(wanted.len());
-        for_each_run(store, self.features, self.count, async |first, rows| {
-            let here = wanted[sample.len()..].iter().map_while(|&row| rows.get(row - first));
-            sample.extend(here.cloned());
-            progress(0.0, first);
-            Ok(())
-        })
-        .await?;
-        let reduction = Reduction::fit(matrix(sample.iter())?.view());
-        drop(sample);
-
-        let mut embedding = Array2::zeros((self.count, reduction.dimensions()));
-        for_each_run(store, self.features, self.count, async |first, rows| {
-            let reduced = reduction.apply(matrix(rows.iter())?.view());
-            embedding.slice_mut(s![first..first + rows.len(), ..]).assign(&reduced);
-            progress(1.0, first);
-            Ok(())
-        })
-        .await?;
-        Ok(embedding)
+        let stored = store.write(project::replace_atlas(self.features, &atlas)).await;
+        Ok(stored.is_err().then(|| Parcel::new(&atlas)))
     }
 }

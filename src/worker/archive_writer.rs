@@ -4,7 +4,8 @@ use web_sys::Blob;
 
 use crate::browser::blob_writer::BlobWriter;
 use crate::browser::link::SharedBlob;
-use crate::browser::{Result, tab};
+use crate::browser::tab;
+use crate::fault::Result;
 use crate::formats::ZipStream;
 
 pub struct ArchiveWriter {

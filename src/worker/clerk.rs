@@ -1,110 +1,73 @@
-//! A clerk's work on files of labels: exports and imports.
-
-use std::cell::RefCell;
+//! The clerk: a worker with a copy of the project, for one import or export.
 
 use serde::{Deserialize, Serialize};
 
-use super::masks::Regions;
-use super::project_copy::ProjectCopy;
-use crate::browser::blob_writer::BlobWriter;
-use crate::browser::incoming::Content;
-use crate::browser::link::{Job, Parcel, SharedBlob};
-use crate::browser::{Fault, Result};
-use crate::formats::{self, ExportOptions, Import, ImportError, MAX_LABEL_FILE_BYTES, Preview};
-use crate::project::{ItemSet, Step};
+use crate::browser::database::{Database, OpenMode};
+use crate::browser::link::{Parcel, Setup};
+use crate::fault::Result;
+use crate::formats::Snapshot;
+use crate::learn::Predictions;
+use crate::project::{Arrival, Catalog, CollectionId, Entry, ItemBlock, ItemId, Ledger};
+use crate::storage::Encoded;
+use crate::storage::library::ProjectId;
 
-thread_local! {
-    static IMPORT: RefCell<Import> = RefCell::default();
+/// Its copy comes from the page's memory, so that labels can be exported even when storage has failed.
+pub struct Clerk {
+    project: ProjectId,
+    pub(super) arrivals: Vec<Encoded<Arrival>>,
+    pub(super) catalog: Catalog,
+    pub(super) log: Ledger,
+    predictions: Vec<(CollectionId, Predictions)>,
 }
 
-/// The exports that are one text.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum ExportText {
-    Json,
-    /// Needs no storage, as the masks of regions do.
-    JsonWithoutRegions,
-    Csv(ExportOptions),
-    ChangedLabels,
-    LabelStudio(ExportOptions),
-    LabelStudioConfig,
-    FeaturePaths,
-}
+impl Clerk {
+    pub(super) async fn store(&self) -> Result<Database> {
+        Database::of_project(self.project, OpenMode::AsItIs).await
+    }
 
-impl Job for ExportText {
-    const NAME: &str = "export text";
-    type Output = SharedBlob;
+    pub(super) fn predictions(&self, collection: CollectionId) -> &Predictions {
+        let found = self.predictions.iter().find(|(id, _)| *id == collection);
+        &found.expect("every collection in force has its predictions sent").1
+    }
 
-    async fn run(self) -> Result<Self::Output> {
-        let copy = ProjectCopy::current();
-        let text = match self {
-            Self::Json => match Regions::load().await? {
-                Some(regions) => return regions.export_json().await,
-                None => formats::json::export(&copy.snapshot()),
-            },
-            Self::JsonWithoutRegions => formats::json::export(&copy.snapshot()),
-            Self::Csv(selection) => formats::csv::export(&copy.snapshot(), selection),
-            Self::ChangedLabels => formats::csv::changes(&copy.snapshot()),
-            Self::LabelStudio(selection) => {
-                formats::label_studio::export(&copy.snapshot(), selection)
-            }
-            Self::LabelStudioConfig => {
-                formats::label_studio::config(copy.ledger.labels()).into_bytes()
-            }
-            Self::FeaturePaths => formats::npy::paths(&copy.catalog, &copy.items()),
-        };
-        let mut file = BlobWriter::default();
-        file.add(&text)?;
-        file.finish()
+    /// The whole images.
+    pub(super) fn snapshot(&self) -> Snapshot<'_> {
+        Snapshot {
+            images: self.catalog.whole_images(),
+            labeling: self.log.labeling(),
+            predictions: self.predictions(CollectionId::Images),
+        }
+    }
+
+    /// The whole images that have not been removed.
+    pub(super) fn present(&self) -> Vec<ItemId> {
+        let removed = self.log.labeling().removed();
+        self.catalog.whole_images().ids().filter(|&item| !removed.contains(item)).collect()
     }
 }
 
-/// Reads labels, keeps them for [`ApplyImport`], and tells what they would change.
+/// Makes a worker a clerk.
 #[derive(Serialize, Deserialize)]
-pub enum PreviewImport {
-    File(String, Content),
-    Names(String),
-    Folders,
+pub struct LoadProject {
+    pub project: ProjectId,
+    pub arrivals: Parcel<Vec<Encoded<Arrival>>>,
+    pub tables: Vec<(CollectionId, Parcel<ItemBlock>)>,
+    pub entries: Parcel<Vec<Entry>>,
+    pub predictions: Vec<(CollectionId, Parcel<Predictions>)>,
 }
 
-impl Job for PreviewImport {
-    const NAME: &str = "preview import";
-    type Output = Parcel<Preview>;
+impl Setup for LoadProject {
+    const NAME: &str = "load project";
+    type From = ();
+    type To = Clerk;
+    type Output = ();
 
-    async fn run(self) -> Result<Self::Output> {
-        let copy = ProjectCopy::current();
-        let import = match self {
-            Self::File(name, content) => {
-                Import::from_file(&name, &read_text_file(&content).await?, &copy.catalog)?
-            }
-            Self::Names(text) => Import::from_names(&text)?,
-            Self::Folders => Import::from_folders(&copy.catalog).ok_or_else(|| {
-                Fault::new("The folders of this project do not look like classes.")
-            })?,
-        };
-        let preview = Parcel::new(&import.preview(&copy.ledger));
-        IMPORT.set(import);
-        Ok(preview)
-    }
-}
-
-pub(super) async fn read_text_file(content: &Content) -> Result<Vec<u8>> {
-    if content.blob.size() > MAX_LABEL_FILE_BYTES as f64 {
-        return Err(ImportError::TooLarge.into());
-    }
-    Ok(content.read().await?.to_vec())
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct ApplyImport {
-    pub take_theirs: Parcel<ItemSet>,
-}
-
-impl Job for ApplyImport {
-    const NAME: &str = "apply import";
-    type Output = Parcel<Step>;
-
-    async fn run(self) -> Result<Self::Output> {
-        let take_theirs = self.take_theirs.open()?;
-        Ok(Parcel::new(&IMPORT.take().step(&ProjectCopy::current().ledger, &take_theirs)?))
+    async fn run(self, (): ()) -> Result<(Clerk, ())> {
+        let arrivals = self.arrivals.open();
+        let mut catalog: Catalog = arrivals.iter().map(Encoded::open).collect::<Result<_, _>>()?;
+        self.tables.iter().for_each(|(id, table)| catalog.add_items(*id, table.open()));
+        let predictions = self.predictions.iter().map(|(id, it)| (*id, it.open())).collect();
+        let log = Ledger::from_iter(self.entries.open());
+        Ok((Clerk { project: self.project, arrivals, catalog, log, predictions }, ()))
     }
 }

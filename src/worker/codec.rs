@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::browser::incoming::Content;
-use crate::browser::link::{Bytes, Job};
-use crate::browser::{Result, blob, pixels};
+use crate::browser::link::{Job, Parcel};
+use crate::browser::{blob, pixels};
 use crate::decode;
+use crate::fault::Result;
 
 /// Gives the upright picture as a file.
 #[derive(Serialize, Deserialize)]
@@ -18,9 +19,10 @@ pub struct Convert {
 
 impl Job for Convert {
     const NAME: &str = "convert";
-    type Output = Bytes;
+    type Role = ();
+    type Output = Parcel<[u8]>;
 
-    async fn run(self) -> Result<Bytes> {
+    async fn run(self, (): &mut ()) -> Result<Self::Output> {
         let bytes = self.content.read().await?;
         let file = bytes.to_vec();
         let header = decode::inspect(&file)?;
@@ -30,6 +32,6 @@ impl Job for Convert {
             pixels::decode(bytes, &header, self.longest_side).await?
         };
         let mime = if self.as_jpeg { "image/jpeg" } else { pixels::display_type(&decoded.picture) };
-        Ok(Bytes(blob::read(&pixels::encode(&decoded.picture, mime).await?).await?))
+        Ok(Parcel::from_bytes(blob::read(&pixels::encode(&decoded.picture, mime).await?).await?))
     }
 }

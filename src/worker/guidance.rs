@@ -1,53 +1,46 @@
 //! The guide, with its own copy of the log, working behind the person's back.
 
-use std::cell::RefCell;
-
 use serde::{Deserialize, Serialize};
 
-use crate::browser::link::{Job, Parcel};
-use crate::browser::store::{FeatureSet, ProjectId, Series, Store};
-use crate::browser::{Fault, Result};
+use crate::browser::database::{Database, OpenMode};
+use crate::browser::link::{Job, Parcel, Setup};
 use crate::cluster::Dendrogram;
+use crate::fault::Result;
 use crate::guide::{Atlas, Guide, Plan, Question, Strategy};
-
 use crate::project::{Entry, ItemId, ItemSet, LabelId, Ledger};
+use crate::storage::features::FeatureSet;
+use crate::storage::library::ProjectId;
+use crate::storage::project::stored_atlas;
 
-thread_local! {
-    static GUIDE: RefCell<Option<Guide>> = const { RefCell::new(None) };
-    static LEDGER: RefCell<Ledger> = RefCell::default();
+/// A worker that holds a collection's guide.
+pub struct GuideWorker {
+    guide: Guide,
+    ledger: Ledger,
 }
 
-fn consult<T: Serialize>(ask: impl FnOnce(&mut Guide, &Ledger) -> T) -> Result<Parcel<T>> {
-    GUIDE.with_borrow_mut(|guide| {
-        let guide = guide.as_mut().expect("the guide is opened first");
-        Ok(Parcel::new(&LEDGER.with_borrow(|ledger| ask(guide, ledger))))
-    })
-}
-
-/// Makes a worker the guide, and tells how many items its atlas covers.
+/// Makes a worker a guide, and tells how many items its atlas covers.
 #[derive(Serialize, Deserialize)]
 pub enum OpenGuide {
-    Fresh(Parcel<Atlas>),
     Stored(ProjectId, FeatureSet),
+    Given(Parcel<Atlas>),
 }
 
-impl Job for OpenGuide {
+impl Setup for OpenGuide {
     const NAME: &str = "open guide";
+    type From = ();
+    type To = GuideWorker;
     type Output = usize;
 
-    async fn run(self) -> Result<usize> {
+    async fn run(self, (): ()) -> Result<(GuideWorker, usize)> {
         let atlas = match self {
-            Self::Fresh(atlas) => atlas.open()?,
+            Self::Given(atlas) => atlas.open(),
             Self::Stored(project, features) => {
-                let store = Store::open(project).await?;
-                let record = store.list(Series::Atlas(features), 0..=u32::MAX, 1).await?.pop();
-                let record = record.ok_or_else(|| Fault::new("The images are not grouped yet."))?;
-                Parcel::<Atlas>::from_bytes(record).open()?
+                let store = Database::of_project(project, OpenMode::AsItIs).await?;
+                stored_atlas(&store, features).await?
             }
         };
         let covered = atlas.len();
-        GUIDE.set(Some(Guide::new(atlas)));
-        Ok(covered)
+        Ok((GuideWorker { guide: Guide::new(atlas), ledger: Ledger::default() }, covered))
     }
 }
 
@@ -60,129 +53,124 @@ pub struct Learn {
 
 impl Job for Learn {
     const NAME: &str = "learn";
+    type Role = GuideWorker;
     type Output = ();
 
-    async fn run(self) -> Result<()> {
-        let entries = self.entries.open()?.into_iter();
-        LEDGER.with_borrow_mut(|ledger| {
-            ledger.extend(entries.skip(ledger.entries().len() - self.first))
-        });
+    async fn run(self, GuideWorker { ledger, .. }: &mut GuideWorker) -> Result<()> {
+        let known = ledger.entries().len() - self.first;
+        ledger.extend(self.entries.open().into_iter().skip(known));
         Ok(())
     }
 }
 
+/// [`Guide::plan`], given the question on screen.
 #[derive(Serialize, Deserialize)]
-pub struct PlanAhead {
-    pub strategy: Strategy,
-    pub on_screen: Parcel<Option<Question>>,
-}
+pub struct PlanAhead(pub Strategy, pub Parcel<Option<Question>>);
 
 impl Job for PlanAhead {
     const NAME: &str = "plan ahead";
+    type Role = GuideWorker;
     type Output = Parcel<Plan>;
 
-    async fn run(self) -> Result<Self::Output> {
-        let on_screen = self.on_screen.open()?;
-        consult(|guide, ledger| guide.plan(self.strategy, ledger, on_screen.as_ref()))
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.plan(self.0, &worker.ledger, self.1.open().as_ref())))
     }
 }
 
+/// [`Guide::originals`].
 #[derive(Serialize, Deserialize)]
 pub struct FindOriginals;
 
 impl Job for FindOriginals {
     const NAME: &str = "find originals";
+    type Role = GuideWorker;
     type Output = Parcel<Vec<ItemId>>;
 
-    async fn run(self) -> Result<Self::Output> {
-        consult(|guide, _| guide.originals())
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.originals()))
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct DealFolds(pub Parcel<ItemSet>);
-
-impl Job for DealFolds {
-    const NAME: &str = "deal folds";
-    type Output = Parcel<Vec<ItemSet>>;
-
-    async fn run(self) -> Result<Self::Output> {
-        let items = self.0.open()?;
-        consult(|guide, _| guide.folds(&items))
-    }
-}
-
-/// One fold a job, so that a plan never waits for a whole cross-validation.
+/// [`Guide::held_out`]. One fold a job, so that a plan never waits for a whole cross-validation.
 #[derive(Serialize, Deserialize)]
 pub struct HoldOut(pub Parcel<ItemSet>);
 
 impl Job for HoldOut {
     const NAME: &str = "hold out";
+    type Role = GuideWorker;
     type Output = Parcel<Vec<(ItemId, LabelId)>>;
 
-    async fn run(self) -> Result<Self::Output> {
-        let fold = self.0.open()?;
-        consult(|guide, ledger| guide.held_out(&fold, ledger))
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.held_out(&self.0.open(), &worker.ledger)))
     }
 }
 
+/// [`Guide::question_about`].
 #[derive(Serialize, Deserialize)]
 pub struct AskAbout(pub Parcel<ItemSet>);
 
 impl Job for AskAbout {
     const NAME: &str = "ask about";
+    type Role = GuideWorker;
     type Output = Parcel<Question>;
 
-    async fn run(self) -> Result<Self::Output> {
-        let members = self.0.open()?;
-        consult(|guide, ledger| guide.question_about(&members, ledger))
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.question_about(&self.0.open(), &worker.ledger)))
     }
 }
 
+/// [`Guide::similar_to`].
 #[derive(Serialize, Deserialize)]
 pub struct FindSimilar(pub ItemId);
 
 impl Job for FindSimilar {
     const NAME: &str = "find similar";
+    type Role = GuideWorker;
     type Output = Parcel<Vec<ItemId>>;
 
-    async fn run(self) -> Result<Self::Output> {
-        consult(|guide, _| guide.similar_to(self.0))
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.similar_to(self.0)))
     }
 }
 
+/// [`Guide::unusualness`].
 #[derive(Serialize, Deserialize)]
 pub struct RateUnusualness;
 
 impl Job for RateUnusualness {
     const NAME: &str = "rate unusualness";
+    type Role = GuideWorker;
     type Output = Parcel<Vec<f32>>;
 
-    async fn run(self) -> Result<Self::Output> {
-        consult(|guide, _| guide.unusualness())
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.unusualness()))
     }
 }
 
+/// [`Guide::near_duplicates`].
 #[derive(Serialize, Deserialize)]
 pub struct FindNearDuplicates;
 
 impl Job for FindNearDuplicates {
     const NAME: &str = "find near duplicates";
+    type Role = GuideWorker;
     type Output = Parcel<Vec<Vec<ItemId>>>;
 
-    async fn run(self) -> Result<Self::Output> {
-        consult(|guide, _| guide.near_duplicates())
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.near_duplicates()))
     }
 }
 
+/// [`Atlas::tree`].
 #[derive(Serialize, Deserialize)]
 pub struct FetchTree;
 
 impl Job for FetchTree {
     const NAME: &str = "fetch tree";
+    type Role = GuideWorker;
     type Output = Parcel<Dendrogram>;
 
-    async fn run(self) -> Result<Self::Output> {
-        consult(|guide, _| guide.atlas().tree().clone())
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(worker.guide.atlas().tree()))
     }
 }

@@ -1,20 +1,18 @@
-//! The jobs that a worker runs. A worker's part follows from the jobs that it is sent: a reader
-//! describes files, an analyst builds the atlas, a guide plans questions, a clerk writes exports.
+//! What workers do. Each file has one role, or more jobs for one: see [`crate::browser::link`].
 
 pub mod analysis;
 mod archive_writer;
 pub mod backup;
 pub mod clerk;
 pub mod codec;
-pub mod features;
+pub mod ensemble;
 pub mod guidance;
+pub mod label_files;
 pub mod masks;
-pub mod model;
 pub mod own_features;
-pub mod project_copy;
 pub mod reading;
 pub mod regions;
-mod search;
+pub mod search;
 pub mod training_set;
 
 use gloo::events::EventListener;
@@ -23,17 +21,18 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{EventTarget, MessageEvent};
 
-use crate::browser::link::{Job, answer};
+use crate::browser::link::{Job, Setup, answer_job, answer_setup};
 
-/// Answers messages that name one of these jobs. A binary holds only the code of its own list.
+/// Answers messages that name one of these requests. A binary holds only the code of its own lists.
 macro_rules! serve {
-    ($($job:ty),* $(,)?) => {{
+    (setups: [$($setup:ty),* $(,)?], jobs: [$($job:ty),* $(,)?] $(,)?) => {{
         let scope: EventTarget = js_sys::global().unchecked_into();
         let listener = EventListener::new(&scope, "message", |event| {
             let request: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
             let (name, payload) = (request.get(0).as_string().unwrap_or_default(), request.get(1));
             match name.as_str() {
-                $(<$job>::NAME => spawn_local(answer::<$job>(payload)),)*
+                $(<$setup as Setup>::NAME => spawn_local(answer_setup::<$setup>(payload)),)*
+                $(<$job as Job>::NAME => spawn_local(answer_job::<$job>(payload)),)*
                 unknown => panic!("this worker has no job called {unknown}"),
             }
         });
@@ -44,55 +43,58 @@ macro_rules! serve {
 /// The `main` of a general worker.
 pub fn serve() {
     serve!(
-        reading::Prepare,
-        reading::ReadFiles,
-        reading::DescribePreviews,
-        reading::DescribeRegions,
-        regions::CutPreviews,
-        regions::CountLostLabels,
-        regions::TraceOutlines,
-        regions::DrawTile,
-        masks::PutInForce,
-        masks::ExportMasks,
-        masks::MeasureMasks,
-        model::CollectWindows,
-        model::TrainMembers,
-        model::Assemble,
-        model::Classify,
-        model::Explain,
-        reading::HashFiles,
-        reading::ListArchive,
-        analysis::Analyse,
-        search::Wake,
-        search::SearchShare,
-        guidance::OpenGuide,
-        guidance::Learn,
-        guidance::PlanAhead,
-        guidance::FindOriginals,
-        guidance::DealFolds,
-        guidance::HoldOut,
-        guidance::AskAbout,
-        guidance::FindSimilar,
-        guidance::RateUnusualness,
-        guidance::FindNearDuplicates,
-        guidance::FetchTree,
-        project_copy::LoadProject,
-        clerk::ExportText,
-        clerk::PreviewImport,
-        clerk::ApplyImport,
-        own_features::ExportFeatures,
-        own_features::ImportFeatures,
-        training_set::LayOut,
-        training_set::WriteStored,
-        training_set::WriteOriginals,
-        training_set::WriteConverted,
-        training_set::FinishTrainingSet,
-        backup::BackUp,
-        backup::Restore,
+        setups: [
+            clerk::LoadProject,
+            ensemble::LoadEnsemble,
+            guidance::OpenGuide,
+            label_files::ReadLabels,
+            reading::LoadNetwork,
+            training_set::LayOut,
+            training_set::FinishTrainingSet,
+        ],
+        jobs: [
+            analysis::Analyse,
+            backup::BackUp,
+            backup::Restore,
+            ensemble::CollectWindows,
+            ensemble::TrainMembers,
+            ensemble::Assemble,
+            ensemble::Classify,
+            ensemble::Explain,
+            guidance::Learn,
+            guidance::PlanAhead,
+            guidance::FindOriginals,
+            guidance::HoldOut,
+            guidance::AskAbout,
+            guidance::FindSimilar,
+            guidance::RateUnusualness,
+            guidance::FindNearDuplicates,
+            guidance::FetchTree,
+            label_files::ExportText,
+            label_files::ApplyImport,
+            masks::CarryLabelsOver,
+            masks::ExportMasks,
+            masks::MeasureMasks,
+            own_features::ExportFeatures,
+            own_features::ImportFeatures,
+            reading::ReadFiles,
+            reading::DescribePreviews,
+            reading::HashFiles,
+            reading::ListArchive,
+            regions::CutPreviews,
+            regions::CountLostLabels,
+            regions::TraceOutlines,
+            regions::DrawTile,
+            search::Wake,
+            search::SearchShare,
+            training_set::WriteStored,
+            training_set::WriteOriginals,
+            training_set::WriteConverted,
+        ],
     );
 }
 
 /// The `main` of the worker that holds the extra codecs.
 pub fn serve_codecs() {
-    serve!(codec::Convert);
+    serve!(setups: [], jobs: [codec::Convert]);
 }

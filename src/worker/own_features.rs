@@ -2,42 +2,40 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::clerk::read_text_file;
-use super::features::{self, FeatureRow, ROWS_PER_BLOCK, for_each_run};
-use super::project_copy::ProjectCopy;
+use super::clerk::Clerk;
+use super::label_files::read_text_file;
 use crate::browser::blob::BlobReader;
 use crate::browser::blob_writer::BlobWriter;
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, SharedBlob, report_progress};
-use crate::browser::store::{Batch, FeatureSet, Series, Store};
-use crate::browser::{Fault, Result};
+use crate::fault::{Fault, Result};
 use crate::formats::npy::{self, FeatureFile};
 use crate::project::ItemId;
+use crate::storage::Store;
+use crate::storage::features::{self, FeatureRow, FeatureSet};
 
+/// Gives the `.npy` file of the whole images.
 #[derive(Serialize, Deserialize)]
 pub struct ExportFeatures(pub FeatureSet);
 
 impl Job for ExportFeatures {
     const NAME: &str = "export features";
+    type Role = Clerk;
     type Output = SharedBlob;
 
-    async fn run(self) -> Result<SharedBlob> {
-        let copy = ProjectCopy::current();
-        let store = Store::open(copy.project).await?;
-        let (count, removed) = (copy.catalog.len(), copy.ledger.labeling().removed());
+    async fn run(self, clerk: &mut Clerk) -> Result<SharedBlob> {
+        let (count, removed) = (clerk.catalog.len(), clerk.log.labeling().removed());
         if count == 0 {
             return Err(Fault::new("There are no images yet."));
         }
         let mut file = BlobWriter::default();
-        for_each_run(&store, self.0, count, async |first, rows| {
+        features::for_each_run(&clerk.store().await?, self.0, count, |first, rows| {
             if first == 0 {
-                file.add(&npy::header(copy.items().len(), rows[0].values().count()))?;
+                file.add(&npy::header(clerk.present().len(), rows[0].values().count()))?;
             }
-            let kept = (first..)
-                .zip(rows)
-                .filter(|(index, _)| !removed.contains(ItemId::from_index(*index)));
-            let values: Vec<f32> = kept.flat_map(|(_, row)| row.values()).collect();
-            file.add(&npy::rows(&values))?;
+            let numbered = (first..).map(ItemId::from_index).zip(rows);
+            let kept = numbered.filter(|&(item, _)| !removed.contains(item));
+            file.add(&npy::rows(&Vec::from_iter(kept.flat_map(|(_, row)| row.values()))))?;
             report_progress(first as f32 / count as f32);
             Ok(())
         })
@@ -46,6 +44,7 @@ impl Job for ExportFeatures {
     }
 }
 
+/// Replaces the imported features once every row has been checked, and tells how many there are.
 #[derive(Serialize, Deserialize)]
 pub struct ImportFeatures {
     pub matrix: Content,
@@ -55,28 +54,20 @@ pub struct ImportFeatures {
 
 impl Job for ImportFeatures {
     const NAME: &str = "import features";
-    type Output = ();
+    type Role = Clerk;
+    type Output = usize;
 
-    /// The earlier import stays until every row of this one has been checked.
-    async fn run(self) -> Result<()> {
-        let (copy, paths) = (ProjectCopy::current(), read_text_file(&self.paths).await?);
-        let (matrix, removed) =
-            (BlobReader::buffered(&self.matrix.blob)?, copy.ledger.labeling().removed());
-        let file = FeatureFile::open(matrix, &self.paths_name, &paths, &copy.catalog, removed)?;
-        let mut rows = vec![FeatureRow::new(&vec![0.0; file.dimensions()]); copy.catalog.len()];
+    async fn run(self, clerk: &mut Clerk) -> Result<usize> {
+        let (images, removed) = (clerk.catalog.whole_images(), clerk.log.labeling().removed());
+        let paths = read_text_file(&self.paths).await?;
+        let matrix = BlobReader::buffered(&self.matrix.blob)?;
+        let file = FeatureFile::open(matrix, &self.paths_name, &paths, images, removed)?;
+        let mut rows = vec![FeatureRow::new(&vec![0.0; file.dimensions()]); images.len()];
         for row in file {
             let (item, values) = row?;
             rows[item.index()] = FeatureRow::new(&values);
         }
-
-        let store = Store::open(copy.project).await?;
-        let mut batch = Batch::default();
-        batch.clear(Series::Features(FeatureSet::Imported));
-        batch.clear(Series::Atlas(FeatureSet::Imported));
-        store.write(batch).await?;
-        for (first, rows) in (0..).step_by(ROWS_PER_BLOCK).zip(rows.chunks(ROWS_PER_BLOCK)) {
-            store.write(features::batch(FeatureSet::Imported, first, rows)).await?;
-        }
-        Ok(())
+        clerk.store().await?.write(features::replace_imported(rows)).await?;
+        Ok(images.len())
     }
 }

@@ -1,117 +1,117 @@
 //! From a file to its identity, preview and features.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::collections::HashSet;
 
-use futures::{StreamExt, TryStreamExt, stream};
-use js_sys::Uint8Array;
+use futures::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
-
-use super::features::FeatureRow;
-use super::model::Model;
 
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
-use crate::browser::link::{Bytes, Job, Parcel};
-use crate::browser::{Fault, Result, pixels};
+use crate::browser::link::{Job, Parcel, Setup};
+use crate::browser::pixels;
 use crate::decode::archive::{self, ArchiveEntry};
 use crate::decode::{self, Format};
+use crate::fault::{Fault, Result};
 use crate::project::{ContentHash, Image};
-use crate::vision::{Extractor, FeatureKind, Picture, Segmentation};
-
-/// The longest side of a stored preview.
-pub const PREVIEW_SIDE: u32 = 640;
+use crate::storage::features::FeatureRow;
+use crate::storage::project::Reading;
+use crate::storage::{Encoded, PREVIEW_SIDE, Preview};
+use crate::vision::{Extractor, Network, Picture, Segmentation};
 
 /// A JPEG this small is its own preview, which saves encoding it and keeps every pixel.
-const OWN_PREVIEW_BYTES: u32 = 160_000;
+const OWN_PREVIEW_BYTES: usize = 160_000;
 
 const LARGE_FILE_BYTES: f64 = 10e6;
 
 /// The browser reads, hashes and decodes on threads of its own, beside our forward pass.
 pub(super) const FILES_IN_FLIGHT: usize = 3;
 
-thread_local! {
-    static EXTRACTOR: RefCell<Option<Extractor>> = const { RefCell::new(None) };
-    static KNOWN: RefCell<HashSet<ContentHash>> = RefCell::default();
+/// A worker that holds a network.
+pub struct Reader {
+    /// The files in flight take turns at it.
+    extractor: RefCell<Extractor>,
+    known: HashSet<ContentHash>,
 }
 
 /// Makes a worker a reader.
-#[derive(Serialize, Deserialize)]
-pub struct Prepare {
-    pub kind: FeatureKind,
-    pub weights: Bytes,
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LoadNetwork {
+    pub network: Network,
+    pub weights: Parcel<[u8]>,
     /// The images that need not be decoded again.
     pub known: Parcel<Vec<ContentHash>>,
-    pub model: Option<Model>,
 }
 
-impl Job for Prepare {
-    const NAME: &str = "prepare";
+impl Setup for LoadNetwork {
+    const NAME: &str = "load network";
+    type From = ();
+    type To = Reader;
     type Output = ();
 
-    async fn run(self) -> Result<()> {
+    async fn run(self, (): ()) -> Result<(Reader, ())> {
         pixels::require_readable_canvas()?;
-        EXTRACTOR.set(Some(match self.kind {
-            FeatureKind::MobileNet => Extractor::mobilenet(&self.weights.0.to_vec())?,
-            FeatureKind::Dinov2 => Extractor::dinov2(&self.weights.0.to_vec())?,
-            FeatureKind::Gist => Extractor::gist(),
-        }));
-        KNOWN.set(self.known.open()?.into_iter().collect());
-        self.model.map_or(Ok(()), Model::install)
+        let extractor = Extractor::new(self.network, &self.weights.bytes().to_vec())?.into();
+        Ok((Reader { extractor, known: self.known.open().into_iter().collect() }, ()))
     }
 }
 
+/// How far a reader has come with a file.
 #[derive(Serialize, Deserialize)]
-pub enum Reading {
-    Described {
-        image: Image,
-        preview: Bytes,
-        features: FeatureRow,
-    },
-    Known(ContentHash),
+pub enum Attempt {
+    Read(Reading),
     /// An image that the browser cannot decode, or would show as black.
     NeedsCodec(Image),
 }
 
+/// Tries each file.
 #[derive(Serialize, Deserialize)]
 pub struct ReadFiles(pub Vec<Content>);
 
 impl Job for ReadFiles {
     const NAME: &str = "read files";
-    type Output = Vec<Result<Reading>>;
+    type Role = Reader;
+    type Output = Vec<Result<Attempt>>;
 
-    async fn run(self) -> Result<Self::Output> {
-        Ok(stream::iter(&self.0).map(read).buffered(FILES_IN_FLIGHT).collect().await)
+    async fn run(self, reader: &mut Reader) -> Result<Self::Output> {
+        let attempts = stream::iter(&self.0).map(|content| reader.read(content));
+        Ok(attempts.buffered(FILES_IN_FLIGHT).collect().await)
     }
 }
 
-async fn read(content: &Content) -> Result<Reading> {
-    refuse_early(content).await?;
-    let bytes = content.read().await?;
-    let header = decode::inspect(&bytes.to_vec())?;
-    let hash = blob::hash(&bytes).await?;
-    if KNOWN.with_borrow(|known| known.contains(&hash)) {
-        return Ok(Reading::Known(hash));
+impl Reader {
+    pub(super) fn extractor(&self) -> RefMut<'_, Extractor> {
+        self.extractor.borrow_mut()
     }
-    let image = |width, height| Image { hash, width, height, captured_s: header.captured_s };
-    if header.needs_codec {
-        return Ok(Reading::NeedsCodec(image(header.width, header.height)));
+
+    async fn read(&self, content: &Content) -> Result<Attempt> {
+        refuse_early(content).await?;
+        let bytes = content.read().await?;
+        let header = decode::inspect(&bytes.to_vec())?;
+        let hash = blob::hash(&bytes).await?;
+        if self.known.contains(&hash) {
+            return Ok(Attempt::Read(Reading::Known(hash)));
+        }
+        let image = |width, height| Image { hash, width, height, captured_s: header.captured_s };
+        if header.needs_codec {
+            return Ok(Attempt::NeedsCodec(image(header.width, header.height)));
+        }
+        let is_own_preview = header.format == Format::Jpeg
+            && header.width.max(header.height) <= PREVIEW_SIDE
+            && bytes.length() as usize <= OWN_PREVIEW_BYTES;
+        let own_preview = is_own_preview.then(|| bytes.to_vec());
+        let decoded = pixels::decode(bytes, &header, PREVIEW_SIDE).await?;
+        let (picture, image) = (&decoded.picture, image(decoded.width, decoded.height));
+        let features = FeatureRow::new(&self.extractor().describe(picture));
+        let preview = match own_preview {
+            Some(preview) => preview,
+            None => {
+                let file = pixels::encode(picture, pixels::display_type(picture)).await?;
+                blob::read(&file).await?.to_vec()
+            }
+        };
+        Ok(Attempt::Read(Reading::Described { image, preview: Preview(preview), features }))
     }
-    let is_own_preview = header.format == Format::Jpeg
-        && header.width.max(header.height) <= PREVIEW_SIDE
-        && bytes.length() <= OWN_PREVIEW_BYTES;
-    let own_preview = is_own_preview.then(|| Uint8Array::new(&bytes));
-    let decoded = pixels::decode(bytes, &header, PREVIEW_SIDE).await?;
-    let (picture, features) = (&decoded.picture, describe(&decoded.picture));
-    let preview = match own_preview {
-        Some(preview) => preview,
-        None => blob::read(&pixels::encode(picture, pixels::display_type(picture)).await?).await?,
-    };
-    Ok(Reading::Described {
-        image: image(decoded.width, decoded.height),
-        preview: Bytes(preview),
-        features,
-    })
 }
 
 /// A camera card's videos are told by their first bytes, and never loaded.
@@ -123,60 +123,38 @@ async fn refuse_early(content: &Content) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn with_extractor<T>(work: impl FnOnce(&mut Extractor) -> T) -> T {
-    EXTRACTOR
-        .with_borrow_mut(|extractor| work(extractor.as_mut().expect("a reader is prepared first")))
+pub(super) async fn decode_preview(Preview(file): &Preview) -> Result<Picture> {
+    let header = decode::inspect(file)?;
+    Ok(pixels::decode(file.as_slice().into(), &header, PREVIEW_SIDE).await?.picture)
 }
 
-fn describe(picture: &Picture) -> FeatureRow {
-    FeatureRow::new(&with_extractor(|extractor| extractor.describe(picture)))
-}
-
-pub(super) async fn decode_preview(preview: &Uint8Array) -> Result<Picture> {
-    let header = decode::inspect(&preview.to_vec())?;
-    Ok(pixels::decode(Uint8Array::new(preview), &header, PREVIEW_SIDE).await?.picture)
-}
-
-pub(super) fn open_mask(record: Uint8Array) -> Result<Segmentation> {
-    Parcel::from_bytes(record).open()
-}
-
-/// Features from previews, when the originals are gone or the browser cannot decode them.
+/// The features of the items of some images in turn, from one pass of the network over each preview.
 #[derive(Serialize, Deserialize)]
-pub struct DescribePreviews(pub Vec<Bytes>);
+pub struct DescribePreviews {
+    pub previews: Vec<Preview>,
+    /// One for each preview if the items are regions, and none if they are the whole images.
+    pub masks: Vec<Encoded<Segmentation>>,
+}
 
 impl Job for DescribePreviews {
     const NAME: &str = "describe previews";
-    type Output = Vec<FeatureRow>;
+    type Role = Reader;
+    type Output = Parcel<Vec<FeatureRow>>;
 
-    async fn run(self) -> Result<Vec<FeatureRow>> {
-        let pictures = stream::iter(&self.0).map(|preview| decode_preview(&preview.0));
-        pictures.buffered(FILES_IN_FLIGHT).map_ok(|picture| describe(&picture)).try_collect().await
-    }
-}
-
-/// The features of each region of each preview in turn, from one pass of the network an image.
-#[derive(Serialize, Deserialize)]
-pub struct DescribeRegions {
-    pub previews: Vec<Bytes>,
-    pub masks: Vec<Bytes>,
-}
-
-impl Job for DescribeRegions {
-    const NAME: &str = "describe regions";
-    type Output = Vec<FeatureRow>;
-
-    async fn run(self) -> Result<Vec<FeatureRow>> {
-        let mut rows = Vec::new();
-        for (preview, mask) in self.previews.into_iter().zip(self.masks) {
-            let picture = decode_preview(&preview.0).await?;
-            let map = with_extractor(|extractor| extractor.feature_map(&picture));
-            let map = map.ok_or_else(|| Fault::new("Regions need a network's features."))?;
-            rows.extend(
-                map.pool(&open_mask(mask.0)?).iter().map(|features| FeatureRow::new(features)),
-            );
+    async fn run(self, reader: &mut Reader) -> Result<Self::Output> {
+        let mut pictures =
+            stream::iter(&self.previews).map(decode_preview).buffered(FILES_IN_FLIGHT);
+        let (mut masks, mut rows) = (self.masks.iter(), Vec::new());
+        while let Some(picture) = pictures.next().await.transpose()? {
+            let described = match masks.next() {
+                None => vec![reader.extractor().describe(&picture)],
+                Some(mask) => (reader.extractor().feature_map(&picture))
+                    .ok_or_else(|| Fault::new("Regions need a network's features."))?
+                    .pool(&mask.open()?),
+            };
+            rows.extend(described.iter().map(|features| FeatureRow::new(features)));
         }
-        Ok(rows)
+        Ok(Parcel::new(&rows))
     }
 }
 
@@ -186,22 +164,25 @@ pub struct HashFiles(pub Vec<Content>);
 
 impl Job for HashFiles {
     const NAME: &str = "hash files";
+    type Role = ();
     type Output = Vec<Option<ContentHash>>;
 
-    async fn run(self) -> Result<Self::Output> {
+    async fn run(self, (): &mut ()) -> Result<Self::Output> {
         let hash = async |content: Content| blob::hash(&content.read().await.ok()?).await.ok();
         Ok(stream::iter(self.0).map(hash).buffered(FILES_IN_FLIGHT).collect().await)
     }
 }
 
+/// Gives the members of a ZIP file.
 #[derive(Serialize, Deserialize)]
 pub struct ListArchive(pub Content);
 
 impl Job for ListArchive {
     const NAME: &str = "list archive";
+    type Role = ();
     type Output = Parcel<Vec<ArchiveEntry>>;
 
-    async fn run(self) -> Result<Self::Output> {
+    async fn run(self, (): &mut ()) -> Result<Self::Output> {
         Ok(Parcel::new(&archive::list(BlobReader::buffered(&self.0.blob)?)?))
     }
 }

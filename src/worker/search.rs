@@ -5,8 +5,8 @@ use futures::lock::Mutex;
 use js_sys::Float32Array;
 use serde::{Deserialize, Serialize};
 
-use crate::browser::Result;
 use crate::browser::link::{Job, Link, Parcel, Program};
+use crate::fault::Result;
 use crate::math::{Neighbours, SearchRequest, Searcher};
 
 /// Every worker holds all the points, so more than this cost much memory for little time.
@@ -23,6 +23,7 @@ pub struct SearchTeam {
 }
 
 impl SearchTeam {
+    /// A team of up to so many workers, which start when they are first needed.
     pub fn new(program: Program, workers: usize) -> Self {
         Self { program, size: workers.min(MAX_SHARES), assistants: Mutex::default() }
     }
@@ -64,26 +65,27 @@ impl Searcher for SearchTeam {
 
         // The share of an assistant that failed is done here instead.
         let theirs = (1..).zip(theirs).map(|(index, share)| {
-            share
-                .and_then(|share| share.open())
-                .unwrap_or_else(|_| request.run_share(index, of, |_| {}))
+            share.map_or_else(|_| request.run_share(index, of, |_| {}), |share| share.open())
         });
         Neighbours::merge(std::iter::once(own).chain(theirs))
     }
 }
 
+/// Does nothing, and so tells that the worker has started.
 #[derive(Serialize, Deserialize)]
 pub struct Wake;
 
 impl Job for Wake {
     const NAME: &str = "wake";
+    type Role = ();
     type Output = ();
 
-    async fn run(self) -> Result<()> {
+    async fn run(self, (): &mut ()) -> Result<()> {
         Ok(())
     }
 }
 
+/// One assistant's part of a search.
 #[derive(Serialize, Deserialize)]
 pub struct SearchShare {
     /// Apart from the request, since they are nearly all of its size and need no packing.
@@ -95,11 +97,12 @@ pub struct SearchShare {
 
 impl Job for SearchShare {
     const NAME: &str = "search share";
+    type Role = ();
     type Output = Parcel<Neighbours>;
 
-    async fn run(self) -> Result<Self::Output> {
+    async fn run(self, (): &mut ()) -> Result<Self::Output> {
         let points = Float32Array::new(&self.points.bytes().buffer()).to_vec();
-        let request = SearchRequest { points, ..self.request.open()? };
+        let request = SearchRequest { points, ..self.request.open() };
         Ok(Parcel::new(&request.run_share(self.index, self.of, |_| {})))
     }
 }

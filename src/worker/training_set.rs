@@ -1,7 +1,6 @@
 //! Writes the exports that hold the images themselves. The page hands over originals a few at a
 //! time, since only it can reach them.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -13,27 +12,27 @@ use serde_wasm_bindgen::preserve;
 use web_sys::Blob;
 
 use super::archive_writer::ArchiveWriter;
-use super::project_copy::ProjectCopy;
+use super::clerk::Clerk;
+use crate::browser::blob;
+use crate::browser::database::Database;
 use crate::browser::folder::{self, Folder};
 use crate::browser::incoming::Content;
-use crate::browser::link::{Bytes, Job, Parcel, SharedBlob};
-use crate::browser::store::{Series, Store};
-use crate::browser::{Result, blob};
+use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
+use crate::fault::Result;
 use crate::formats::{Convention, ExportOptions, Layout};
-use crate::project::{Image, ItemId, LabelId};
+use crate::project::{Catalog, Image, ImageId, ItemId, LabelId};
+use crate::storage::series;
 
 const FILES_IN_FLIGHT: usize = 4;
 /// A larger image is better left in its file than copied into an archive.
 const SMALL_IMAGE_PIXELS: u32 = 320 * 320;
 
-thread_local! {
-    static WRITER: RefCell<Option<Writer>> = const { RefCell::new(None) };
-}
-
-struct Writer {
+/// A clerk that has laid out a training set, and now writes its files.
+pub struct SetWriter {
+    catalog: Catalog,
     layout: Layout,
     /// None if storage has failed, which need not stop an export of originals.
-    store: Option<Store>,
+    store: Option<Database>,
     previews_will_do: bool,
     sink: Sink,
 }
@@ -57,13 +56,7 @@ impl Sink {
     }
 }
 
-async fn with_writer<T>(work: impl AsyncFnOnce(&mut Writer) -> Result<T>) -> Result<T> {
-    let mut writer = WRITER.take().expect("a training set is laid out first");
-    let done = work(&mut writer).await;
-    WRITER.set(Some(writer));
-    done
-}
-
+/// Where the files go.
 #[derive(Serialize, Deserialize)]
 pub enum Destination {
     Zip,
@@ -71,6 +64,7 @@ pub enum Destination {
     Folder(#[serde(with = "preserve")] Folder, String),
 }
 
+/// Decides which file goes where.
 #[derive(Serialize, Deserialize)]
 pub struct LayOut {
     pub convention: Convention,
@@ -81,6 +75,7 @@ pub struct LayOut {
     pub previews_will_do: bool,
 }
 
+/// What the page needs to know of a layout.
 #[derive(Serialize, Deserialize)]
 pub struct LaidOut {
     /// The image for each file to write.
@@ -88,13 +83,15 @@ pub struct LaidOut {
     pub too_small_to_split: Vec<LabelId>,
 }
 
-impl Job for LayOut {
+impl Setup for LayOut {
     const NAME: &str = "lay out";
+    type From = Clerk;
+    type To = SetWriter;
     type Output = Parcel<LaidOut>;
 
-    async fn run(self) -> Result<Self::Output> {
-        let (copy, near) = (ProjectCopy::current(), self.near_duplicates.open()?);
-        let layout = Layout::new(self.convention, &copy.snapshot(), self.selection, &near);
+    async fn run(self, clerk: Clerk) -> Result<(SetWriter, Self::Output)> {
+        let near = self.near_duplicates.open();
+        let layout = Layout::new(self.convention, &clerk.snapshot(), self.selection, &near);
         let laid_out = LaidOut {
             items: layout.originals().iter().map(|original| original.item).collect(),
             too_small_to_split: layout.too_small_to_split().to_vec(),
@@ -103,12 +100,13 @@ impl Job for LayOut {
             Destination::Zip => Sink::Zip(Box::new(ArchiveWriter::new())),
             Destination::Folder(parent, name) => Sink::Inside(parent, name),
         };
-        let store = Store::open(ProjectCopy::current().project).await.ok();
-        WRITER.set(Some(Writer { layout, store, previews_will_do: self.previews_will_do, sink }));
-        Ok(Parcel::new(&laid_out))
+        let (store, previews_will_do) = (clerk.store().await.ok(), self.previews_will_do);
+        let writer = SetWriter { catalog: clerk.catalog, layout, store, previews_will_do, sink };
+        Ok((writer, Parcel::new(&laid_out)))
     }
 }
 
+/// A file that the writer cannot go on with by itself.
 #[derive(Serialize, Deserialize)]
 pub enum Unwritten {
     /// Its file is gone or has changed. Nothing after it was tried.
@@ -124,33 +122,32 @@ pub struct WriteStored(pub Range<usize>);
 
 impl Job for WriteStored {
     const NAME: &str = "write stored";
+    type Role = SetWriter;
     type Output = Vec<usize>;
 
-    async fn run(self) -> Result<Vec<usize>> {
-        with_writer(async |writer| {
-            let (copy, mut left) = (ProjectCopy::current(), BTreeSet::from_iter(self.0.clone()));
-            let files = self.0.map(|index| (index, writer.layout.originals()[index].item));
-            let is_small = |image: &Image| image.width * image.height <= SMALL_IMAGE_PIXELS;
-            let small = Vec::from_iter(files.filter(|file| is_small(copy.catalog.image(file.1))));
-            let numbers = Vec::from_iter(small.iter().map(|file| file.1.0));
-            let previews = match &writer.store {
-                Some(store) => store.get_each(Series::Previews, &numbers).await.unwrap_or_default(),
-                None => Vec::new(),
-            };
-            let checked =
-                small.into_iter().zip(previews).map(|((index, item), preview)| async move {
-                    let preview = preview?;
-                    is_the_image(item, &preview).await.then_some((index, preview))
-                });
-            for (index, preview) in join_all(checked).await.into_iter().flatten() {
-                let bytes = preview.to_vec();
-                let path = writer.layout.place(index, &bytes).path;
-                writer.sink.write(&path, &bytes, None).await?;
-                left.remove(&index);
-            }
-            Ok(Vec::from_iter(left))
-        })
-        .await
+    async fn run(self, writer: &mut SetWriter) -> Result<Vec<usize>> {
+        let (images, mut left) =
+            (writer.catalog.whole_images(), BTreeSet::from_iter(self.0.clone()));
+        let files = self.0.map(|index| (index, writer.layout.originals()[index].item));
+        let is_small = |image: &Image| image.width * image.height <= SMALL_IMAGE_PIXELS;
+        let small = Vec::from_iter(files.filter(|file| is_small(images.image(file.1))));
+        let numbers = Vec::from_iter(small.iter().map(|file| images.get(file.1).image.0));
+        let previews = match &writer.store {
+            Some(store) => series::previews().get_each(store, &numbers).await.unwrap_or_default(),
+            None => Vec::new(),
+        };
+        let checked = small.into_iter().zip(previews).map(async |((index, item), preview)| {
+            let bytes = preview?.0;
+            is_the_image(images.image(item), &bytes.as_slice().into())
+                .await
+                .then_some((index, bytes))
+        });
+        for (index, bytes) in join_all(checked).await.into_iter().flatten() {
+            let path = writer.layout.place(index, &bytes).path;
+            writer.sink.write(&path, &bytes, None).await?;
+            left.remove(&index);
+        }
+        Ok(Vec::from_iter(left))
     }
 }
 
@@ -160,71 +157,70 @@ pub struct WriteOriginals(pub Vec<(usize, Option<Content>)>);
 
 impl Job for WriteOriginals {
     const NAME: &str = "write originals";
+    type Role = SetWriter;
     type Output = Vec<Unwritten>;
 
-    async fn run(self) -> Result<Vec<Unwritten>> {
-        with_writer(async |writer| {
-            let (store, previews_will_do) = (writer.store.as_ref(), writer.previews_will_do);
-            let fetches = Vec::from_iter(self.0.into_iter().map(|(index, original)| {
-                let item = writer.layout.originals()[index].item;
-                fetch(item, original, store, previews_will_do).map(move |found| (index, found))
-            }));
-            let mut fetched = stream::iter(fetches).buffered(FILES_IN_FLIGHT);
-            let mut unwritten = Vec::new();
-            while let Some((index, found)) = fetched.next().await {
-                let Some((bytes, original)) = found else { return Ok(vec![Unwritten::Missing]) };
-                let bytes = bytes.to_vec();
-                let placement = writer.layout.place(index, &bytes);
-                match original {
-                    Some(content) if placement.convert_to_jpeg => {
-                        unwritten.push(Unwritten::NeedsJpeg { path: placement.path, content })
-                    }
-                    original => {
-                        let file = original
-                            .filter(|content| content.member.is_none())
-                            .map(|content| content.blob);
-                        writer.sink.write(&placement.path, &bytes, file.as_ref()).await?;
-                    }
+    async fn run(self, writer: &mut SetWriter) -> Result<Vec<Unwritten>> {
+        let (store, previews_will_do) = (writer.store.as_ref(), writer.previews_will_do);
+        let fetches = Vec::from_iter(self.0.into_iter().map(|(index, original)| {
+            let id = writer.catalog.whole_images().get(writer.layout.originals()[index].item).image;
+            let found = fetch(id, writer.catalog.image(id), original, store, previews_will_do);
+            found.map(move |found| (index, found))
+        }));
+        let mut fetched = stream::iter(fetches).buffered(FILES_IN_FLIGHT);
+        let mut unwritten = Vec::new();
+        while let Some((index, found)) = fetched.next().await {
+            let Some((bytes, original)) = found else { return Ok(vec![Unwritten::Missing]) };
+            let bytes = bytes.to_vec();
+            let placement = writer.layout.place(index, &bytes);
+            match original {
+                Some(content) if placement.convert_to_jpeg => {
+                    unwritten.push(Unwritten::NeedsJpeg { path: placement.path, content })
+                }
+                original => {
+                    let file = original.filter(|it| it.member.is_none()).map(|it| it.blob);
+                    writer.sink.write(&placement.path, &bytes, file.as_ref()).await?;
                 }
             }
-            Ok(unwritten)
-        })
-        .await
+        }
+        Ok(unwritten)
     }
 }
 
-/// An item's bytes, and the original if they came from it.
+/// An image's bytes, and the original if they came from it.
 async fn fetch(
-    item: ItemId,
+    id: ImageId,
+    image: &Image,
     original: Option<Content>,
-    store: Option<&Store>,
+    store: Option<&Database>,
     previews_will_do: bool,
 ) -> Option<(Uint8Array, Option<Content>)> {
     if let Some(content) = original
         && let Ok(bytes) = content.read().await
-        && is_the_image(item, &bytes).await
+        && is_the_image(image, &bytes).await
     {
         return Some((bytes, Some(content)));
     }
-    let preview = store?.get(Series::Previews, item.0).await.ok()??;
-    (previews_will_do || is_the_image(item, &preview).await).then_some((preview, None))
+    let preview = Uint8Array::from(&*series::previews().require(store?, id.0).await.ok()?.0);
+    (previews_will_do || is_the_image(image, &preview).await).then_some((preview, None))
 }
 
 /// A file is trusted only by its hash.
-async fn is_the_image(item: ItemId, bytes: &Uint8Array) -> bool {
-    let hash = ProjectCopy::current().catalog.image(item).hash;
-    blob::hash(bytes).await == Ok(hash)
+async fn is_the_image(image: &Image, bytes: &Uint8Array) -> bool {
+    blob::hash(bytes).await == Ok(image.hash)
 }
 
+/// Writes a JPEG under this path.
 #[derive(Serialize, Deserialize)]
-pub struct WriteConverted(pub String, pub Bytes);
+pub struct WriteConverted(pub String, pub Parcel<[u8]>);
 
 impl Job for WriteConverted {
     const NAME: &str = "write converted";
+    type Role = SetWriter;
     type Output = ();
 
-    async fn run(self) -> Result<()> {
-        with_writer(async |writer| writer.sink.write(&self.0, &self.1.0.to_vec(), None).await).await
+    async fn run(self, writer: &mut SetWriter) -> Result<()> {
+        writer.sink.write(&self.0, &self.1.bytes().to_vec(), None).await
     }
 }
 
@@ -232,19 +228,22 @@ impl Job for WriteConverted {
 #[derive(Serialize, Deserialize)]
 pub struct FinishTrainingSet;
 
-impl Job for FinishTrainingSet {
+impl Setup for FinishTrainingSet {
     const NAME: &str = "finish training set";
+    type From = SetWriter;
+    type To = ();
     type Output = Option<SharedBlob>;
 
-    async fn run(self) -> Result<Self::Output> {
-        let Writer { layout, mut sink, .. } =
-            WRITER.take().expect("a training set is laid out first");
+    async fn run(
+        self,
+        SetWriter { layout, mut sink, .. }: SetWriter,
+    ) -> Result<((), Self::Output)> {
         for file in layout.finish() {
             sink.write(&file.path, &file.bytes, None).await?;
         }
         match sink {
-            Sink::Zip(archive) => archive.finish().map(Some),
-            Sink::Inside(..) | Sink::Folder(_) => Ok(None),
+            Sink::Zip(archive) => Ok(((), Some(archive.finish()?))),
+            Sink::Inside(..) | Sink::Folder(_) => Ok(((), None)),
         }
     }
 }

@@ -41,8 +41,11 @@ fn main() -> Result<()> {
     let files: Vec<Vec<u8>> = (0..CLASSES.len() * NAMES.len()).map(draw).collect::<Result<_>>()?;
     let catalog = catalog(&files);
     let (ledger, predictions) = label()?;
-    let snapshot =
-        Snapshot { catalog: &catalog, labeling: ledger.labeling(), predictions: &predictions };
+    let snapshot = Snapshot {
+        images: catalog.whole_images(),
+        labeling: ledger.labeling(),
+        predictions: &predictions,
+    };
     let selection = ExportOptions { validation_share: 0.25, ..ExportOptions::EVERYTHING };
 
     fs::write(folder.join("labels.json"), json::export(&snapshot))?;
@@ -63,13 +66,13 @@ fn main() -> Result<()> {
     write_masks(&folder.join("masks.zip"), MaskFormat::Png, &snapshot)?;
     write_masks(&folder.join("coco.zip"), MaskFormat::Coco, &snapshot)?;
 
-    let items: Vec<ItemId> = catalog.items().collect();
+    let items: Vec<ItemId> = catalog.whole_images().ids().collect();
     let features: Vec<f32> = (0..files.len()).flat_map(colour).map(f32::from).collect();
     fs::write(
         folder.join("features.npy"),
         [npy::header(items.len(), 3), npy::rows(&features)].concat(),
     )?;
-    Ok(fs::write(folder.join("paths.txt"), npy::paths(&catalog, &items))?)
+    Ok(fs::write(folder.join("paths.txt"), npy::paths(catalog.whole_images(), &items))?)
 }
 
 /// Red is the image's label number, so a reader's pixels tell whether it got the right label.
@@ -139,14 +142,14 @@ fn write_masks(path: &Path, format: MaskFormat, snapshot: &Snapshot) -> Result<(
     let stroke = Stroke::new(&[[0.1, 0.7], [0.4, 0.2], [0.8, 0.4]], 0.02);
     let (mut masks, mut files) =
         (MaskArchive::new(format, snapshot.labeling.labels())?, Vec::new());
-    for item in snapshot.catalog.items() {
+    for item in snapshot.images.ids() {
         let own = LabelId((item.index() / NAMES.len()) as u32);
         let painting =
             Painting::new(&cut, |region| (region == 0).then_some(own), [(&stroke, LabelId(1))])
                 .with_predictions(|region| (region == 1).then_some(LabelId(0)));
         // Not square, so that a swap of rows and columns shows.
-        let image = Image { width: 203, height: 150, ..*snapshot.catalog.image(item) };
-        files.extend(masks.add(&image, snapshot.catalog.paths(item), &painting)?);
+        let image = Image { width: 203, height: 150, ..*snapshot.images.image(item) };
+        files.extend(masks.add(&image, snapshot.images.paths(item), &painting)?);
     }
     files.extend(masks.finish());
     let mut stream = ZipStream::new(1_700_000_000);

@@ -25,18 +25,14 @@ const PART_BYTES: usize = 16 << 20;
 /// A site's files, by relative URL.
 type Files = BTreeMap<String, Vec<u8>>;
 
-/// Each network's packed weights, if they could be had.
-#[derive(Default)]
-struct Weights {
-    mobilenet: Option<Vec<u8>>,
-    dinov2: Option<Vec<u8>>,
-}
+/// The packed weights of each network that could be had, by its name in the page's manifest.
+type Weights = BTreeMap<&'static str, Vec<u8>>;
 
 pub fn finish(sh: &Shell, folder: &Path) -> Result<()> {
-    let packed = Weights {
-        mobilenet: weights::MOBILENET.pack_if_possible(sh)?,
-        dinov2: weights::DINOV2.pack_if_possible(sh)?,
-    };
+    let mut packed = Weights::new();
+    for (name, network) in [("mobilenet", weights::MOBILENET), ("dinov2", weights::DINOV2)] {
+        packed.extend(network.pack_if_possible(sh)?.map(|bytes| (name, bytes)));
+    }
     let mut files = Files::new();
     for path in host::files(folder, |_| true)? {
         let url = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
@@ -53,14 +49,12 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     let page = String::from_utf8(take(&mut files, PAGE)?)?;
     let service_worker = String::from_utf8(take(&mut files, SERVICE_WORKER)?)?;
 
-    let mobilenet =
-        weights.mobilenet.map(|packed| add_compressed(&mut files, "mobilenet", &packed));
-    let dinov2 = weights.dinov2.map(|packed| {
-        let parts = packed.chunks(PART_BYTES);
-        parts.map(|part| add_compressed(&mut files, "dinov2", part)).collect::<Result<Vec<_>>>()
-    });
-    let (mobilenet, dinov2) = (mobilenet.transpose()?, dinov2.transpose()?);
-    let mut assets = json!({ "mobilenet": mobilenet, "dinov2": dinov2 });
+    let mut weight_urls = BTreeMap::new();
+    for (name, packed) in &weights {
+        let parts = packed.chunks(PART_BYTES).map(|part| add_compressed(&mut files, name, part));
+        weight_urls.insert(*name, parts.collect::<Result<Vec<_>>>()?);
+    }
+    let mut assets = json!({ "weights": weight_urls });
     for name in BINARIES {
         // Trunk puts a hash into the page's names, and none into the workers'.
         let is_script =
@@ -80,7 +74,7 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     let urls = |name: &str| json!([assets[name]["script"], assets[name]["wasm"]]);
     let build = json!({
         "id": id, "hashes": hashes, "plain": urls("worker"), "relaxed": urls("worker_relaxed"),
-        "optional": dinov2.unwrap_or_default(),
+        "optional": weight_urls.get("dinov2").cloned().unwrap_or_default(),
     });
     let build = Value::from(build.to_string()).to_string();
     files.insert(SERVICE_WORKER.into(), fill(&service_worker, r#""{{build}}""#, &build)?.into());
@@ -147,15 +141,16 @@ mod tests {
     fn the_page_names_files_that_the_site_has() {
         let large = "0".repeat(PART_BYTES) + "rest";
         let weights =
-            Weights { mobilenet: Some("weights".into()), dinov2: Some(large.clone().into()) };
+            Weights::from([("mobilenet", "weights".into()), ("dinov2", large.clone().into())]);
         let site = assemble(trunk_output(), weights).unwrap();
         let assets = assets(&site);
         let unpacked = |url: &Value| {
             std::io::read_to_string(flate2::read::GzDecoder::new(&site[url.as_str().unwrap()][..]))
                 .unwrap()
         };
-        assert_eq!(unpacked(&assets["mobilenet"]), "weights");
-        let parts: Vec<_> = assets["dinov2"].as_array().unwrap().iter().map(unpacked).collect();
+        assert_eq!(unpacked(&assets["weights"]["mobilenet"][0]), "weights");
+        let parts: Vec<_> =
+            assets["weights"]["dinov2"].as_array().unwrap().iter().map(unpacked).collect();
         assert!(parts.len() == 2 && parts.concat() == large);
         assert_eq!(unpacked(&assets["decoder"]["wasm"]), "decoder_bg.wasm");
         assert!(!site.contains_key("decoder_bg.wasm"));
@@ -164,8 +159,7 @@ mod tests {
     #[test]
     fn a_site_without_weights_says_so() {
         let site = assemble(trunk_output(), Weights::default()).unwrap();
-        assert_eq!(assets(&site).get("mobilenet"), Some(&Value::Null));
-        assert_eq!(assets(&site).get("dinov2"), Some(&Value::Null));
+        assert_eq!(assets(&site)["weights"], json!({}));
     }
 
     #[test]

@@ -1,11 +1,12 @@
 //! What the benchmarks set against peers, beyond the numeric code.
 
 use coppice::browser::assets::Assets;
-use coppice::browser::{Fault, blob, pixels, tab};
+use coppice::browser::{blob, pixels, tab};
+use coppice::fault::Fault;
 use coppice::math::Packed;
+use coppice::storage::PREVIEW_SIDE;
 use coppice::vision::MobileNet;
-use coppice::worker::analysis::SearchTeam;
-use coppice::worker::reading::PREVIEW_SIDE;
+use coppice::worker::search::SearchTeam;
 use coppice::{cluster, decode};
 use js_sys::{Array, Uint8Array};
 use ndarray::s;

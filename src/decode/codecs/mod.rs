@@ -9,6 +9,7 @@ use self::raster::{Alpha, Colour, Encoding, Raster};
 use super::{DecodeError, Format, MAX_FILE_BYTES, MAX_PIXELS, Orientation, inspect};
 use crate::vision::Picture;
 
+/// What a codec makes of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Decoded {
     /// Upright, and shrunk to the size that was asked for.

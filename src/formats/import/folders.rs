@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Draft, Import};
 use crate::formats::matcher::Match;
-use crate::project::{Catalog, ItemId, Source, name_key};
+use crate::project::{ItemId, Items, Source, name_key};
 
 const SPLITS: &[&str] =
     &["train", "training", "val", "valid", "validation", "test", "testing", "eval", "dev"];
@@ -87,8 +87,8 @@ struct Filed<'a> {
     folders: Vec<&'a str>,
 }
 
-pub fn read(catalog: &Catalog) -> Option<Import> {
-    let mut images = filed(catalog);
+pub fn read(whole_images: Items) -> Option<Import> {
+    let mut images = filed(whole_images);
     let total = images.len();
     keep_class_folders(&mut images);
     // In `north/deer` and `south/deer` the upper folders are not kinds of anything.
@@ -99,10 +99,10 @@ pub fn read(catalog: &Catalog) -> Option<Import> {
 }
 
 /// Every path, sorted so that label numbers do not depend on the order of reading.
-fn filed(catalog: &Catalog) -> Vec<Filed<'_>> {
+fn filed(whole_images: Items<'_>) -> Vec<Filed<'_>> {
     let mut images = Vec::new();
-    for item in catalog.items() {
-        for place in catalog.paths(item) {
+    for item in whole_images.ids() {
+        for place in whole_images.paths(item) {
             let mut folders: Vec<&str> = place.path.split('/').collect();
             folders.pop();
             images.push(Filed { item, folders });

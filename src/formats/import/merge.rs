@@ -14,8 +14,9 @@ use crate::project::{
 /// How many unmatched and ambiguous rows a preview quotes.
 const EXAMPLES: usize = 5;
 
+/// What an import would change, for the person to see first.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Preview {
+pub struct ImportPreview {
     pub new_labels: usize,
     /// Labels that stood at the top and move inside the parent that the source gives them.
     pub moved_labels: usize,
@@ -39,6 +40,7 @@ pub struct Preview {
     pub refusal: Option<LabelError>,
 }
 
+/// An item that has one label here and another in the import.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Disagreement {
     pub item: ItemId,
@@ -47,7 +49,7 @@ pub struct Disagreement {
 }
 
 /// What one claim means for its image.
-enum Effect {
+enum ClaimEffect {
     Labels,
     Agrees,
     /// The same label, from a stronger source.
@@ -60,18 +62,19 @@ enum Effect {
 }
 
 impl Import {
-    pub fn preview(&self, ledger: &Ledger) -> Preview {
-        let mut preview = Preview {
+    /// Compares the import with the labels in force, and changes nothing.
+    pub fn preview(&self, ledger: &Ledger) -> ImportPreview {
+        let mut preview = ImportPreview {
             unmatched: self.unmatched.len(),
             unmatched_examples: self.unmatched.iter().take(EXAMPLES).cloned().collect(),
             ambiguous: self.ambiguous.len(),
             ambiguous_examples: self.ambiguous.iter().take(EXAMPLES).cloned().collect(),
             contradictions: self.contradictions.clone(),
-            ..Preview::default()
+            ..ImportPreview::default()
         };
         let edit = match self.merge_labels(ledger) {
             Ok(edit) => edit,
-            Err(error) => return Preview { refusal: Some(error), ..preview },
+            Err(error) => return ImportPreview { refusal: Some(error), ..preview },
         };
         let (before, after) = (ledger.labels(), edit.labels());
         preview.new_labels = after.len() - before.len();
@@ -79,11 +82,11 @@ impl Import {
             before.iter().filter(|&(id, old)| after.parent(id) != old.parent).count();
         for (item, claim, effect) in self.effects(ledger.labeling(), after) {
             match effect {
-                Effect::Labels => preview.newly_labelled += 1,
-                Effect::Agrees | Effect::Confirms => preview.agreeing += 1,
-                Effect::Replaces => preview.replaced += 1,
-                Effect::RuledOut => preview.ruled_out += 1,
-                Effect::Disagrees { mine } => {
+                ClaimEffect::Labels => preview.newly_labelled += 1,
+                ClaimEffect::Agrees | ClaimEffect::Confirms => preview.agreeing += 1,
+                ClaimEffect::Replaces => preview.replaced += 1,
+                ClaimEffect::RuledOut => preview.ruled_out += 1,
+                ClaimEffect::Disagrees { mine } => {
                     let theirs = after.name(claim.label).to_owned();
                     preview.disagreements.push(Disagreement { item, mine, theirs });
                 }
@@ -100,11 +103,13 @@ impl Import {
         let mut assigned: BTreeMap<(LabelId, Source), ItemSet> = BTreeMap::new();
         for (item, claim, effect) in self.effects(ledger.labeling(), edit.labels()) {
             match effect {
-                Effect::Labels | Effect::Confirms | Effect::Replaces => {}
-                Effect::Disagrees { .. } if take_theirs.contains(item) => {
+                ClaimEffect::Labels | ClaimEffect::Confirms | ClaimEffect::Replaces => {}
+                ClaimEffect::Disagrees { .. } if take_theirs.contains(item) => {
                     overruled.insert(item);
                 }
-                Effect::Agrees | Effect::RuledOut | Effect::Disagrees { .. } => continue,
+                ClaimEffect::Agrees | ClaimEffect::RuledOut | ClaimEffect::Disagrees { .. } => {
+                    continue;
+                }
             }
             assigned.entry((claim.label, claim.source)).or_default().insert(item);
         }
@@ -147,7 +152,11 @@ impl Import {
     }
 
     /// Every claim on an image that is still in the project, under the merged tree's numbers.
-    fn effects(&self, labeling: &Labeling, merged: &LabelTree) -> Vec<(ItemId, Claim, Effect)> {
+    fn effects(
+        &self,
+        labeling: &Labeling,
+        merged: &LabelTree,
+    ) -> Vec<(ItemId, Claim, ClaimEffect)> {
         let ours: BTreeMap<LabelId, LabelId> = (self.labels.iter())
             .filter_map(|(theirs, label)| Some((theirs, merged.find(label.name.as_str())?)))
             .collect();
@@ -159,27 +168,27 @@ impl Import {
     }
 }
 
-fn effect(item: ItemId, theirs: Claim, labeling: &Labeling, labels: &LabelTree) -> Effect {
+fn effect(item: ItemId, theirs: Claim, labeling: &Labeling, labels: &LabelTree) -> ClaimEffect {
     let is_ruled_out = labeling.blank().contains(item)
         || labeling.rejected(item).any(|label| labels.is_within(theirs.label, label));
     let Some(mine) = labeling.get(item) else {
-        return if is_ruled_out { Effect::RuledOut } else { Effect::Labels };
+        return if is_ruled_out { ClaimEffect::RuledOut } else { ClaimEffect::Labels };
     };
     let is_stronger = theirs.source > mine.source;
     let is_weak = theirs.source < Source::Imported;
     if mine.label == theirs.label && is_stronger {
-        Effect::Confirms
+        ClaimEffect::Confirms
     } else if labels.is_within(mine.label, theirs.label) {
-        Effect::Agrees
+        ClaimEffect::Agrees
     } else if is_ruled_out && is_weak {
-        Effect::RuledOut
+        ClaimEffect::RuledOut
     } else if is_stronger && !is_ruled_out {
-        Effect::Replaces
+        ClaimEffect::Replaces
     } else if is_weak && labels.is_within(theirs.label, mine.label) {
         // An unchecked "sedan" is no reason to question "car".
-        Effect::Agrees
+        ClaimEffect::Agrees
     } else {
-        Effect::Disagrees { mine: mine.label }
+        ClaimEffect::Disagrees { mine: mine.label }
     }
 }
 

@@ -11,13 +11,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::draft::Draft;
-pub use self::merge::{Disagreement, Preview};
+pub use self::merge::{Disagreement, ImportPreview};
 use super::error::text_of;
 use super::matcher::{Match, Matcher};
-use super::table::Table;
+use super::table::TextTable;
 use super::{Ambiguity, ImportError, json};
-use crate::project::{Catalog, ContentHash, ItemId, LabelId, LabelTree, Source};
+use crate::project::{ContentHash, ItemId, Items, LabelId, LabelTree, Source};
 
+/// Labels from outside, matched to the project's images.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Import {
     /// Their labels, under their own numbers.
@@ -48,14 +49,14 @@ pub struct Contradiction {
 impl Import {
     /// Reads Coppice JSON, a table of paths and labels, or a list of class names. The content
     /// tells which; the file's name only settles whether commas in a list divide columns.
-    pub fn from_file(name: &str, bytes: &[u8], catalog: &Catalog) -> Result<Self, ImportError> {
+    pub fn from_file(name: &str, bytes: &[u8], images: Items) -> Result<Self, ImportError> {
         let text = text_of(bytes)?;
         let ending = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
         if text.trim_start().starts_with('{') || ending == "json" {
-            return from_json(&text, catalog);
+            return from_json(&text, images);
         }
-        let matcher = Matcher::new(catalog);
-        match Table::find(&text, &matcher) {
+        let matcher = Matcher::new(images);
+        match TextTable::find(&text, &matcher) {
             Some(table) => sheet::read(&table, &matcher),
             None if ending == "csv" || ending == "tsv" => names::read_column(&text),
             None => names::read(&text),
@@ -68,8 +69,8 @@ impl Import {
     }
 
     /// Labels images by their folders, if those look like classes.
-    pub fn from_folders(catalog: &Catalog) -> Option<Self> {
-        folders::read(catalog)
+    pub fn from_folders(images: Items) -> Option<Self> {
+        folders::read(images)
     }
 
     /// The labels that the source names.
@@ -78,7 +79,7 @@ impl Import {
     }
 }
 
-fn from_json(text: &str, catalog: &Catalog) -> Result<Import, ImportError> {
+fn from_json(text: &str, images: Items) -> Result<Import, ImportError> {
     let document = json::parse(text)?;
     let mut draft = Draft::new();
     for label in &document.labels {
@@ -95,7 +96,7 @@ fn from_json(text: &str, catalog: &Catalog) -> Result<Import, ImportError> {
     for image in &document.images {
         let Some(name) = &image.label else { continue };
         let label = draft.label(&[name])?;
-        let found = catalog.find(&ContentHash(image.hash)).map_or(Match::None, Match::One);
+        let found = images.find(&ContentHash(image.hash)).map_or(Match::None, Match::One);
         draft.claim(&image.path, found, label, image.source.unwrap_or(Source::Imported));
     }
     Ok(Import { has_numbers: true, ..draft.finish() })

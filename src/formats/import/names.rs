@@ -2,18 +2,18 @@
 
 use super::{Draft, Import};
 use crate::formats::ImportError;
-use crate::formats::table::{LABEL_HEADINGS, Record, records};
+use crate::formats::table::{LABEL_HEADINGS, TextRow, records};
 use crate::project::{PATH_SEPARATOR, name_key};
 
 const TAB_WIDTH: usize = 4;
 
 /// A name with its line number and its indentation.
-type Entry<'a> = (usize, usize, &'a str);
+type NameLine<'a> = (usize, usize, &'a str);
 
 /// One name a line, or all on one line.
 pub fn read(text: &str) -> Result<Import, ImportError> {
     let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
-    let entries: Vec<Entry> = lines
+    let entries: Vec<NameLine> = lines
         .map(|(line, number)| (number, indentation(line), line.trim()))
         .filter(|&(_, _, name)| !name_key(name).is_empty() && !name.starts_with("# "))
         .collect();
@@ -38,8 +38,8 @@ pub fn read(text: &str) -> Result<Import, ImportError> {
 pub fn read_column(text: &str) -> Result<Import, ImportError> {
     let first_width = |&delimiter: &u8| records(text, delimiter).next().map(|row| row.width());
     let delimiter = b"\t;,".iter().copied().max_by_key(first_width).unwrap_or(b',');
-    let rows: Vec<Record> = records(text, delimiter).collect();
-    let entries: Vec<Entry> = match &rows[..] {
+    let rows: Vec<TextRow> = records(text, delimiter).collect();
+    let entries: Vec<NameLine> = match &rows[..] {
         [row] => (0..row.width()).map(|column| (row.line, 0, row.cell(column))).collect(),
         _ if rows.iter().any(|row| row.width() > 1) => return Err(ImportError::NoPathColumn),
         _ => {
@@ -51,7 +51,7 @@ pub fn read_column(text: &str) -> Result<Import, ImportError> {
     build(&entries)
 }
 
-fn build(entries: &[Entry]) -> Result<Import, ImportError> {
+fn build(entries: &[NameLine]) -> Result<Import, ImportError> {
     if entries.is_empty() {
         return Err(ImportError::Empty);
     }

@@ -4,13 +4,13 @@ use super::{Draft, Import};
 use crate::formats::ImportError;
 use crate::formats::matcher::{Match, Matcher};
 use crate::formats::snapshot::PREDICTED;
-use crate::formats::table::{LABEL_HEADINGS, Table};
+use crate::formats::table::{LABEL_HEADINGS, TextTable};
 use crate::project::{PATH_SEPARATOR, Source};
 
 /// What R, pandas, databases and spreadsheets write for "no value". "None" may be a class.
 const MISSING: [&str; 7] = ["NA", "N/A", "#N/A", "NaN", "<NA>", "null", "-"];
 
-pub fn read(table: &Table, matcher: &Matcher) -> Result<Import, ImportError> {
+pub fn read(table: &TextTable, matcher: &Matcher) -> Result<Import, ImportError> {
     let label_column = label_column(table)?;
     let (ancestors_column, source_column) =
         (table.column(&["ancestors"]), table.column(&["source"]));
@@ -43,7 +43,7 @@ pub fn read(table: &Table, matcher: &Matcher) -> Result<Import, ImportError> {
 }
 
 /// The one with a known heading, or else the only one there is.
-fn label_column(table: &Table) -> Result<usize, ImportError> {
+fn label_column(table: &TextTable) -> Result<usize, ImportError> {
     if let Some(column) = table.column(LABEL_HEADINGS).filter(|&column| column != table.path_column)
     {
         return Ok(column);

@@ -20,6 +20,7 @@ below the heading. 255 means no label.";
 const MANIFEST_NOTE: &str = "manifest.csv ties each mask to its image, and gives the shares of \
 the image that were labelled and that were predicted.";
 
+/// How masks are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MaskFormat {
     /// `masks/…`, in the images' own folders, and `labelmap.txt`.
@@ -42,6 +43,7 @@ enum ArchiveContent {
 }
 
 impl MaskArchive {
+    /// Starts an archive for these labels.
     pub fn new(format: MaskFormat, labels: &LabelTree) -> Result<Self, LabelNumberError> {
         let (key, content) = match format {
             MaskFormat::Png => (

@@ -8,6 +8,7 @@ mod coco;
 mod enlarge;
 mod painting;
 mod palette;
+mod region_labels;
 mod regions;
 mod run_lengths;
 #[cfg(test)]
@@ -16,4 +17,5 @@ mod tests;
 pub use archive::{MaskArchive, MaskFormat};
 pub use painting::{Painting, Shares};
 pub use palette::{LabelNumberError, labelmap};
+pub use region_labels::RegionLabels;
 pub use regions::RegionRecord;

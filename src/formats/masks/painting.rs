@@ -57,6 +57,7 @@ impl<'a> Painting<'a> {
         self
     }
 
+    /// How much of the picture is labelled, and how much predicted.
     pub fn shares(&self) -> Shares {
         let (width, height) = (self.segmentation.width(), self.segmentation.height());
         let mut areas = BTreeMap::<Paint, usize>::new();

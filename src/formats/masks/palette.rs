@@ -14,6 +14,7 @@ const UNLABELLED: u8 = u8::MAX;
      Export COCO instead, which has no such limit.",
     .0.0
 )]
+/// A label's number is too high for a palette PNG.
 pub struct LabelNumberError(pub LabelId);
 
 impl Painting<'_> {

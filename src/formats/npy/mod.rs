@@ -8,11 +8,12 @@ pub use reader::FeatureFile;
 
 use super::matcher::{Match, Matcher};
 use super::{Ambiguity, ImportError};
-use crate::project::{Catalog, ItemId};
+use crate::project::{ItemId, Items};
 
 /// The most values in one image's features.
 pub const MAX_DIMENSIONS: usize = 8_192;
 
+/// Why a NumPy file cannot be taken as features, in words for the person.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum NpyError {
     #[error("This is not a .npy file. Write the features with numpy.save.")]
@@ -48,15 +49,15 @@ pub fn rows(values: &[f32]) -> Vec<u8> {
 }
 
 /// One line for each row. An image that its path does not single out is listed by its hash.
-pub fn paths(catalog: &Catalog, items: &[ItemId]) -> Vec<u8> {
-    let matcher = Matcher::new(catalog);
+pub fn paths(images: Items, items: &[ItemId]) -> Vec<u8> {
+    let matcher = Matcher::new(images);
     let mut text = String::new();
     for &item in items {
-        let path = catalog.path(item);
+        let path = images.path(item);
         if matcher.find(path) == Match::One(item) && !path.contains(char::is_control) {
             text += path;
         } else {
-            text += &catalog.image(item).hash.to_string();
+            text += &images.image(item).hash.to_string();
         }
         text.push('\n');
     }

@@ -8,8 +8,8 @@ use super::header::Matrix;
 use crate::formats::ImportError;
 use crate::formats::error::text_of;
 use crate::formats::matcher::{Match, Matcher};
-use crate::formats::table::Table;
-use crate::project::{Catalog, ItemId, ItemSet};
+use crate::formats::table::TextTable;
+use crate::project::{ItemId, ItemSet, Items};
 
 /// Every read of a browser's file is costly, and a file stored by columns takes one a column.
 const BLOCK_BYTES: usize = 32 << 20;
@@ -33,7 +33,7 @@ struct WantedRow {
 }
 
 /// A line of the list of paths, and the image that it means.
-type Listed = (String, Match);
+type ListedPath = (String, Match);
 
 impl<R: Read + Seek> FeatureFile<R> {
     /// Checks that the two files fit each other, and cover every image that is not `removed`.
@@ -42,7 +42,7 @@ impl<R: Read + Seek> FeatureFile<R> {
         mut reader: R,
         paths_name: &str,
         paths: &[u8],
-        catalog: &Catalog,
+        images: Items,
         removed: &ItemSet,
     ) -> Result<Self, NpyError> {
         let matrix = Matrix::read(&mut reader)?;
@@ -51,15 +51,16 @@ impl<R: Read + Seek> FeatureFile<R> {
         if length.saturating_sub(matrix.offset) / row_bytes < matrix.rows {
             return Err(NpyError::CutOff);
         }
-        let listed = list(paths_name, &text_of(paths)?, &Matcher::new(catalog))?;
+        let listed = list(paths_name, &text_of(paths)?, &Matcher::new(images))?;
         if listed.len() as u64 != matrix.rows {
             return Err(NpyError::WrongCount { rows: matrix.rows, paths: listed.len() });
         }
 
-        let wanted = wanted_rows(listed, catalog, removed)?;
+        let wanted = wanted_rows(listed, images, removed)?;
         Ok(Self { reader, matrix, wanted, block: Vec::new(), block_rows: 0..0 })
     }
 
+    /// The length of a row.
     pub fn dimensions(&self) -> usize {
         self.matrix.dimensions
     }
@@ -107,21 +108,21 @@ impl<R: Read + Seek> Iterator for FeatureFile<R> {
     }
 }
 
-fn list(file_name: &str, text: &str, matcher: &Matcher) -> Result<Vec<Listed>, ImportError> {
+fn list(file_name: &str, text: &str, matcher: &Matcher) -> Result<Vec<ListedPath>, ImportError> {
     let file_name = file_name.to_ascii_lowercase();
     if !file_name.ends_with(".csv") && !file_name.ends_with(".tsv") {
         let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
         return Ok(lines.map(|path| (path.to_owned(), matcher.find(path))).collect());
     }
-    let table = Table::find(text, matcher).ok_or(ImportError::NoPathColumn)?;
+    let table = TextTable::find(text, matcher).ok_or(ImportError::NoPathColumn)?;
     let listed = |row: Result<_, _>| row.map(|row| table.image(&row, matcher));
     table.rows().map(listed).collect()
 }
 
 /// The first row of each image, last first.
 fn wanted_rows(
-    listed: Vec<Listed>,
-    catalog: &Catalog,
+    listed: Vec<ListedPath>,
+    images: Items,
     removed: &ItemSet,
 ) -> Result<Vec<WantedRow>, NpyError> {
     let (mut wanted, mut covered) = (Vec::new(), ItemSet::new());
@@ -133,9 +134,9 @@ fn wanted_rows(
         }
     }
     covered.add_all(removed);
-    let mut missing = catalog.items().filter(|&item| !covered.contains(item));
+    let mut missing = images.ids().filter(|&item| !covered.contains(item));
     if let Some(first) = missing.next() {
-        let example = catalog.path(first).to_owned();
+        let example = images.path(first).to_owned();
         return Err(NpyError::MissingImages { count: 1 + missing.count(), example });
     }
     wanted.reverse();

@@ -160,7 +160,7 @@ proptest! {
             let at = at.index(bytes.len());
             bytes.splice(at..=at, text.into_bytes());
         }
-        if let Ok(import) = Import::from_file(name, &bytes, &project.catalog) {
+        if let Ok(import) = Import::from_file(name, &bytes, project.catalog.whole_images()) {
             let before = project.ledger.labeling().get(ItemId(0));
             project.apply(&import, &ItemSet::new());
             prop_assert_eq!(project.ledger.labeling().get(ItemId(0)), before);

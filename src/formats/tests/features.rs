@@ -21,8 +21,14 @@ fn floats(rows: usize, values: &[f32]) -> Vec<u8> {
 
 fn read(bytes: &[u8], paths_name: &str, paths: &str) -> Result<Rows, NpyError> {
     let catalog = Project::new(&["t/x/a.jpg", "t/y/a.jpg", "t/removed.jpg"]).catalog;
-    FeatureFile::open(Cursor::new(bytes), paths_name, paths.as_bytes(), &catalog, &items([2]))?
-        .collect()
+    FeatureFile::open(
+        Cursor::new(bytes),
+        paths_name,
+        paths.as_bytes(),
+        catalog.whole_images(),
+        &items([2]),
+    )?
+    .collect()
 }
 
 #[test]
@@ -47,10 +53,12 @@ fn every_float_type_and_order_reads_the_same() {
 #[test]
 fn an_export_comes_back_even_where_two_images_share_a_path() {
     let catalog = Project::new(&["t/a.jpg", "t/a.jpg", "t/b.jpg"]).catalog;
-    let paths = npy::paths(&catalog, &[2, 1, 0].map(ItemId));
+    let paths = npy::paths(catalog.whole_images(), &[2, 1, 0].map(ItemId));
     assert!(paths.starts_with(b"t/b.jpg\n") && npy::header(3, 1).len().is_multiple_of(64));
     let bytes = Cursor::new(floats(3, &[2.0, 1.0, 0.0]));
-    let rows = FeatureFile::open(bytes, "paths.txt", &paths, &catalog, &ItemSet::new()).unwrap();
+    let rows =
+        FeatureFile::open(bytes, "paths.txt", &paths, catalog.whole_images(), &ItemSet::new())
+            .unwrap();
     let expected = [2, 1, 0].map(|item| (ItemId(item), vec![item as f32]));
     assert_eq!(rows.collect::<Result<Rows, _>>().unwrap(), expected);
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::formats::{Disagreement, ImportError, Preview, json};
+use crate::formats::{Disagreement, ImportError, ImportPreview, json};
 use crate::project::testing::{any_ledger, named};
 use crate::project::{ItemId, LabelError};
 
@@ -23,7 +23,7 @@ fn an_import_shows_what_it_will_do_and_is_one_undo() {
 
     let disagreement =
         |item| Disagreement { item: ItemId(item), mine: LabelId(0), theirs: "dog".into() };
-    let expected = Preview {
+    let expected = ImportPreview {
         new_labels: 1,
         newly_labelled: 1,
         agreeing: 2,
@@ -32,7 +32,7 @@ fn an_import_shows_what_it_will_do_and_is_one_undo() {
         disagreements: vec![disagreement(2), disagreement(3)],
         unmatched: 1,
         unmatched_examples: vec!["9.jpg".into()],
-        ..Preview::default()
+        ..ImportPreview::default()
     };
     assert_eq!(import.preview(&project.ledger), expected);
     project.apply(&import, &items([3, 5]));
@@ -50,7 +50,7 @@ fn a_mistyped_parent_in_json_is_named_and_makes_no_label() {
 
     assert_eq!(mine.fresh_with(&mine.read("a.json", with_parent("Car "))).labels(), ["car/sedan"]);
     assert_eq!(
-        Import::from_file("a.json", with_parent("cra").as_bytes(), &mine.catalog),
+        Import::from_file("a.json", with_parent("cra").as_bytes(), mine.catalog.whole_images()),
         Err(ImportError::UnlistedParent { label: "sedan".into(), parent: "cra".into() })
     );
 }

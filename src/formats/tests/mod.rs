@@ -25,7 +25,7 @@ impl Project {
 
     fn snapshot(&self) -> Snapshot<'_> {
         Snapshot {
-            catalog: &self.catalog,
+            images: self.catalog.whole_images(),
             labeling: self.ledger.labeling(),
             predictions: &self.predictions,
         }
@@ -40,7 +40,7 @@ impl Project {
     }
 
     fn read(&self, name: &str, text: impl AsRef<[u8]>) -> Import {
-        Import::from_file(name, text.as_ref(), &self.catalog).unwrap()
+        Import::from_file(name, text.as_ref(), self.catalog.whole_images()).unwrap()
     }
 
     fn apply(&mut self, import: &Import, take_theirs: &ItemSet) {
@@ -58,11 +58,11 @@ impl Project {
     /// Each image's label with its ancestors, such as `car/sedan`, or nothing.
     fn labels(&self) -> Vec<String> {
         let label = |item| self.ledger.labeling().label(item).map(|label| self.path(label));
-        self.catalog.items().map(|item| label(item).unwrap_or_default()).collect()
+        self.catalog.whole_images().ids().map(|item| label(item).unwrap_or_default()).collect()
     }
 
     fn sources(&self) -> Vec<Option<Source>> {
-        self.catalog.items().map(|item| self.ledger.labeling().source(item)).collect()
+        self.catalog.whole_images().ids().map(|item| self.ledger.labeling().source(item)).collect()
     }
 
     fn tree(&self) -> Vec<String> {

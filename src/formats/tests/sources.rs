@@ -6,7 +6,7 @@ fn trip() -> Project {
 }
 
 fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> ImportError {
-    Import::from_file(name, bytes.as_ref(), &trip().catalog).unwrap_err()
+    Import::from_file(name, bytes.as_ref(), trip().catalog.whole_images()).unwrap_err()
 }
 
 #[test]
@@ -104,7 +104,8 @@ fn class_names_come_as_a_list_or_a_tree() {
 fn offered(folders: &[&str]) -> Option<Vec<String>> {
     let project =
         Project::new(&folders.iter().map(|folder| format!("{folder}/a.jpg")).collect::<Vec<_>>());
-    Import::from_folders(&project.catalog).map(|import| project.fresh_with(&import).labels())
+    Import::from_folders(project.catalog.whole_images())
+        .map(|import| project.fresh_with(&import).labels())
 }
 
 #[test]

@@ -22,6 +22,7 @@ use crate::project::{ItemId, LabelId};
 const TRAIN: &str = "train";
 const VALIDATION: &str = "val";
 
+/// Where each file of a training set goes.
 #[derive(Debug, Clone)]
 pub struct Layout {
     convention: Convention,
@@ -29,6 +30,7 @@ pub struct Layout {
     too_small_to_split: Vec<LabelId>,
 }
 
+/// The folder structures that training sets are written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Convention {
     /// `train/CLASS/…` and `val/CLASS/…`. Loaders number the classes by the folders that they
@@ -65,6 +67,7 @@ pub struct Placement {
     pub convert_to_jpeg: bool,
 }
 
+/// A small file that Coppice writes itself, such as a manifest.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ExportFile {
     pub path: String,
@@ -79,6 +82,7 @@ struct Metadata<'a> {
 }
 
 impl Layout {
+    /// The images to copy.
     pub fn originals(&self) -> &[Original] {
         &self.originals
     }
@@ -130,6 +134,7 @@ impl Layout {
         metadata.into_iter().map(file).chain([manifest]).collect()
     }
 
+    /// Lays out the images that the options select.
     pub fn new(
         convention: Convention,
         snapshot: &Snapshot,
@@ -140,7 +145,7 @@ impl Layout {
         let mut rows: Vec<_> = snapshot.rows(selection).into_iter().filter_map(classed).collect();
         let files: Vec<_> = rows.iter().map(|&(row, (label, _))| (row.item, label)).collect();
         let Split { validation, too_small } =
-            Split::new(snapshot.catalog, &files, near_duplicates, selection.validation_share);
+            Split::new(snapshot.images, &files, near_duplicates, selection.validation_share);
         if convention == Convention::ClassFolders && !validation.is_empty() {
             rows.retain(|(_, (label, _))| !too_small.contains(label));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::project::{Catalog, ContentHash, ItemId, ItemSet, LabelId};
+use crate::project::{ContentHash, ItemId, ItemSet, Items, LabelId};
 
 /// Frames of one size that follow each other this closely are one burst.
 const BURST_GAP_S: u64 = 10;
@@ -40,7 +40,7 @@ struct Splitter {
 impl Split {
     /// Takes the image and class of every file that will be written.
     pub fn new(
-        catalog: &Catalog,
+        images: Items,
         files: &[(ItemId, LabelId)],
         near_duplicates: &[Vec<ItemId>],
         share: f32,
@@ -48,7 +48,7 @@ impl Split {
         if share.is_nan() || share <= 0.0 {
             return Self::default();
         }
-        let mut splitter = Splitter::new(families(catalog, files, near_duplicates), share);
+        let mut splitter = Splitter::new(families(images, files, near_duplicates), share);
         splitter.give_every_class_a_family();
         splitter.fill_to_share();
         let chosen = splitter.families.iter().filter(|family| family.is_validation);
@@ -122,18 +122,18 @@ impl Splitter {
 
 /// In the order of one member's hash, which is as good as random and needs no seed.
 fn families(
-    catalog: &Catalog,
+    images: Items,
     files: &[(ItemId, LabelId)],
     near_duplicates: &[Vec<ItemId>],
 ) -> Vec<Family> {
-    let mut kinship = Kinship { catalog, heads: catalog.items().collect() };
-    for group in near_duplicates.iter().chain(&bursts(catalog)) {
+    let mut kinship = Kinship { images, heads: images.ids().collect() };
+    for group in near_duplicates.iter().chain(&bursts(images)) {
         group.windows(2).for_each(|pair| kinship.join(pair[0], pair[1]));
     }
     let mut families: BTreeMap<ContentHash, Family> = BTreeMap::new();
     for &(item, label) in files {
         // Read backwards, since the head was chosen for how its hash starts.
-        let mut key = catalog.image(kinship.head(item)).hash;
+        let mut key = images.image(kinship.head(item)).hash;
         key.0.reverse();
         let family = families.entry(key).or_default();
         family.items.push(item);
@@ -143,13 +143,13 @@ fn families(
 }
 
 /// Folders play no part: sorting by class scatters a burst over several.
-fn bursts(catalog: &Catalog) -> Vec<Vec<ItemId>> {
+fn bursts(images: Items) -> Vec<Vec<ItemId>> {
     let frame = |item| {
-        let image = catalog.image(item);
+        let image = images.image(item);
         let size = (image.width.max(image.height), image.width.min(image.height));
         Some((size, image.captured_s?, item))
     };
-    let mut frames: Vec<_> = catalog.items().filter_map(frame).collect();
+    let mut frames: Vec<_> = images.ids().filter_map(frame).collect();
     frames.sort_unstable();
     let seconds = frames.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
     let timed: Vec<_> =
@@ -160,7 +160,7 @@ fn bursts(catalog: &Catalog) -> Vec<Vec<ItemId>> {
 
 /// Disjoint sets of images, each headed by its least hash whatever the order of joining.
 struct Kinship<'a> {
-    catalog: &'a Catalog,
+    images: Items<'a>,
     heads: Vec<ItemId>,
 }
 
@@ -176,7 +176,7 @@ impl Kinship<'_> {
 
     fn join(&mut self, a: ItemId, b: ItemId) {
         let mut heads = [self.head(a), self.head(b)];
-        heads.sort_by_key(|&head| self.catalog.image(head).hash);
+        heads.sort_by_key(|&head| self.images.image(head).hash);
         self.heads[heads[1].index()] = heads[0];
     }
 }

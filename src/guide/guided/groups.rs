@@ -64,7 +64,7 @@ impl Planner<'_> {
             f32::from(is_present) * scale * (LEAST_NEED + self.predictions.doubt(probe))
         };
         let need: Vec<f32> = branches.probes.iter().map(need).collect();
-        let mut offers: Vec<Candidate> =
+        let mut offers: Vec<CandidateGroup> =
             branches.all.iter().filter_map(|branch| self.offer(branch, failure_rate)).collect();
         offers.iter_mut().for_each(|offer| offer.revalue(&need, &coverage));
         // Values only fall as coverage grows, so only the best offer ever needs a new one.
@@ -117,7 +117,7 @@ impl Planner<'_> {
         is_unsure && size <= history.group_limit && !self.taken[item.index()]
     }
 
-    fn offer<'a>(&self, branch: &'a Branch, failure_rate: f32) -> Option<Candidate<'a>> {
+    fn offer<'a>(&self, branch: &'a Branch, failure_rate: f32) -> Option<CandidateGroup<'a>> {
         let members = self.atlas.tree().members(branch.node);
         let size = members.len();
         let taken = size.min(SAMPLE_SIZE);
@@ -150,11 +150,16 @@ impl Planner<'_> {
             * (1.0 - was_mixed / 2.0)
             * (1.0 - ties);
         let worth = LABEL_WORTH * (1.0 - failure_rate / HOPELESS_RATE).max(0.0);
-        Some(Candidate { branch, chance, labelled: worth * unlabelled * size as f32, value: 0.0 })
+        Some(CandidateGroup {
+            branch,
+            chance,
+            labelled: worth * unlabelled * size as f32,
+            value: 0.0,
+        })
     }
 }
 
-struct Candidate<'a> {
+struct CandidateGroup<'a> {
     branch: &'a Branch,
     /// Grows with the chance that the branch has a common label.
     chance: f32,
@@ -163,7 +168,7 @@ struct Candidate<'a> {
     value: f32,
 }
 
-impl Candidate<'_> {
+impl CandidateGroup<'_> {
     fn revalue(&mut self, need: &[f32], coverage: &[f32]) {
         let gain = |&(probe, cosine): &(u32, f32)| {
             need[probe as usize] * (cosine - coverage[probe as usize]).max(0.0)

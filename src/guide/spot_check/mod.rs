@@ -17,6 +17,7 @@ use crate::project::{ItemId, ItemSet, LabelId, Ledger};
 /// Shared among the labels by their size, before each is rounded up.
 const SAMPLE_SIZE: usize = 5 * MAX_TILES;
 
+/// A random sample of the items, to measure how many labels and predictions are right.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SpotCheck {
     /// The items that had each label, or else prediction, at the draw.
@@ -28,6 +29,7 @@ pub struct SpotCheck {
 }
 
 impl SpotCheck {
+    /// Draws the sample. The same state gives the same sample.
     pub fn draw(item_count: usize, ledger: &Ledger, predictions: &Predictions) -> Self {
         let labeling = ledger.labeling();
         let mut strata: BTreeMap<LabelId, ItemSet> = BTreeMap::new();
@@ -50,6 +52,7 @@ impl SpotCheck {
         Self { strata, sample, predicted }
     }
 
+    /// The sample as pages, on which each tile is tagged with what it has.
     pub fn questions(&self) -> Vec<Question> {
         self.pages().map(|page| Question::proposing(page, Reason::SpotCheck)).collect()
     }

@@ -31,6 +31,7 @@ pub struct SpotReport {
     pub basis: Option<(usize, usize)>,
 }
 
+/// What a spot check found of one label.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LabelReport {
     pub label: LabelId,
@@ -42,6 +43,7 @@ pub struct LabelReport {
     pub most_strays: usize,
 }
 
+/// What a report advises.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NextStep {
     Export,
@@ -56,6 +58,7 @@ impl SpotReport {
         self.interval[1] - self.interval[0] <= 0.25
     }
 
+    /// The advice, given whether the guide has anything left to ask.
     pub fn next_step(&self, has_questions: bool) -> NextStep {
         let worst = self.labels.first().filter(|it| it.most_strays > 0);
         match worst {

@@ -46,7 +46,7 @@ pub fn question(
 impl Views {
     pub fn picture(&self) -> CutImage {
         CutImage {
-            image: ItemId(0),
+            image: crate::project::ImageId(0),
             regions: (self.first..self.first + VISIBLE).map(ItemId::from_index).collect(),
         }
     }

@@ -3,7 +3,7 @@
 use super::fake_page::{FakePage, VISIBLE};
 use crate::interact::*;
 use crate::learn::Prediction;
-use crate::project::ItemId;
+use crate::project::ImageId;
 
 /// A picture of upright stripes, one for each region, with the first label picked.
 fn easel() -> FakePage {
@@ -51,7 +51,7 @@ fn the_eraser_takes_off_the_strokes_that_it_crosses() {
         drag(&mut app, Tool::Brush, &[[x, 0.1], [x, 0.6]]);
     }
     let left = |app: &FakePage| {
-        Vec::from_iter(app.screen.ledger.strokes()[&ItemId(0)].iter().map(|it| it.number))
+        Vec::from_iter(app.screen.ledger.strokes()[&ImageId(0)].iter().map(|it| it.number))
     };
     drag(&mut app, Tool::Eraser, &[[0.1, 0.3], [0.3, 0.3]]);
     drag(&mut app, Tool::Eraser, &[[0.8, 0.3]]);

@@ -8,6 +8,7 @@ use super::sample::is_vouched_for;
 
 use crate::project::{ItemId, LabelId, LabelTree, Labeling};
 
+/// How many predictions were right, out of how many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HitCount {
     pub right: usize,
@@ -15,6 +16,7 @@ pub struct HitCount {
 }
 
 impl HitCount {
+    /// Nothing if there was no prediction.
     pub fn accuracy(self) -> Option<f32> {
         (self.total > 0).then(|| self.right as f32 / self.total as f32)
     }
@@ -49,6 +51,7 @@ impl Assessment {
         })
     }
 
+    /// The items of one label that were taken for another, or for the same.
     pub fn cell(&self, truth: LabelId, predicted: LabelId) -> &[ItemId] {
         self.rows.get(&truth).and_then(|row| row.get(&predicted)).map_or(&[], Vec::as_slice)
     }
@@ -61,6 +64,7 @@ impl Assessment {
         })
     }
 
+    /// Over all labels.
     pub fn overall(&self) -> HitCount {
         self.labels().fold(HitCount::default(), |sum, (_, tally)| HitCount {
             right: sum.right + tally.right,
@@ -77,21 +81,4 @@ impl Assessment {
         };
         Self::new(held_out.into_iter().filter_map(outcome), labeling.labels())
     }
-}
-
-/// By how much the ensemble is more often right, as a share of the items that both classifiers have
-/// held-out predictions for.
-pub fn ensemble_lead(
-    ensemble: &BTreeMap<ItemId, LabelId>,
-    quick: &BTreeMap<ItemId, LabelId>,
-    labeling: &Labeling,
-) -> f32 {
-    let right = |ours: &BTreeMap<ItemId, LabelId>, theirs: &BTreeMap<ItemId, LabelId>| {
-        let shared = ours.iter().filter(|(item, _)| theirs.contains_key(item));
-        Assessment::of(shared.map(|(&item, &label)| (item, label)), labeling)
-            .overall()
-            .accuracy()
-            .unwrap_or(0.0)
-    };
-    right(ensemble, quick) - right(quick, ensemble)
 }

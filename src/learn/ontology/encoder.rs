@@ -11,7 +11,7 @@ use crate::math::{Reduction, normalise, product, row_slices};
 /// The windows that principal axes are found from.
 const SAMPLE_WINDOWS: usize = 1500;
 
-pub(super) struct Encoded {
+pub(super) struct EncodedExample {
     /// The scaled parts, end to end.
     pub descriptor: Vec<f32>,
     /// A short unit vector for each window.
@@ -35,7 +35,7 @@ impl Encoder {
         Self { parts, windows: (recipe.attributes > 0.0).then(|| Projection::fit(images)) }
     }
 
-    pub fn encode(&self, image: &Windows) -> Encoded {
+    pub fn encode(&self, image: &Windows) -> EncodedExample {
         let mut descriptor = Vec::new();
         for (scaling, part) in self.parts.iter().zip(&image.parts) {
             let Some(scaling) = scaling else { continue };
@@ -44,7 +44,7 @@ impl Encoder {
             scaling.apply(&mut descriptor[start..]);
         }
         let windows = self.windows.as_ref().map(|projection| projection.apply(image));
-        Encoded { descriptor, windows: windows.unwrap_or_default() }
+        EncodedExample { descriptor, windows: windows.unwrap_or_default() }
     }
 }
 

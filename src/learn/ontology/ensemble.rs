@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::member::{Classifier, Trial};
-use super::training_set::Frame;
+use super::member::{TreeClassifier, Trial};
+use super::training_set::SharedSetup;
 use super::windows::WINDOWS;
 use super::{Member, Scores, Window, Windows};
 use crate::math::add_scaled;
@@ -28,8 +28,8 @@ const LEAST_CHANCE: f32 = 1e-3;
 /// [`LabelTree::current`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ensemble {
-    frame: Arc<Frame>,
-    classifiers: Vec<Classifier>,
+    shared: Arc<SharedSetup>,
+    classifiers: Vec<TreeClassifier>,
     sharpness: f32,
     held_out: Vec<(ItemId, LabelId)>,
 }
@@ -39,26 +39,26 @@ impl Ensemble {
     /// examples that each left out.
     pub fn new(mut members: Vec<Member>) -> Self {
         members.sort_by_key(|member| member.index);
-        let frame = Arc::clone(&members.first().expect("at least one member").frame);
-        assert!(members.iter().all(|member| member.frame == frame), "members of one set");
+        let shared = Arc::clone(&members.first().expect("at least one member").shared);
+        assert!(members.iter().all(|member| member.shared == shared), "members of one set");
         let (classifiers, trials): (_, Vec<_>) =
             members.into_iter().map(|member| (member.classifier, member.trials)).unzip();
         let mut by_item: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for Trial { item, truth, margins } in trials.into_iter().flatten() {
             by_item.entry((item, truth)).or_default().push(margins);
         }
-        let sharpness = calibrate(&frame, &by_item);
+        let sharpness = calibrate(&shared, &by_item);
         let predict = |(&(item, _), opinions): (&(ItemId, LabelId), &Vec<Vec<f32>>)| {
-            let scores = frame.hierarchy.scores(opinions, sharpness);
+            let scores = shared.hierarchy.scores(opinions, sharpness);
             Some((item, scores.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0))
         };
         let held_out = by_item.iter().filter_map(predict).collect();
-        Self { frame, classifiers, sharpness, held_out }
+        Self { shared, classifiers, sharpness, held_out }
     }
 
     /// The chances of all labels that had examples, averaged over the bag.
     pub fn predict(&self, image: &Windows) -> Scores {
-        let Frame { encoder, hierarchy, .. } = &*self.frame;
+        let SharedSetup { encoder, hierarchy, .. } = &*self.shared;
         let image = encoder.encode(image);
         let opinions: Vec<_> =
             self.classifiers.iter().map(|member| member.margins(hierarchy, &image)).collect();
@@ -73,7 +73,7 @@ impl Ensemble {
         label: LabelId,
         tree: &LabelTree,
     ) -> Vec<(LabelId, Window)> {
-        let Frame { encoder, hierarchy, .. } = &*self.frame;
+        let SharedSetup { encoder, hierarchy, .. } = &*self.shared;
         let image = encoder.encode(image);
         let window = |level: LabelId| {
             let place = hierarchy.labels.iter().position(|&label| label == level)?;
@@ -101,11 +101,11 @@ impl Ensemble {
 }
 
 /// The sharpness under which the held-out examples' labels are likeliest.
-fn calibrate(frame: &Frame, held_out: &BTreeMap<(ItemId, LabelId), Vec<Vec<f32>>>) -> f32 {
-    let hierarchy = &frame.hierarchy;
+fn calibrate(shared: &SharedSetup, held_out: &BTreeMap<(ItemId, LabelId), Vec<Vec<f32>>>) -> f32 {
+    let hierarchy = &shared.hierarchy;
     let places: BTreeMap<LabelId, usize> = iter::zip(hierarchy.labels.clone(), 0..).collect();
     let rate = |doublings: f32| {
-        let sharpness = frame.expected_sharpness * doublings.exp2();
+        let sharpness = shared.expected_sharpness * doublings.exp2();
         let mut loss = DOUBLING_COST * doublings.abs();
         for ((_, truth), opinions) in held_out {
             let chance =

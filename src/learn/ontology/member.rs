@@ -7,24 +7,24 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::TrainingSet;
-use super::encoder::Encoded;
+use super::encoder::EncodedExample;
 use super::hierarchy::Hierarchy;
 use super::node::Node;
-use super::training_set::Frame;
+use super::training_set::SharedSetup;
 use crate::project::{ItemId, LabelId};
 
 /// A trained piece of an ensemble, on its way from a worker to [`super::Ensemble::new`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub(super) index: usize,
-    pub(super) frame: Arc<Frame>,
-    pub(super) classifier: Classifier,
+    pub(super) shared: Arc<SharedSetup>,
+    pub(super) classifier: TreeClassifier,
     pub(super) trials: Vec<Trial>,
 }
 
 /// A node for each fork of the hierarchy, or nothing where there was no choice to learn.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Classifier(pub Vec<Option<Node>>);
+pub(super) struct TreeClassifier(pub Vec<Option<Node>>);
 
 /// A member's margins for an example that it did not learn from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ impl Member {
     /// Trains the member with this `index`, which is below [`super::MEMBERS`] and seeds it.
     /// `progress` hears the share that is done.
     pub fn train(set: &TrainingSet, index: usize, mut progress: impl FnMut(f32)) -> Self {
-        let hierarchy = &set.frame.hierarchy;
+        let hierarchy = &set.shared.hierarchy;
         let mut random = Pcg32::seed_from_u64(index as u64);
         let mut groups = set.groups.clone();
         for group in &mut groups {
@@ -51,7 +51,7 @@ impl Member {
             nodes.push(has_choice.then(|| Node::train(set, groups, &mut random)));
             progress(fork.children.end as f32 / hierarchy.labels.len() as f32);
         }
-        let classifier = Classifier(nodes);
+        let classifier = TreeClassifier(nodes);
         let trial = |example: usize| {
             let (item, truth) = set.vouched[example].filter(|_| set.is_left_out(example, index))?;
             Some(Trial {
@@ -61,13 +61,13 @@ impl Member {
             })
         };
         let trials = (0..set.images.len()).filter_map(trial).collect();
-        Self { index, frame: Arc::clone(&set.frame), classifier, trials }
+        Self { index, shared: Arc::clone(&set.shared), classifier, trials }
     }
 }
 
-impl Classifier {
+impl TreeClassifier {
     /// Each label's margin over its siblings.
-    pub fn margins(&self, hierarchy: &Hierarchy, image: &Encoded) -> Vec<f32> {
+    pub fn margins(&self, hierarchy: &Hierarchy, image: &EncodedExample) -> Vec<f32> {
         let mut margins = Vec::with_capacity(hierarchy.labels.len());
         for (fork, node) in hierarchy.forks.iter().zip(&self.0) {
             margins.extend(node.iter().flat_map(|node| node.margins(image)));

@@ -4,7 +4,7 @@
 //!    needed of each one's image.
 //! 2. From a [`TrainingSet`] each [`Member`] is trained on its own, so workers can share the job.
 //! 3. The [`Ensemble`] of them scores one image at a time, and [`back_off`] settles on a label.
-//! 4. [`ensemble_lead`] tells whether it does better than the quick classifier.
+//! 4. [`super::classifiers::Comparison`] tells whether it does better than the quick classifier.
 
 mod assessment;
 mod attributes;
@@ -24,7 +24,7 @@ mod training_set;
 mod windows;
 
 pub use super::scores::{Scores, back_off, likeliest};
-pub use assessment::{Assessment, HitCount, ensemble_lead};
+pub use assessment::{Assessment, HitCount};
 pub use ensemble::Ensemble;
 pub use member::Member;
 pub use recipe::{MEMBERS, Recipe};

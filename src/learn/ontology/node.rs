@@ -8,7 +8,7 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::compact::Compact;
-use super::encoder::{Encoded, matrix};
+use super::encoder::{EncodedExample, matrix};
 use super::scaling::Scaling;
 use super::svm::{self, Solution};
 use super::{TrainingSet, attributes};
@@ -44,7 +44,8 @@ impl Node {
         let owners: Vec<usize> = (groups.iter().enumerate())
             .flat_map(|(child, group)| iter::repeat_n(child, group.len()))
             .collect();
-        let images: Vec<&Encoded> = examples.iter().map(|&example| &set.images[example]).collect();
+        let images: Vec<&EncodedExample> =
+            examples.iter().map(|&example| &set.images[example]).collect();
 
         let mut attributes = Attributes::default();
         if set.recipe.attributes > 0.0 {
@@ -78,7 +79,7 @@ impl Node {
     }
 
     /// Each child's margin.
-    pub fn margins(&self, image: &Encoded) -> impl Iterator<Item = f32> {
+    pub fn margins(&self, image: &EncodedExample) -> impl Iterator<Item = f32> {
         let mut pooled = self.attributes.pooled(image);
         self.scaling.apply(&mut pooled);
         self.children.iter().map(move |child| {
@@ -89,7 +90,7 @@ impl Node {
     }
 
     /// For each window, the highest response among one child's attributes, if it has any.
-    pub fn firing(&self, image: &Encoded, child: usize) -> Option<Vec<f32>> {
+    pub fn firing(&self, image: &EncodedExample, child: usize) -> Option<Vec<f32>> {
         let owners = &self.attributes.owners;
         let own = owners.iter().position(|&owner| owner == child)?
             ..owners.partition_point(|&owner| owner <= child);
@@ -101,7 +102,12 @@ impl Node {
 
 impl Attributes {
     /// `owners` holds the child that each image belongs to.
-    fn learn(images: &[&Encoded], owners: &[usize], children: usize, random: &mut Pcg32) -> Self {
+    fn learn(
+        images: &[&EncodedExample],
+        owners: &[usize],
+        children: usize,
+        random: &mut Pcg32,
+    ) -> Self {
         let mut learned = Vec::new();
         for child in 0..children {
             let bags = |is_positive: bool| -> Vec<_> {
@@ -118,7 +124,7 @@ impl Attributes {
         Self { detectors: matrix(detectors.into_iter()), owners }
     }
 
-    fn pooled(&self, image: &Encoded) -> Vec<f32> {
+    fn pooled(&self, image: &EncodedExample) -> Vec<f32> {
         if self.owners.is_empty() {
             return Vec::new();
         }

@@ -7,7 +7,7 @@ use super::*;
 use crate::learn::Prediction;
 use crate::math::noise;
 use crate::project::testing::{items, with_label};
-use crate::project::{Change, ItemId, LabelId, LabelTree, Ledger, Source, stored};
+use crate::project::{Change, ItemId, LabelId, LabelTree, Ledger, Source};
 use crate::vision::FeatureMap;
 
 const SIDE: usize = 7;
@@ -174,10 +174,10 @@ fn members_from_separate_workers_make_the_same_ensemble() {
         let mut shares = Vec::new();
         let member = Member::train(&world.set(Recipe::COPPICE), index, |done| shares.push(done));
         assert!(shares.is_sorted() && shares.last() == Some(&1.0));
-        stored::decode(&stored::encode(&member)).unwrap()
+        postcard::from_bytes(&postcard::to_stdvec(&member).unwrap()).unwrap()
     };
     let ensemble = Ensemble::new((0..MEMBERS).rev().map(from_worker).collect());
-    assert!(stored::decode::<Ensemble>(&stored::encode(&ensemble)).unwrap() == expected);
+    assert!(crate::storage::Encoded::new(&ensemble).open().unwrap() == expected);
 }
 
 #[test]
@@ -220,7 +220,11 @@ fn both_classifiers_are_assessed_on_the_same_items() {
 
     let (labeling, held_out) = (world.ledger.labeling(), ensemble.held_out().iter().copied());
     assert_eq!(
-        ensemble_lead(&held_out.clone().collect(), &always_sedan.clone().collect(), labeling),
+        crate::learn::classifiers::lead(
+            &held_out.clone().collect(),
+            &always_sedan.clone().collect(),
+            labeling
+        ),
         9.0 / 16.0
     );
     assert_eq!(Assessment::of(held_out, labeling).overall(), HitCount { right: 16, total: 16 });

@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::encoder::{Encoded, Encoder, matrix};
+use super::encoder::{EncodedExample, Encoder, matrix};
 use super::hierarchy::Hierarchy;
 use super::sample::is_vouched_for;
 use super::{MEMBERS, Recipe, Windows};
@@ -19,6 +19,7 @@ use crate::project::{ItemId, LabelId, LabelTree, Source};
 /// Labels that nobody looked at are often wrong, so the SVM may pass over them this much sooner.
 const UNSEEN_SOFTNESS: f32 = 30.0;
 
+/// A labelled image to train on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Example {
     pub item: ItemId,
@@ -32,7 +33,7 @@ pub struct Example {
 
 /// What is the same in every member of an ensemble.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Frame {
+pub(super) struct SharedSetup {
     pub encoder: Encoder,
     pub hierarchy: Hierarchy,
     pub expected_sharpness: f32,
@@ -41,8 +42,8 @@ pub(super) struct Frame {
 /// Examples made ready for training. The same examples give the same set in any worker.
 pub struct TrainingSet {
     pub(super) recipe: Recipe,
-    pub(super) frame: Arc<Frame>,
-    pub(super) images: Vec<Encoded>,
+    pub(super) shared: Arc<SharedSetup>,
+    pub(super) images: Vec<EncodedExample>,
     /// Of every descriptor with every other.
     pub(super) dot_products: Array2<f32>,
     /// The examples within each of the hierarchy's labels.
@@ -74,8 +75,9 @@ impl TrainingSet {
         let images: Vec<_> = examples.into_iter().map(|e| encoder.encode(&e.windows)).collect();
         let descriptors = matrix(images.iter().map(|image| &image.descriptor));
         let dot_products = product(descriptors.view(), descriptors.t());
-        let frame = Arc::new(Frame { encoder, hierarchy, expected_sharpness: recipe.sharpness });
-        Some(Self { recipe, frame, images, dot_products, groups, vouched, folds })
+        let shared =
+            Arc::new(SharedSetup { encoder, hierarchy, expected_sharpness: recipe.sharpness });
+        Some(Self { recipe, shared, images, dot_products, groups, vouched, folds })
     }
 
     pub(super) fn is_left_out(&self, example: usize, member: usize) -> bool {

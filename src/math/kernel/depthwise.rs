@@ -9,12 +9,12 @@ const GROUP: usize = 32;
 
 /// A square filter's reach, centred on every `stride`-th pixel of a map padded with zeros.
 #[derive(Clone, Copy)]
-pub struct Window {
+pub struct FilterWindow {
     pub size: usize,
     pub stride: usize,
 }
 
-impl Window {
+impl FilterWindow {
     pub fn output_side(self, input_side: usize) -> usize {
         input_side.div_ceil(self.stride)
     }
@@ -30,14 +30,14 @@ impl Window {
 
 /// The filters of one depthwise layer.
 pub struct Depthwise {
-    window: Window,
+    window: FilterWindow,
     /// For each group of channels, its taps row by row.
     taps: Vec<[f32; GROUP]>,
 }
 
 impl Depthwise {
     /// `weights` has one row of channels for each tap. Channels come in multiples of 32.
-    pub fn new(window: Window, weights: ndarray::ArrayView2<f32>) -> Self {
+    pub fn new(window: FilterWindow, weights: ndarray::ArrayView2<f32>) -> Self {
         let (taps, channels) = weights.dim();
         assert!(taps == window.size * window.size && channels.is_multiple_of(GROUP));
         let groups = (0..channels).step_by(GROUP);

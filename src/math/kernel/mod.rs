@@ -7,7 +7,7 @@ mod lanes;
 mod multiply;
 
 pub use arithmetic::{Floats, Integers};
-pub use depthwise::{Depthwise, Window};
+pub use depthwise::{Depthwise, FilterWindow};
 pub use lanes::integers_are_faster;
 pub use multiply::{PANEL, multiply};
 

@@ -5,31 +5,32 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
-use super::Controls;
 use crate::browser::tab;
-use crate::interact::{Click, Focus, Input, KeyPress, Pointer};
+use crate::interact::{Click, Focus, Input, KeyPress, Pointer, Response};
 
 /// The only sign that Safari gives of the Enter which ends a composed word.
 const INPUT_METHOD_KEY: u32 = 229;
 const TEXT_FIELDS: &str = "textarea, input:is([type=text], [type=search], [type=number])";
 const CONTROLS: &str = "button, a, summary, label, select, input";
 
-pub(super) fn listen(controls: Controls) {
+/// Hands each input to `send` with its time, for as long as the surrounding view lives.
+pub(super) fn listen(send: impl Fn(Input, f64) -> Response + Copy + 'static) {
+    let press = move || _ = send(Input::Press, tab::uptime_ms());
     let pointer = StoredValue::new(Pointer::default());
     let last_clicked = StoredValue::new_local(None::<Element>);
     let listeners = [
         capture("keydown", move |event| {
             // A drag, or a menu of the system's, ends with no word that the button is up.
             pointer.write_value().release();
-            key_down(event.unchecked_ref(), controls, pointer.get_value())
+            key_down(event.unchecked_ref(), send, pointer.get_value())
         }),
-        capture("pointerdown", move |_| controls.send(Input::Press)),
+        capture("pointerdown", move |_| press()),
         capture("mousedown", move |_| pointer.write_value().press()),
         capture("mouseup", move |_| pointer.write_value().release()),
         capture("contextmenu", move |_| pointer.write_value().open_menu()),
         capture("focusin", move |_| pointer.write_value().note_focus()),
         capture("click", move |event| {
-            controls.send(Input::Press);
+            press();
             // A click that a key or a script made has no count.
             let count = event.unchecked_ref::<MouseEvent>().detail();
             let Some(target) = target(event).filter(|_| count > 0) else { return };
@@ -58,7 +59,7 @@ fn capture(kind: &'static str, listener: impl FnMut(&Event) + 'static) -> EventL
     EventListener::new_with_options(&tab::window(), kind, options, listener)
 }
 
-fn key_down(event: &KeyboardEvent, controls: Controls, pointer: Pointer) {
+fn key_down(event: &KeyboardEvent, send: impl Fn(Input, f64) -> Response, pointer: Pointer) {
     let Some(target) = target(event) else { return };
     let focus = focus_of(&target, pointer);
     if event.is_composing() || (focus == Focus::LabelBox && event.key_code() == INPUT_METHOD_KEY) {
@@ -73,9 +74,7 @@ fn key_down(event: &KeyboardEvent, controls: Controls, pointer: Pointer) {
         is_repeat: event.repeat(),
     };
     let would_press_again = focus == Focus::View && press.key == "Enter";
-    if controls.send_at(Input::Key(press, focus), event.time_stamp()).is_consumed
-        || would_press_again
-    {
+    if send(Input::Key(press, focus), event.time_stamp()).is_consumed || would_press_again {
         event.prevent_default();
     }
 }

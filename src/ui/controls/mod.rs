@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use super::session::Session;
+use super::session::SessionHandle;
 use super::widgets::{focus_first, focus_view};
 use crate::browser::tab;
 use crate::interact::{
@@ -18,7 +18,7 @@ type Obey = Rc<dyn Fn(Command) -> bool>;
 
 #[derive(Clone, Copy)]
 pub struct Controls {
-    session: Session,
+    session: SessionHandle,
     pub gestures: RwSignal<Gestures>,
     /// What Enter would name, if the Label box holds anything.
     pub typed: Memo<Option<Choice>>,
@@ -38,7 +38,7 @@ struct Attached {
 
 impl Controls {
     /// Listens for as long as the surrounding view lives.
-    pub fn new(session: Session, shell: impl Fn(Command) -> bool + 'static) -> Self {
+    pub fn new(session: SessionHandle, shell: impl Fn(Command) -> bool + 'static) -> Self {
         let gestures = RwSignal::<Gestures>::default();
         let controls = Self {
             session,
@@ -48,7 +48,7 @@ impl Controls {
             shell: StoredValue::new_local(Rc::new(shell)),
             alarm: StoredValue::new(None),
         };
-        events::listen(controls);
+        events::listen(move |input, time_ms| controls.send_at(input, time_ms));
         Effect::new(move || {
             if let Some(attached) = &*controls.attached.read() {
                 attached.showing.try_get();
@@ -113,12 +113,12 @@ impl Controls {
         if response.follows_key {
             let text = "A digit gave its label just now. To begin a name with one slowly, click the box first.";
             self.session
-                .notices
+                .toasts
                 .offer(text, "Take that back".to_owned(), move || self.press(Command::Undo));
         }
         if response.was_too_soon {
             self.session
-                .notices
+                .toasts
                 .tell("That came before this page could be seen, so it is not answered.");
         }
         response

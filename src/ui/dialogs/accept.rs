@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 
-use super::Frame;
+use super::frame::Frame;
 use crate::present::review::accepting;
 use crate::present::text::{count, number, percent};
 
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::Radio;
 
 const THRESHOLDS: [(f32, &str); 4] = [
@@ -19,7 +19,7 @@ const THRESHOLDS: [(f32, &str); 4] = [
 
 #[component]
 pub fn Accept() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let above = move |least| {
         accepting(least, session.ledger.read().labeling(), &session.predictions.read())
     };
@@ -30,12 +30,12 @@ pub fn Accept() -> impl IntoView {
             (_, size, _) if session.predictions.read().outlook.is_none() => {
                 format!(
                     "{}. It is too early to tell how many are right",
-                    count(size, session.noun())
+                    count(size, session.kind.noun)
                 )
             }
             (_, size, right) => format!(
                 "{}, about {} right",
-                count(size, session.noun()),
+                count(size, session.kind.noun),
                 percent(right.min(0.999))
             ),
         };

@@ -2,14 +2,15 @@
 
 use leptos::prelude::*;
 
-use super::{Dialog, Frame, LabelSource};
-use crate::ui::session::Session;
-use crate::ui::shell::{Navigation, receive};
+use super::frame::Frame;
+use crate::ui::navigation::{Dialog, LabelSource, Navigation};
+use crate::ui::receive::receive;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Pick, Picker};
 
 #[component]
 pub fn Add() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let on_pick = move |incoming| receive(session, navigation, incoming);
     let names = RwSignal::new(String::new());
     view! {

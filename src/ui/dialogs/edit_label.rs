@@ -3,17 +3,17 @@
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::Frame;
+use super::frame::Frame;
 use crate::present::steps::deleting;
 use crate::present::text::count;
 use crate::project::{Change, Edit, LabelError, LabelId};
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::Select;
 
 #[component]
 pub fn EditLabel(label: LabelId) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let labels = session.labels.get_untracked();
     let (old_name, old_parent) = (labels.name(label).to_owned(), labels.parent(label));
     let (name, parent, into) =
@@ -47,9 +47,9 @@ pub fn EditLabel(label: LabelId) -> impl IntoView {
     let (parents, targets) = (others("Nothing"), others("Choose a label"));
     let images = count(
         session.tally.read_untracked().by_label.get(&label).copied().unwrap_or(0),
-        session.noun(),
+        session.kind.noun,
     );
-    let consequence = deleting(label, &session.whole().ledger.read_untracked());
+    let consequence = deleting(label, session.read().log());
     view! {
         <Frame title=format!("“{old_name}”, {images}")>
             <form class="fields" on:submit=save>

@@ -3,22 +3,26 @@
 use leptos::ev;
 use leptos::prelude::*;
 
+use super::frame::Frame;
 use super::why::Why;
-use super::{Dialog, Frame};
+use crate::host::originals::full_size_url;
 use crate::interact::View;
+use crate::learn::classifiers::Classifier;
+use crate::present::listing::ReviewOrder;
 use crate::present::review::Standing;
 use crate::present::text::number;
 use crate::project::ItemId;
+use crate::storage::PREVIEW_SIDE;
 use crate::ui::labels::Chip;
-use crate::ui::review::ReviewOrder;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Icon, IconButton, Thumbnail, afresh};
-use crate::worker::reading::PREVIEW_SIDE;
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::pictures::Thumbnail;
+use crate::ui::session::SessionHandle;
+use crate::ui::widgets::{Icon, IconButton, afresh};
 
 #[component]
 pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let (total, index) = (items.len(), RwSignal::new(index));
     let item = Memo::new(move |_| items.get(index.get()).copied());
     let step = move |by: isize| {
@@ -32,7 +36,9 @@ pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
     });
     on_cleanup(move || keys.remove());
     let title = Signal::derive(move || {
-        item.get().map(|item| session.catalog.read().path(item).to_owned()).unwrap_or_default()
+        item.get()
+            .map(|item| session.with_items(|items| items.path(item).to_owned()))
+            .unwrap_or_default()
     });
     view! {
         <Frame title class="lightbox">
@@ -51,29 +57,32 @@ pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
 
 #[component]
 fn Picture(item: ItemId) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
-    let catalog = session.catalog.read_untracked();
-    let (width, height) = (catalog.image(item).width, catalog.image(item).height);
-    let also_at: Vec<&str> = catalog.paths(item)[1..].iter().map(|at| at.path.as_str()).collect();
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
+    let project = session.read();
+    let catalog = project.catalog();
+    let image = catalog.items(session.id).get(item).image;
+    let (width, height) = (catalog.image(image).width, catalog.image(image).height);
+    let also_at: Vec<&str> = catalog.paths(image)[1..].iter().map(|at| at.path.as_str()).collect();
     let also_at = (!also_at.is_empty()).then(|| format!("Also at {}", also_at.join(", ")));
     let (standing, label) = Standing::of(
         item,
         session.ledger.read_untracked().labeling(),
         &session.predictions.read_untracked(),
     );
-    let image = catalog.owner(item);
+
     let paint = move |_| {
         navigation.painted.set(Some(image));
         navigation.view.set(View::Paint);
         navigation.close();
     };
-    let is_reduced = session.layer.is_none() && width.max(height) > PREVIEW_SIDE;
+    let is_reduced = !session.kind.is_part && width.max(height) > PREVIEW_SIDE;
     let original = LocalResource::new(move || async move {
-        if is_reduced { session.original_url(item).await } else { None }
+        if is_reduced { full_size_url(session.host(), image).await } else { None }
     });
     let is_missing = move || is_reduced && matches!(*original.read(), Some(None));
     let (actual_size, explained) = (RwSignal::new(false), RwSignal::new(false));
-    let can_explain = label.is_some() && session.trained.read_untracked().is_some();
+    let can_explain =
+        label.is_some() && session.collection().trained(Classifier::Ensemble).is_some();
     view! {
         {move || {
             label
@@ -81,7 +90,7 @@ fn Picture(item: ItemId) -> impl IntoView {
                 .map(|label| {
                     view! {
                         <figure>
-                            <Why item label />
+                            <Why image label />
                         </figure>
                     }
                 })
@@ -116,7 +125,8 @@ fn Picture(item: ItemId) -> impl IntoView {
                 on:click=move |_| explained.update(|shown| *shown = !*shown)
             >
                 "Why this label?"
-            </button> <button hidden=session.layer.is_none() on:click=paint>
+            </button>
+            <button hidden=!session.kind.is_painted on:click=paint>
                 "Show the whole picture"
             </button>
             <button

@@ -3,39 +3,36 @@
 use std::rc::Rc;
 
 use futures::lock::Mutex;
-use leptos::context::Provider;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::Frame;
-use crate::browser::Result;
-use crate::browser::incoming::Found;
+use super::frame::Frame;
 use crate::browser::link::{Link, Parcel};
 use crate::browser::tab;
-use crate::formats::{Disagreement, Preview};
+use crate::fault::Result;
+use crate::formats::{Disagreement, ImportPreview};
+use crate::host::exports;
+use crate::present::import::{changes_anything, describe};
 use crate::present::text::{count, number};
-use crate::project::ItemSet;
+use crate::project::{CollectionId, ItemSet};
+use crate::session::Intent;
 use crate::ui::labels::Chip;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Empty, Icon, Thumbnail};
-use crate::worker::clerk::{ApplyImport, PreviewImport};
+use crate::ui::navigation::LabelSource;
+use crate::ui::navigation::Navigation;
+use crate::ui::pictures::Thumbnail;
+use crate::ui::session::SessionHandle;
+use crate::ui::widgets::{Empty, Icon};
+use crate::worker::label_files::{ApplyImport, Importer, ReadLabels};
 
 const DISAGREEMENTS_PER_PAGE: usize = 50;
 
-#[derive(Clone)]
-pub enum LabelSource {
-    File(Found),
-    Names(String),
-    Folders,
-}
-
 /// The clerk that has read the source, and what it found.
-type Prepared = (Rc<Mutex<Link>>, Preview);
+type Prepared = (Rc<Mutex<Link<Importer>>>, ImportPreview);
 
 #[component]
 pub fn ImportLabels(source: LabelSource) -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let title = match &source {
         LabelSource::File(file) => format!("Import {}", file.path),
         LabelSource::Names(_) => "Add class names".to_owned(),
@@ -55,20 +52,19 @@ pub fn ImportLabels(source: LabelSource) -> impl IntoView {
     view! { <Frame title>{content}</Frame> }
 }
 
-async fn prepare(session: Session, source: LabelSource) -> Result<Prepared> {
+async fn prepare(session: SessionHandle, source: LabelSource) -> Result<Prepared> {
     let job = match source {
-        LabelSource::File(file) => PreviewImport::File(file.path, file.location.open().await?),
-        LabelSource::Names(text) => PreviewImport::Names(text),
-        LabelSource::Folders => PreviewImport::Folders,
+        LabelSource::File(file) => ReadLabels::File(file.path, file.location.open().await?),
+        LabelSource::Names(text) => ReadLabels::Names(text),
+        LabelSource::Folders => ReadLabels::Folders,
     };
-    let mut clerk = session.clerk().await?;
-    let preview = clerk.call(job).await?.open()?;
-    Ok((Rc::new(Mutex::new(clerk)), preview))
+    let (clerk, preview) = exports::clerk(session.host()).await?.set_up(job).await?;
+    Ok((Rc::new(Mutex::new(clerk)), preview.open()))
 }
 
 #[component]
-fn Changes(clerk: Rc<Mutex<Link>>, preview: Preview) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+fn Changes(clerk: Rc<Mutex<Link<Importer>>>, preview: ImportPreview) -> impl IntoView {
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let (take_theirs, applying) = (RwSignal::new(ItemSet::new()), RwSignal::new(false));
     let clerk = StoredValue::new_local(clerk);
     let apply = move |_| {
@@ -80,19 +76,13 @@ fn Changes(clerk: Rc<Mutex<Link>>, preview: Preview) -> impl IntoView {
             if applying.try_get_untracked().is_some() {
                 navigation.close();
                 tab::yield_now().await;
-                let step = step.and_then(|step| step.open());
-                session.notices.check(step.map(|step| session.import(step)));
+                session.toasts.check(step.map(|step| session.send(Intent::Import(step.open()))));
             }
         });
     };
-    let changes_anything = preview.new_labels
-        + preview.moved_labels
-        + preview.newly_labelled
-        + preview.replaced
-        + preview.agreeing
-        > 0;
+    let changes_anything = changes_anything(&preview);
     let is_refused = preview.refusal.is_some();
-    let lines = describe(session.whole(), &preview);
+    let lines = describe(&preview, session.read().catalog().whole_images());
     view! {
         <ul class="changes">
             {lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}
@@ -125,65 +115,24 @@ fn Changes(clerk: Rc<Mutex<Link>>, preview: Preview) -> impl IntoView {
     }
 }
 
-fn describe(session: Session, preview: &Preview) -> Vec<String> {
-    let quoted = |texts: &[String], joint: &str| format!("“{}”", texts.join(&format!("”{joint}“")));
-    let counted = [
-        (preview.new_labels, "new label", String::new()),
-        (preview.moved_labels, "label", " will move inside another".to_owned()),
-        (preview.newly_labelled, "image", " will get a label".to_owned()),
-        (preview.replaced, "inherited or accepted label", " will be replaced".to_owned()),
-        (preview.agreeing, "image", " with the same label already".to_owned()),
-        (preview.ruled_out, "image", " not changed, since you ruled that label out".to_owned()),
-        (
-            preview.unmatched,
-            "row",
-            format!(
-                " matching no image here, such as {}",
-                quoted(&preview.unmatched_examples, ", ")
-            ),
-        ),
-        (preview.ambiguous, "row", " passed over for fitting several images".to_owned()),
-    ];
-    let mut lines: Vec<String> = counted
-        .into_iter()
-        .filter(|line| line.0 > 0)
-        .map(|(size, noun, rest)| count(size, noun) + &rest)
-        .collect();
-    lines.extend(preview.ambiguous_examples.iter().map(|example| {
-        format!("“{}” fits {}", example.name, quoted(&example.candidates, " and "))
-    }));
-    if let Some(first) = preview.contradictions.first() {
-        lines.push(format!(
-            "{} passed over for having two labels, such as “{}” ({})",
-            count(preview.contradictions.len(), "image"),
-            session.catalog.read_untracked().path(first.item),
-            quoted(&first.labels, " and "),
-        ));
-    }
-    if lines.is_empty() && preview.disagreements.is_empty() {
-        lines.push("There is nothing new in it".to_owned());
-    }
-    lines
-}
-
 #[component]
 fn Disagreements(
     disagreements: Vec<Disagreement>,
     take_theirs: RwSignal<ItemSet>,
 ) -> impl IntoView {
-    let session = Session::current().whole();
+    let session = SessionHandle::current();
     let (total, shown) = (disagreements.len(), RwSignal::new(DISAGREEMENTS_PER_PAGE));
     let all: ItemSet = disagreements.iter().map(|disagreement| disagreement.item).collect();
     let row = move |Disagreement { item, mine, theirs }| {
         let is_theirs = move || take_theirs.read().contains(item);
-        let (group, path) =
-            (format!("side-{}", item.0), session.catalog.read_untracked().path(item).to_owned());
+        let (group, path) = (
+            format!("side-{}", item.0),
+            session.host().session().catalog().whole_images().path(item).to_owned(),
+        );
         view! {
             <div class="disagreement" role="radiogroup" aria-label=path.clone() title=path>
                 <span class="tile">
-                    <Provider value=session>
-                        <Thumbnail item />
-                    </Provider>
+                    <Thumbnail item of=CollectionId::Images />
                 </span>
                 <label class="option">
                     <input

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use super::Frame;
+use super::frame::Frame;
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 

@@ -6,6 +6,7 @@ mod cut;
 mod edit_label;
 mod enlarge;
 mod features;
+mod frame;
 mod import;
 mod keys;
 mod originals;
@@ -16,26 +17,8 @@ mod why;
 
 use leptos::prelude::*;
 
-pub use self::import::LabelSource;
-use super::shell::Navigation;
-use super::widgets::{Modal, afresh};
-
-use crate::project::{ItemId, LabelId};
-
-#[derive(Clone)]
-pub enum Dialog {
-    Accept,
-    Add,
-    Cut,
-    EditLabel(LabelId),
-    Enlarge { items: Vec<ItemId>, index: usize },
-    Import(LabelSource),
-    Keys,
-    Originals,
-    Settings,
-    Skipped,
-    SpotReport,
-}
+use super::navigation::{Dialog, Navigation};
+use super::widgets::afresh;
 
 #[component]
 pub fn Dialogs() -> impl IntoView {
@@ -54,19 +37,4 @@ pub fn Dialogs() -> impl IntoView {
         Dialog::SpotReport => view! { <spot_report::Report /> }.into_any(),
     };
     afresh(move || navigation.dialog.get(), move |dialog| dialog.map(show).into_any())
-}
-
-/// A modal that closes the project's dialog.
-#[component]
-fn Frame(
-    #[prop(into)] title: Signal<String>,
-    #[prop(optional)] class: &'static str,
-    children: Children,
-) -> impl IntoView {
-    let navigation = Navigation::current();
-    view! {
-        <Modal title class on_close=move || navigation.close()>
-            {children()}
-        </Modal>
-    }
 }

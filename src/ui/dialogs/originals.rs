@@ -2,20 +2,22 @@
 
 use leptos::prelude::*;
 
-use super::Frame;
-use crate::ui::session::Session;
-use crate::ui::shell::{Navigation, receive};
+use super::frame::Frame;
+use crate::host::originals::{permitted_folders, remembered_names};
+use crate::ui::navigation::Navigation;
+use crate::ui::receive::receive;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Pick, Picker};
 
 #[component]
 pub fn Originals() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
-    let names = LocalResource::new(move || session.remembered_folder_names());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
+    let names = LocalResource::new(move || remembered_names(session.host()));
     let allow = move |_| {
         leptos::task::spawn_local(async move {
-            if !session.permitted_folders(true).await.is_empty() {
+            if !permitted_folders(session.host(), true).await.is_empty() {
                 navigation.close();
-                session.notices.tell("Coppice can reach the originals now. Try again.");
+                session.toasts.tell("Coppice can reach the originals now. Try again.");
             }
         });
     };

@@ -4,13 +4,15 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::features::FeatureChoice;
-use super::{Dialog, Frame};
-use crate::browser::store::FeatureSet;
+use super::frame::Frame;
 use crate::guide::{Order, Strategy};
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::session::Intent;
+use crate::storage::features::FeatureSource;
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Radio, Select};
-use crate::vision::FeatureKind;
+use crate::vision::Network;
 
 const ORDERS: [(Order, &str); 3] = [
     (Order::Delta, "Greatest structural change"),
@@ -20,31 +22,26 @@ const ORDERS: [(Order, &str); 3] = [
 
 #[component]
 pub fn Settings() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let rename = move |event| {
         let name = event_target_value(&event).trim().to_owned();
         if !name.is_empty() {
-            session.change_summary(|summary| summary.name = name);
+            session.send(Intent::Rename(name));
         }
     };
-    let old_name = session.summary.read_untracked().name.clone();
+    let old_name = session.read().summary().name.clone();
     let cancel_renaming = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
-            session.change_summary(|summary| summary.name = old_name.clone());
+            session.send(Intent::Rename(old_name.clone()));
         }
     };
-    let is_in_use = move |set| {
-        Signal::derive(move || {
-            session.summary.track();
-            session.feature_set() == set
-        })
-    };
-    let suits = move |&kind: &FeatureKind| {
-        session.offers(kind) && (session.layer.is_none() || kind != FeatureKind::Gist)
-    };
-    let computed = [FeatureKind::MobileNet, FeatureKind::Dinov2, FeatureKind::Gist].into_iter().filter(suits).map(move |kind| {
-        let set = session.computed_features(kind);
-        view! { <FeatureChoice kind checked=is_in_use(set) on_choose=move || session.set_features(set) /> }
+    let is_chosen =
+        move |source| Signal::derive(move || session.read().chosen_features().source == source);
+    let choose = move |source| _ = session.send(Intent::SetFeatures(source));
+    let offered = session.host().assets().networks_for(session.id.kind());
+    let computed = Network::all().filter(move |network| offered.contains(network)).map(move |network| {
+        let source = FeatureSource::Network(network);
+        view! { <FeatureChoice network checked=is_chosen(source) on_choose=move || choose(source) /> }
     });
     let imported = move || {
         view! {
@@ -52,20 +49,20 @@ pub fn Settings() -> impl IntoView {
                 group="features"
                 title="Imported features"
                 about="From your own model."
-                checked=is_in_use(FeatureSet::Imported)
-                on_choose=move || session.set_features(FeatureSet::Imported)
+                checked=is_chosen(FeatureSource::Imported)
+                on_choose=move || choose(FeatureSource::Imported)
             />
         }
     };
-    let has_imported = LocalResource::new(move || session.has_imported_features());
-    let hcgl = Memo::new(move |_| match session.summary.read().strategy {
+    let has_imported = Memo::new(move |_| session.read().has_imported_features(session.id));
+    let hcgl = Memo::new(move |_| match session.read().summary().strategy {
         Strategy::Guided => None,
         Strategy::Hcgl { order, least_size } => Some((order, least_size)),
     });
     let order = Signal::derive(move || hcgl.get().map_or(Order::Delta, |hcgl| hcgl.0));
     let least_size = Signal::derive(move || hcgl.get().map_or(1, |hcgl| hcgl.1));
-    let use_hcgl =
-        move |order, least_size| session.set_strategy(Strategy::Hcgl { order, least_size });
+    let set_strategy = move |strategy| _ = session.send(Intent::SetStrategy(strategy));
+    let use_hcgl = move |order, least_size| set_strategy(Strategy::Hcgl { order, least_size });
     let set_least_size = move |event| {
         use_hcgl(order.get_untracked(), event_target_value(&event).parse().unwrap_or(1).max(1))
     };
@@ -76,7 +73,7 @@ pub fn Settings() -> impl IntoView {
                 <input
                     id="project-name"
                     type="text"
-                    prop:value=session.summary.read_untracked().name.clone()
+                    prop:value=session.read().summary().name.clone()
                     on:input=rename
                     on:keydown=cancel_renaming
                 />
@@ -85,15 +82,15 @@ pub fn Settings() -> impl IntoView {
                 <h3 id="features-title">"What makes images look alike"</h3>
                 <div class="options" role="radiogroup" aria-labelledby="features-title">
                     {computed.collect_view()}
-                    {move || has_imported.get().unwrap_or(false).then(imported)}
+                    {move || has_imported.get().then(imported)}
                 </div>
                 <p class="small">
                     "Switching goes through the stored previews once, and keeps every label."
                 </p>
-                <div class="row" hidden=session.layer.is_none()>
+                <div class="row" hidden=session.kind.remake_name.is_none()>
                     <button on:click=move |_| {
                         navigation.open(Dialog::Cut)
-                    }>"Change the size of regions…"</button>
+                    }>{session.kind.remake_name}</button>
                 </div>
             </section>
             <section>
@@ -104,7 +101,7 @@ pub fn Settings() -> impl IntoView {
                         title="Guided"
                         about="Large groups first, then rare things, then whatever is in doubt."
                         checked=Signal::derive(move || hcgl.get().is_none())
-                        on_choose=move || session.set_strategy(Strategy::Guided)
+                        on_choose=move || set_strategy(Strategy::Guided)
                     />
                     <Radio
                         group="strategy"

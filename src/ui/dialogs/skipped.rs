@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 
-use super::Frame;
+use super::frame::Frame;
 use crate::present::text::{count, number};
-use crate::ui::session::Session;
+use crate::ui::session::SessionHandle;
 
 const PATHS_SHOWN: usize = 200;
 
 #[component]
 pub fn Skipped() -> impl IntoView {
-    let catalog = Session::current().whole().catalog.read_untracked();
+    let session = SessionHandle::current().read();
+    let catalog = session.catalog();
     let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     catalog.skipped().for_each(|(path, reason)| by_reason.entry(reason).or_default().push(path));
     let section = |(reason, paths): (&str, Vec<&str>)| {

@@ -2,21 +2,23 @@
 
 use leptos::prelude::*;
 
-use super::Frame;
+use super::frame::Frame;
 use crate::guide::{LabelReport, NextStep};
 use crate::interact::View;
+use crate::present::listing::ReviewOrder;
 use crate::present::review::Filter;
-use crate::present::text::{count, number, percent, percent_range};
+use crate::present::spot_report::ReportHead;
+use crate::present::text::{count, number, percent_range};
 use crate::project::LabelId;
+use crate::session::{Guidance, Intent};
 use crate::ui::labels::Chip;
-use crate::ui::review::ReviewOrder;
-use crate::ui::session::{Guidance, Session};
-use crate::ui::shell::Navigation;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 
 #[component]
 pub fn Report() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
-    let report = session.spot_report.get_untracked()?;
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
+    let report = session.collection().spot_report()?.clone();
     let review = move |label: LabelId| {
         navigation.review(ReviewOrder::Doubtful, Filter { label: Some(label), ..Filter::default() })
     };
@@ -39,35 +41,18 @@ pub fn Report() -> impl IntoView {
             </tr>
         })
     };
-    let is_current = untrack(|| session.is_as_checked(&report));
-    let next_step = report.next_step(*session.guidance.read_untracked() != Guidance::Finished);
-    let (advice, action) = match next_step {
-        _ if !is_current => (
-            "Labels or predictions have changed since, so this is no longer the state.",
-            "Check again",
-        ),
-        NextStep::Export => {
-            ("More answers would gain little. It is time to export.", "Go to export")
-        }
-        NextStep::Label => ("More answers will still put some right.", "Go on labeling"),
-        NextStep::Review(_) => {
-            ("Nothing is left to ask, but the first label below may hide strays.", "Review it")
-        }
-    };
+    let is_current = session.collection().current_spot_report().is_some();
+    let ReportHead { figure, advice, button, next_step } =
+        ReportHead::new(&report, is_current, *session.guidance.read() != Guidance::Finished);
     let go_on = move |_| match next_step {
-        _ if !is_current => {
-            session.start_spot_check();
+        None => {
+            session.send(Intent::StartSpotCheck);
             go_to(View::Label);
         }
-        NextStep::Export => go_to(View::Export),
-        NextStep::Label => go_to(View::Label),
-        NextStep::Review(label) => review(label),
+        Some(NextStep::Export) => go_to(View::Export),
+        Some(NextStep::Label) => go_to(View::Label),
+        Some(NextStep::Review(label)) => review(label),
     };
-    let share = match report.is_precise() {
-        true => format!("About {}", percent(report.share_right.into())),
-        false => percent_range(report.interval),
-    };
-    let figure = if is_current { format!("{share} right") } else { format!("{share} was right") };
     let rows = report.labels.iter().map(row).collect_view();
     Some(view! {
         <Frame title="How good is it now?">
@@ -77,12 +62,12 @@ pub fn Report() -> impl IntoView {
                     "{} after your corrections, with 95% confidence, from {} drawn at random. \
                      Predictions count where there is no label.",
                     percent_range(report.interval),
-                    count(report.checked, session.noun()),
+                    count(report.checked, session.kind.noun),
                 )}
             </p>
             <div class="row spread">
                 <b>{advice}</b>
-                <button class="primary" on:click=go_on>{action}</button>
+                <button class="primary" on:click=go_on>{button}</button>
             </div>
             <table>
                 <thead>

@@ -2,11 +2,13 @@
 
 use leptos::prelude::*;
 
+use crate::host::training::explain;
 use crate::learn::ontology::Window;
-use crate::project::{ItemId, LabelId};
+use crate::project::{ImageId, LabelId};
 use crate::ui::labels::colour;
-use crate::ui::session::Session;
-use crate::ui::widgets::{Empty, Icon, Overlaid};
+use crate::ui::pictures::Overlaid;
+use crate::ui::session::SessionHandle;
+use crate::ui::widgets::{Empty, Icon};
 
 /// The drawing's longer side, in which the style sheet measures lines and text.
 const DRAWING_SIDE: f32 = 1_000.0;
@@ -15,13 +17,14 @@ const INSET: f32 = 9.0;
 const LINE_HEIGHT: f32 = 34.0;
 
 #[component]
-pub fn Why(item: ItemId, label: LabelId) -> impl IntoView {
-    let session = Session::current();
-    let size = session.catalog.with_untracked(|catalog| {
-        [catalog.image(item).width, catalog.image(item).height].map(|side| side as f32)
+pub fn Why(image: ImageId, label: LabelId) -> impl IntoView {
+    let session = SessionHandle::current();
+    let size = session.with_items(|items| {
+        let image = items.catalog().image(image);
+        [image.width, image.height].map(|side| side as f32)
     });
     let [width, height] = size.map(|side| (side / size[0].max(size[1]) * DRAWING_SIDE).ceil());
-    let windows = LocalResource::new(move || session.explain(item, label));
+    let windows = LocalResource::new(move || explain(session.host(), image, label));
     let frame = move |(level, (label, window)): (usize, (LabelId, Window))| {
         let inset = INSET * (level as f32 + 0.5);
         let (x, y) = (window.left * width + inset, window.top * height + inset);
@@ -49,7 +52,7 @@ pub fn Why(item: ItemId, label: LabelId) -> impl IntoView {
                 .into_any()
         }
         Some(Ok(windows)) => view! {
-            <Overlaid image=item width=width as u32 height=height as u32>
+            <Overlaid image width=width as u32 height=height as u32>
                 {windows.into_iter().enumerate().map(frame).collect_view()}
             </Overlaid>
         }

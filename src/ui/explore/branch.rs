@@ -1,22 +1,23 @@
 //! The chosen branch of the map, and the bar that acts on it.
 
 use std::cmp::Reverse;
-
 use std::ops::Range;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
+use crate::browser::link::Parcel;
 use crate::cluster::NodeId;
 use crate::interact::View;
 use crate::present::map::Map;
 use crate::present::review::shown_labels;
 use crate::present::text::{count, percent};
 use crate::project::{ItemSet, LabelId};
+use crate::session::Intent;
 use crate::ui::labels::{Chip, MainButton};
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
+use crate::worker::guidance::AskAbout;
 
 const LABELS_SHOWN: usize = 3;
 
@@ -63,25 +64,26 @@ impl ChosenBranch {
     }
 
     /// Puts the branch before the person as a question.
-    pub fn open(self, session: Session, navigation: Navigation) {
+    pub fn open(self, session: SessionHandle, navigation: Navigation) {
         let Some(span) = self.span.get_untracked().filter(|_| !self.is_opening.get_untracked())
         else {
             return;
         };
         let members: ItemSet = self.map.read_value().items_in(span).collect();
         self.is_opening.set(true);
-        spawn_local(async move {
-            if session.notices.check(session.ask_about(members).await).is_some() {
-                navigation.view.set(View::Label);
-            }
+        session.start(async move {
+            let question = session.consult(AskAbout(Parcel::new(&members))).await;
             self.is_opening.try_set(false);
+            session.send(Intent::Ask(session.id, question?.open()));
+            navigation.view.set(View::Label);
+            Ok(())
         });
     }
 }
 
 #[component]
 pub fn BranchBar(branch: ChosenBranch) -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let about = move |span: Range<usize>| {
         let (map, ledger, predictions) =
             (branch.map.read_value(), session.ledger.read(), session.predictions.read());
@@ -99,7 +101,7 @@ pub fn BranchBar(branch: ChosenBranch) -> impl IntoView {
             }
         };
         view! {
-            <h2>{count(size, session.noun())}</h2>
+            <h2>{count(size, session.kind.noun)}</h2>
             {counts.into_iter().take(LABELS_SHOWN).map(share).collect_view()}
         }
     };

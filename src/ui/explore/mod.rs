@@ -11,9 +11,10 @@ use leptos::prelude::*;
 use self::branch::{BranchBar, ChosenBranch};
 use self::mosaic::Mosaic;
 use super::labels::LabelPanel;
-use super::session::Session;
+use super::session::SessionHandle;
 use super::widgets::{Empty, Icon, afresh};
-use crate::browser::{Result, tab};
+use crate::browser::tab;
+use crate::fault::Result;
 use crate::present::map::Map;
 use crate::project::LabelId;
 use crate::worker::guidance::FetchTree;
@@ -23,7 +24,7 @@ const BAR_PX: i32 = 60;
 
 #[component]
 pub fn Explore() -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let stage = NodeRef::<Main>::new();
     let aspect = move || {
         let stage = stage.try_get_untracked()??;
@@ -31,10 +32,10 @@ pub fn Explore() -> impl IntoView {
     };
     let removed = Memo::new(move |_| session.ledger.read().labeling().removed().clone());
     let map = LocalResource::new(move || {
-        session.grouped.track();
+        session.grouping_version.get();
         let removed = removed.get();
         async move {
-            let tree = session.consult(|| FetchTree).await?.open()?;
+            let tree = session.consult(FetchTree).await?.open();
             tab::yield_now().await;
             let map = Arc::new(Map::new(tree, &removed, aspect().unwrap_or(1.0)));
             tab::yield_now().await;

@@ -13,11 +13,12 @@ use crate::present::map::Cell;
 use crate::present::review::Standing;
 use crate::project::LabelId;
 use crate::ui::controls::Controls;
-use crate::ui::dialogs::Dialog;
 use crate::ui::labels::colour;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Icon, IconButton, Thumbnail, focus_view, measure};
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::pictures::Thumbnail;
+use crate::ui::session::SessionHandle;
+use crate::ui::widgets::{Icon, IconButton, focus_view, measure};
 
 const ZOOM_STEP: f64 = 1.6;
 /// A whole screen of new blocks at once would freeze the page.
@@ -27,7 +28,7 @@ const CLICK_SLACK_PX: f64 = 5.0;
 
 #[component]
 pub fn Mosaic(branch: ChosenBranch, highlighted: RwSignal<Option<LabelId>>) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let frame = NodeRef::<Div>::new();
     let room = measure(frame);
     frame.on_load(|_| _ = focus_view());
@@ -166,7 +167,7 @@ fn Block(
     highlighted: RwSignal<Option<LabelId>>,
     cursor: RwSignal<Option<Cell>>,
 ) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let item = branch.map.read_value().item(place);
     let state = Memo::new(move |_| {
         let (standing, label) =

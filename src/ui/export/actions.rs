@@ -1,67 +1,26 @@
 //! The buttons that start an export, its progress and how it ended.
 
-use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::{BackupNote, Target};
-use crate::browser::Result;
 use crate::browser::folder::{self, Access};
-use crate::formats::{Convention, ExportOptions};
+use crate::formats::{Convention, ExportOptions, TextFormat};
+use crate::host::exports::{self, TrainingExport, Written};
+use crate::present::export::{Target, unsplit_labels};
 use crate::present::text::count;
-use crate::ui::dialogs::Dialog;
-use crate::ui::session::{Session, TrainingExport, Written};
-use crate::ui::shell::Navigation;
+use crate::ui::backup_note::BackupNote;
+use crate::ui::navigation::{Dialog, Navigation};
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::Icon;
-use crate::worker::clerk::ExportText;
-
-/// The export under way. It goes on if the person leaves the view.
-#[derive(Clone, Copy)]
-pub struct Exporting {
-    running: RwSignal<Option<AbortHandle>>,
-    share: RwSignal<f32>,
-    lacks_originals: RwSignal<bool>,
-}
-
-impl Exporting {
-    pub fn new() -> Self {
-        Self {
-            running: RwSignal::new(None),
-            share: RwSignal::new(0.0),
-            lacks_originals: RwSignal::new(false),
-        }
-    }
-
-    fn run(self, session: Session, export: impl Future<Output = Result<()>> + 'static) {
-        let (export, handle) = abortable(export);
-        self.share.set(0.0);
-        self.running.set(Some(handle));
-        spawn_local(async move {
-            session.notices.check(export.await.unwrap_or(Ok(())));
-            self.running.set(None);
-        });
-    }
-
-    fn cancel(self) {
-        if let Some(export) = self.running.get_untracked() {
-            export.abort();
-        }
-    }
-
-    fn progress(self) -> impl FnMut(f32) {
-        move |share| self.share.set(share)
-    }
-}
 
 #[component]
 pub(super) fn Actions(
     target: RwSignal<Target>,
     selection: RwSignal<ExportOptions>,
 ) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let exporting = navigation.exporting;
     let previews_will_do = RwSignal::new(false);
-    let text = move |text| exporting.run(session, session.export_text(text));
+    let text = move |text| exporting.run(session, exports::text(session.host(), text));
     let images = move |convention, into_folder: bool| {
         let mut set = TrainingExport {
             convention,
@@ -74,7 +33,7 @@ pub(super) fn Actions(
                 let Some(chosen) = folder::choose(Access::Write).await else { return Ok(()) };
                 set.folder = Some(chosen);
             }
-            let written = session.export_training_set(set, exporting.progress()).await?;
+            let written = exports::training_set(session.host(), set, exporting.progress()).await?;
             exporting.lacks_originals.set(matches!(written, Written::OriginalsMissing));
             report(session, navigation, convention, written);
             Ok(())
@@ -84,30 +43,26 @@ pub(super) fn Actions(
         Target::Images(convention) => images(convention, false),
         Target::Masks(format) => exporting.run(
             session,
-            session.export_masks(format, selection.get_untracked(), exporting.progress()),
+            exports::masks(session.host(), format, selection.get_untracked(), exporting.progress()),
         ),
-        Target::Changes => text(ExportText::ChangedLabels),
-        Target::Json => text(ExportText::Json),
-        Target::Csv => text(ExportText::Csv(selection.get_untracked())),
-        Target::LabelStudio => text(ExportText::LabelStudio(selection.get_untracked())),
-        Target::Features => exporting.run(session, session.export_features(exporting.progress())),
-        Target::Backup => exporting.run(session, session.back_up(exporting.progress())),
+        Target::Changes => text(TextFormat::ChangedLabels),
+        Target::Json => text(TextFormat::Json),
+        Target::Csv => text(TextFormat::Csv(selection.get_untracked())),
+        Target::LabelStudio => text(TextFormat::LabelStudio(selection.get_untracked())),
+        Target::Features => {
+            exporting.run(session, exports::features(session.host(), exporting.progress()))
+        }
+        Target::Backup => {
+            exporting.run(session, exports::backup(session.host(), exporting.progress()))
+        }
     };
     let second = move |_| match target.get_untracked() {
         Target::Images(convention) => images(convention, true),
-        Target::LabelStudio => text(ExportText::LabelStudioConfig),
-        _ => text(ExportText::FeaturePaths),
+        Target::LabelStudio => text(TextFormat::LabelStudioConfig),
+        _ => text(TextFormat::FeaturePaths),
     };
-    let names = Memo::new(move |_| match target.get() {
-        Target::Images(_) => ("Download ZIP", folder::can_choose().then_some("Write to a folder…")),
-        Target::Masks(_) => ("Download ZIP", None),
-        Target::Json => ("Download JSON", None),
-        Target::Csv | Target::Changes => ("Download CSV", None),
-        Target::LabelStudio => ("Download tasks", Some("Download configuration")),
-        Target::Features => ("Download .npy", Some("Download paths")),
-        Target::Backup => ("Download backup", None),
-    });
-    let is_running = move || exporting.running.read().is_some();
+    let names = Memo::new(move |_| target.get().buttons(folder::can_choose()));
+    let is_running = move || exporting.is_running();
     view! {
         <label
             class="row"
@@ -155,24 +110,18 @@ pub(super) fn Actions(
     }
 }
 
-fn report(session: Session, navigation: Navigation, convention: Convention, written: Written) {
+fn report(
+    session: SessionHandle,
+    navigation: Navigation,
+    convention: Convention,
+    written: Written,
+) {
     let Written::All { files, too_small_to_split } = written else {
         return navigation.open(Dialog::Originals);
     };
     let done = format!("Wrote {}.", count(files, "image"));
-    let labels = session.labels.read_untracked();
-    let names: Vec<&str> =
-        too_small_to_split.iter().take(8).map(|&label| labels.name(label)).collect();
-    let fate = match convention {
-        Convention::ClassFolders => "left out, since every class must be in both splits",
-        Convention::HuggingFace => "kept whole in train",
-    };
-    match too_small_to_split.len() {
-        0 => session.notices.tell(done),
-        small => session.notices.warn(format!(
-            "{done} {} too small to split and {fate}: {}.",
-            count(small, "label"),
-            names.join(", ")
-        )),
+    match unsplit_labels(convention, &too_small_to_split, &session.labels.read_untracked()) {
+        None => session.toasts.tell(done),
+        Some(unsplit) => session.toasts.warn(format!("{done} {unsplit}")),
     }
 }

@@ -2,18 +2,18 @@
 
 use leptos::prelude::*;
 
-use super::Drawn;
+use super::drawn::Drawn;
 use crate::interact::{Choice, Command, MainAction, Page};
 use crate::present::keys::label_key;
 use crate::present::text::count;
 use crate::project::LabelId;
 use crate::ui::controls::Controls;
 use crate::ui::labels::{Chip, Chosen, LabelInput, MainButton};
-use crate::ui::session::Session;
+use crate::ui::session::SessionHandle;
 
 #[component]
 pub fn ActionBar(drawn: Drawn) -> impl IntoView {
-    let (session, controls) = (Session::current(), Controls::current());
+    let (session, controls) = (SessionHandle::current(), Controls::current());
     let names_clicked_tiles =
         Memo::new(move |_| session.page.read().as_ref().is_some_and(Page::names_clicked_tiles));
     let has_proposal = move || {

@@ -1,6 +1,7 @@
 //! The Label view: one question at a time.
 
 mod action_bar;
+mod drawn;
 mod heading;
 mod sheet;
 mod waiting;
@@ -8,53 +9,25 @@ mod waiting;
 use leptos::prelude::*;
 
 use self::action_bar::ActionBar;
+use self::drawn::{Drawn, enlarge};
 use self::heading::Heading;
 use self::sheet::ContactSheet;
+use super::backup_note::BackupNote;
 use super::controls::Controls;
-use super::dialogs::Dialog;
 use super::labels::LabelPanel;
-use super::session::Session;
-use super::shell::Navigation;
+use super::navigation::Dialog;
+use super::navigation::Navigation;
+use super::session::SessionHandle;
 
-use crate::interact::{Choice, Command, MainAction, Page, TileView, View};
-
-/// The page on screen, as its parts draw it.
-#[derive(Clone, Copy)]
-struct Drawn {
-    tiles: Memo<Vec<TileView>>,
-    action: Memo<Option<MainAction>>,
-    /// Whether one key or click would answer it.
-    is_ready: Memo<bool>,
-    columns: StoredValue<usize>,
-}
+use crate::interact::{Choice, Command, MainAction, View};
+use crate::session::{Intent, PageInput};
 
 #[component]
 pub fn LabelView() -> impl IntoView {
     let (session, navigation, controls) =
-        (Session::current(), Navigation::current(), Controls::current());
-    // The next page waits for a spot check's report, which would open over it.
-    let showing = Memo::new(move |_| {
-        session.page.read().as_ref().map(Page::showing).filter(|_| !session.is_reporting.get())
-    });
-    let drawn = Drawn {
-        tiles: Memo::new(move |_| {
-            let (page, ledger) = (session.page.read(), session.ledger.read());
-            let page = page.as_ref().filter(|_| showing.read().is_some());
-            page.map(|page| page.tiles(controls.typed.get(), ledger.labeling())).unwrap_or_default()
-        }),
-        action: Memo::new(move |_| {
-            showing.get()?;
-            Some(
-                session
-                    .page
-                    .read()
-                    .as_ref()?
-                    .main_action(controls.typed.get(), session.ledger.read().labeling()),
-            )
-        }),
-        is_ready: Memo::new(move |_| controls.is_ready_for(showing.get())),
-        columns: StoredValue::new(1),
-    };
+        (SessionHandle::current(), Navigation::current(), Controls::current());
+    let drawn = Drawn::new(session, controls);
+    let showing = drawn.showing;
     controls.attach(View::Label, showing.into(), move |command| {
         match (command, drawn.action.get()) {
             (Command::Closer, Some(_)) => {
@@ -64,8 +37,9 @@ pub fn LabelView() -> impl IntoView {
 
             (command, action) => {
                 action.is_some()
-                    && session.react_on_page(|page, now| {
-                        page.obey(command, drawn.columns.get_value(), now)
+                    && session.act_on_page(PageInput::Command {
+                        command,
+                        columns: drawn.columns.get_value(),
                     })
             }
         }
@@ -73,7 +47,7 @@ pub fn LabelView() -> impl IntoView {
     let is_typing = Memo::new(move |_| controls.typed.read().is_some() && showing.read().is_some());
     Effect::new(move || {
         if is_typing.get() {
-            untrack(|| session.update_page(Page::touch));
+            untrack(|| session.act_on_page(PageInput::Touch));
         }
     });
 
@@ -87,14 +61,14 @@ pub fn LabelView() -> impl IntoView {
         <div class="workspace">
             <LabelPanel on_pick=Callback::new(pick) current=proposal>
                 <button
-                    disabled=move || session.predictions.read().doubt.is_empty() || session.spot_check_pages() != 0
-                    on:click=move |_| session.start_spot_check()
+                    disabled=move || session.predictions.read().doubt.is_empty() || session.collection().spot_check_pages() != 0
+                    on:click=move |_| _ = session.send(Intent::StartSpotCheck)
                 >
                     "How good is it now?"
                 </button>
                 <button
                     class="link"
-                    hidden=move || session.spot_report.read().is_none()
+                    hidden=move || session.collection().spot_report().is_none()
                     on:click=move |_| navigation.open(Dialog::SpotReport)
                 >
                     "See the last check"
@@ -102,7 +76,7 @@ pub fn LabelView() -> impl IntoView {
                 <button disabled=move || !has_guesses() on:click=move |_| navigation.open(Dialog::Accept)>
                     "Accept predictions…"
                 </button>
-                <super::export::BackupNote />
+                <BackupNote />
             </LabelPanel>
             <main class="stage">
                 <Heading drawn />
@@ -111,13 +85,4 @@ pub fn LabelView() -> impl IntoView {
             </main>
         </div>
     }
-}
-
-/// Opens a tile, or else the one under the cursor.
-fn enlarge(session: Session, navigation: Navigation, index: Option<usize>) {
-    session.update_page(|page| {
-        page.touch();
-        let index = index.or(page.cursor()).unwrap_or(0);
-        navigation.open(Dialog::Enlarge { items: page.question().shown().collect(), index });
-    });
 }

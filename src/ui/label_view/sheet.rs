@@ -4,30 +4,35 @@ use leptos::ev::{self, MouseEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 
+use super::drawn::{Drawn, enlarge};
 use super::waiting::Waiting;
-use super::{Drawn, enlarge};
 use crate::interact::TileState;
 use crate::present::sheet::{fit, tile_aspect};
+use crate::session::PageInput;
 use crate::ui::labels::Chip;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Icon, Thumbnail, focus_view, measure};
+use crate::ui::navigation::Navigation;
+use crate::ui::pictures::Thumbnail;
+use crate::ui::session::SessionHandle;
+use crate::ui::widgets::{Icon, focus_view, measure};
 
 /// As in the style sheet.
 const GAP_PX: f64 = 6.0;
 
 #[component]
 pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let (frame, sheet) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
     sheet.on_load(|_| _ = focus_view());
     let room = measure(frame);
     let items = Memo::new(move |_| Vec::from_iter(drawn.tiles.read().iter().map(|tile| tile.item)));
     let layout = Memo::new(move |_| {
-        let (items, catalog) = (items.read(), session.catalog.read_untracked());
-        let sizes =
-            items.iter().map(|&item| catalog.image(item)).map(|image| (image.width, image.height));
-        let aspect = if session.layer.is_some() { 1.0 } else { tile_aspect(sizes) };
+        let items = items.read();
+        let aspect = session.with_items(|all| match session.kind.is_part {
+            true => 1.0,
+            false => tile_aspect(
+                items.iter().map(|&item| all.image(item)).map(|it| (it.width, it.height)),
+            ),
+        });
         let layout = fit(items.len(), aspect, room.get(), GAP_PX);
         drawn.columns.set_value(layout.columns);
         layout
@@ -73,10 +78,11 @@ fn SheetTile(
     cursor: Memo<Option<usize>>,
     drag_start: StoredValue<Option<usize>>,
 ) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let tile = Memo::new(move |_| drawn.tiles.read().get(index).copied());
     let item = Memo::new(move |_| Some(tile.get()?.item));
-    let path = move || Some(session.catalog.read_untracked().path(item.get()?).to_owned());
+    let path =
+        move || item.get().map(|item| session.with_items(|items| items.path(item).to_owned()));
     let is = move |state| tile.get().is_some_and(|tile| tile.state == state);
     let tags = Memo::new(move |_| tile.get().and_then(|tile| Some((tile.tag?, tile.replaces))));
     let tag = move || {
@@ -94,13 +100,13 @@ fn SheetTile(
     let mark = move |event: MouseEvent| {
         event.prevent_default();
         event.stop_propagation();
-        session.update_page(|page| page.mark(index, event.shift_key()));
+        session.act_on_page(PageInput::Mark { tile: index, extend: event.shift_key() });
     };
     let click = move |event: MouseEvent| {
         if event.ctrl_key() || event.meta_key() {
             return mark(event);
         }
-        session.react_on_page(|page, now| Ok(Some(page.click(index, event.shift_key(), now))));
+        session.act_on_page(PageInput::Click { tile: index, extend: event.shift_key() });
     };
     let press = move |event: MouseEvent| {
         drag_start.set_value((event.button() == 0 && !event.ctrl_key()).then_some(index))
@@ -109,7 +115,8 @@ fn SheetTile(
         if let Some(start) =
             drag_start.get_value().filter(|&start| start != index && event.buttons() == 1)
         {
-            session.update_page(|page| page.mark_between(start, index, drawn.columns.get_value()));
+            let columns = drawn.columns.get_value();
+            session.act_on_page(PageInput::MarkBetween { tiles: [start, index], columns });
         }
     };
     let open = move |event: MouseEvent| {

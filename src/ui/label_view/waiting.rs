@@ -3,15 +3,16 @@
 use leptos::prelude::*;
 
 use crate::interact::View;
+use crate::present::listing::ReviewOrder;
 use crate::present::review::Filter;
-use crate::ui::dialogs::Dialog;
-use crate::ui::review::ReviewOrder;
-use crate::ui::session::{Guidance, Session};
-use crate::ui::shell::Navigation;
+use crate::session::{Guidance, Intent};
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Empty, Icon};
 
 #[derive(Clone, PartialEq)]
-enum Why {
+enum WaitReason {
     Reporting,
     Reading,
     NoImages { skipped: bool },
@@ -20,27 +21,29 @@ enum Why {
 
 #[component]
 pub fn Waiting() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let why = Memo::new(move |_| match session.guidance.get() {
-        _ if session.is_reporting.get() => Why::Reporting,
-        Guidance::Asking if session.grouped.get() > 0 => Why::Guidance(Guidance::Asking),
-        _ if session.work.read().is_some() => Why::Reading,
-        _ if session.tally.read().total() == 0 => {
-            Why::NoImages { skipped: session.catalog.read().skipped().len() > 0 }
+        _ if session.collection().is_reporting() => WaitReason::Reporting,
+        Guidance::Asking if session.collection().grouped() > 0 => {
+            WaitReason::Guidance(Guidance::Asking)
         }
-        guidance => Why::Guidance(guidance),
+        _ if session.work.read().is_some() => WaitReason::Reading,
+        _ if session.tally.read().total() == 0 => {
+            WaitReason::NoImages { skipped: session.read().catalog().skipped().len() > 0 }
+        }
+        guidance => WaitReason::Guidance(guidance),
     });
     let regroup = move || {
         view! {
-            <button class="primary" on:click=move |_| session.regroup()>
+            <button class="primary" on:click=move |_| _ = session.send(Intent::Regroup)>
                 "Group the images"
             </button>
         }
     };
     move || {
         match why.get() {
-        Why::Reporting => view! { <Empty busy=true title="Working out the result" /> }.into_any(),
-            Why::Reading => view! {
+        WaitReason::Reporting => view! { <Empty busy=true title="Working out the result" /> }.into_any(),
+            WaitReason::Reading => view! {
             <Empty busy=true title="Looking at your images">
                 <p>
                     "The first group comes after a few hundred, and the rest are read while you work."
@@ -48,7 +51,7 @@ pub fn Waiting() -> impl IntoView {
             </Empty>
         }
         .into_any(),
-        Why::NoImages { skipped } => view! {
+        WaitReason::NoImages { skipped } => view! {
             <Empty icon=Icon::Folder title="No images here yet">
                 <p>
                     "Drop a folder of JPEG, PNG, TIFF, HEIC, WebP, AVIF, GIF or BMP files anywhere on this page."
@@ -64,29 +67,29 @@ pub fn Waiting() -> impl IntoView {
             </Empty>
         }
         .into_any(),
-        Why::Guidance(Guidance::Asking) => view! { <Empty busy=true title="Finding the next group" /> }.into_any(),
-        Why::Guidance(Guidance::Ungrouped) => {
+        WaitReason::Guidance(Guidance::Asking) => view! { <Empty busy=true title="Finding the next group" /> }.into_any(),
+        WaitReason::Guidance(Guidance::Ungrouped) => {
             view! {
                 <Empty icon=Icon::Similar title="The images are not grouped yet">
                     {regroup}
                 </Empty>
             }.into_any()
         }
-        Why::Guidance(Guidance::Failed(fault)) => view! {
+        WaitReason::Guidance(Guidance::Failed(fault)) => view! {
             <Empty icon=Icon::Warning title="Coppice could not find the next group">
                 <p role="alert">{format!("{fault} Your labels are safe.")}</p>
                 {regroup}
             </Empty>
         }
         .into_any(),
-        Why::Guidance(Guidance::Finished) => view! { <Finished /> }.into_any(),
+        WaitReason::Guidance(Guidance::Finished) => view! { <Finished /> }.into_any(),
     }
     }
 }
 
 #[component]
 fn Finished() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
 
     let remark = move || match session.tally.with(|tally| tally.total() - tally.labelled()) {
         0 => "Everything has a label. A look at the likely mistakes is worth a minute.",

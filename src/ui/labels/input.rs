@@ -2,15 +2,15 @@
 
 use leptos::prelude::*;
 
-use super::Chip;
+use super::chip::Chip;
 use crate::interact::{Choice, Command, Input};
 use crate::project::LabelId;
 use crate::ui::controls::Controls;
-use crate::ui::session::Session;
+use crate::ui::session::SessionHandle;
 
 #[component]
 pub fn LabelInput(#[prop(into)] placeholder: Signal<String>) -> impl IntoView {
-    let (session, controls) = (Session::current(), Controls::current());
+    let (session, controls) = (SessionHandle::current(), Controls::current());
     let label_box = Memo::new(move |_| controls.gestures.read().label_box().clone());
     let pending = Memo::new(move |_| controls.gestures.read().pending_label());
     let suggested = Memo::new(move |_| match pending.get() {

@@ -3,13 +3,13 @@
 use leptos::ev::{DragEvent, KeyboardEvent};
 use leptos::prelude::*;
 
-use super::Chip;
+use super::chip::Chip;
 use crate::present::keys::label_key;
 use crate::present::text::number;
 use crate::project::{Change, LabelId};
-use crate::ui::dialogs::Dialog;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Icon, IconButton};
 
 #[component]
@@ -20,7 +20,7 @@ pub fn LabelPanel(
     current: Signal<Option<LabelId>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let outline = Memo::new(move |_| session.labels.read().outline());
     let dragged = RwSignal::new(None::<LabelId>);
     view! {
@@ -49,7 +49,7 @@ fn Row(
     current: Signal<Option<LabelId>>,
     dragged: RwSignal<Option<LabelId>>,
 ) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let name = move || session.labels.read().name(label).to_owned();
     let count = Memo::new(move |_| session.tally.read().by_label.get(&label).copied().unwrap_or(0));
     let key =
@@ -102,7 +102,7 @@ fn allow_drop(event: &DragEvent, dragged: RwSignal<Option<LabelId>>) {
 
 fn drop_into(
     event: &DragEvent,
-    session: Session,
+    session: SessionHandle,
     dragged: RwSignal<Option<LabelId>>,
     parent: Option<LabelId>,
 ) {

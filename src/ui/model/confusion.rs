@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use leptos::prelude::*;
 
 use crate::learn::ontology::{Assessment, HitCount};
+use crate::present::listing::ReviewOrder;
 use crate::present::text::{count, number, percent};
 use crate::project::{ItemId, LabelId};
 use crate::ui::labels::Chip;
-use crate::ui::review::ReviewOrder;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 
 /// The grid's first lines hold headings: a name and an accuracy across, a name down.
 const FIRST_COLUMN: usize = 3;
@@ -20,7 +20,7 @@ const CONFUSIONS_LISTED: usize = 8;
 
 #[component]
 pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let matrix = move || {
         let (assessment, labels) = (assessment.read(), session.labels.read());
         let used: BTreeSet<LabelId> =
@@ -57,7 +57,7 @@ pub fn Confusion(assessment: Memo<Assessment>) -> impl IntoView {
             let share = items.len() as f64 / tallies.get(&truth)?.total as f64;
             let name = format!(
                 "{} of {} taken for {}",
-                count(items.len(), session.noun()),
+                count(items.len(), session.kind.noun),
                 labels.name(truth),
                 labels.name(predicted)
             );
@@ -123,6 +123,5 @@ pub fn MostConfused(assessment: Memo<Assessment>) -> impl IntoView {
 }
 
 fn review(navigation: Navigation, items: &[ItemId]) {
-    navigation.query.picked.set(items.to_vec());
-    navigation.review(ReviewOrder::Picked, Default::default());
+    navigation.review(ReviewOrder::Picked(items.to_vec()), Default::default());
 }

@@ -1,54 +1,50 @@
 //! The Model view: how well each classifier does on the person's own labels.
 
 mod confusion;
+mod trainer;
+
+use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 
 use self::confusion::{Confusion, MostConfused};
-use super::session::{Guidance, Session};
+use self::trainer::Trainer;
+use super::session::SessionHandle;
 use super::widgets::{Empty, Icon};
-use crate::learn::held_out::Accuracy;
-use crate::learn::ontology::Assessment;
+use crate::learn::classifiers::{Classifier, TestResult};
 use crate::present::text::{count, percent, percent_range};
-
-use crate::vision::FeatureKind;
+use crate::session::{Guidance, Intent};
+use crate::vision::Network;
 
 #[component]
 pub fn ModelView() -> impl IntoView {
-    let session = Session::current();
-    Effect::new(move || {
-        if !session.is_assessed() && session.grouped.get() > 0 {
-            session.assess();
-        }
+    let session = SessionHandle::current();
+    session.send(Intent::WatchAccuracy(session.id, true));
+    on_cleanup(move || _ = session.send(Intent::WatchAccuracy(session.id, false)));
+    let classifiers = Classifier::all_for(session.id.kind());
+    let in_use = Memo::new(move |_| session.collection().best_classifier());
+    let is_current = Memo::new(move |_| session.collection().is_tested());
+    let version = Memo::new(move |_| session.collection().test_version());
+    let results = Memo::new(move |_| -> BTreeMap<Classifier, TestResult> {
+        version.get();
+        let collection = untrack(|| session.collection());
+        classifiers.iter().filter_map(|&it| Some((it, collection.test_result(it)?))).collect()
     });
-    let uses_ensemble = Memo::new(move |_| session.prefers_ensemble());
-    let is_current = Memo::new(move |_| session.is_assessed() && session.has_current_predictions());
-    let tested = move |is_ensemble: bool| {
-        Memo::new(move |_| {
-            let (held_out, ledger) = (session.held_out.read(), session.ledger.read());
-            let held_out = held_out.as_ref().filter(|_| is_current.get())?;
-            let own = if is_ensemble { held_out.ensemble.as_ref()? } else { &held_out.quick };
-            let assessment =
-                Assessment::of(own.iter().map(|(&item, &label)| (item, label)), ledger.labeling());
-            let lead = if is_ensemble { held_out.ensemble_lead } else { 0.0 };
-            let accuracy =
-                Accuracy::new(&held_out.quick, &session.predictions.read(), ledger.labeling());
-            let accuracy = accuracy.map(|quick| quick.shifted(lead));
-            Some((accuracy.filter(|_| assessment.overall().total > 0), assessment))
-        })
+    let picked = RwSignal::new(None::<Classifier>);
+    let chosen = move || {
+        let wanted = picked.get().unwrap_or(in_use.get());
+        if results.read().contains_key(&wanted) { wanted } else { Classifier::Quick }
     };
-    let (quick, ensemble) = (tested(false), tested(true));
-    let picked = RwSignal::new(None::<bool>);
-    let shows_ensemble =
-        move || ensemble.read().is_some() && picked.get().unwrap_or(uses_ensemble.get());
     let shown = Memo::new(move |_| {
-        let tested = if shows_ensemble() { ensemble } else { quick };
-        tested.get().map(|(_, assessment)| assessment).unwrap_or_default()
+        results.read().get(&chosen()).map(|result| result.assessment.clone()).unwrap_or_default()
     });
+    let can_train = classifiers.contains(&Classifier::Ensemble)
+        && session.host().assets().offers(Network::FOR_ENSEMBLE);
 
-    let card = move |is_ensemble: bool, title: &'static str, about: &'static str| {
-        let tested = if is_ensemble { ensemble } else { quick };
-        let score = move || match tested.read().as_ref().and_then(|tested| tested.0) {
+    let card = move |&classifier: &Classifier| {
+        let (title, about) = classifier.description();
+        let score = move || match results.read().get(&classifier).and_then(|result| result.accuracy)
+        {
             Some(accuracy) if accuracy.is_precise() => percent(accuracy.share.into()),
             Some(accuracy) => percent_range(accuracy.range()),
             None => "–".to_owned(),
@@ -58,14 +54,14 @@ pub fn ModelView() -> impl IntoView {
                 <input
                     type="radio"
                     name="classifier"
-                    disabled=move || tested.read().is_none()
-                    prop:checked=move || shows_ensemble() == is_ensemble
-                    on:change=move |_| picked.set(Some(is_ensemble))
+                    disabled=move || !results.read().contains_key(&classifier)
+                    prop:checked=move || chosen() == classifier
+                    on:change=move |_| picked.set(Some(classifier))
                 />
                 <span>
                     <b>{title}</b>
                     {move || {
-                        (uses_ensemble.get() == is_ensemble).then(|| view! { <em>"in use"</em> })
+                        (in_use.get() == classifier).then(|| view! { <em>"in use"</em> })
                     }}
                     <strong class="figure">{score}</strong>
                     <span>{about}</span>
@@ -91,15 +87,7 @@ pub fn ModelView() -> impl IntoView {
         <main class="model" tabindex="-1" data-home>
             <div class="classifiers">
                 <div class="options" role="radiogroup" aria-label="Classifier">
-                    {card(false, "Quick classifier", "Learns from every answer as you give it.")}
-                    {session
-                        .layer
-                        .is_none()
-                        .then(|| card(
-                            true,
-                            "Ontological bagging",
-                            "Learns which parts of a picture tell labels apart, at each level of your tree.",
-                        ))}
+                    {classifiers.iter().map(card).collect_view()}
                 </div>
                 <p class="small">
                     "How often it would be right on more of the same. Each label is tested by a \
@@ -108,12 +96,11 @@ pub fn ModelView() -> impl IntoView {
                 </p>
                 <p class="small">
                     {move || match is_current.get() {
-                        true => format!("Tested on {}.", count(tested(), session.noun())),
+                        true => format!("Tested on {}.", count(tested(), session.kind.noun)),
                         false => "Not tested yet.".to_owned(),
                     }}
                 </p>
-                {(session.layer.is_none() && session.offers(FeatureKind::MobileNet))
-                    .then(|| view! { <Trainer /> })}
+                {can_train.then(|| view! { <Trainer /> })}
                 <MostConfused assessment=shown />
             </div>
             <div class="matrix-frame">
@@ -125,66 +112,5 @@ pub fn ModelView() -> impl IntoView {
                 </Show>
             </div>
         </main>
-    }
-}
-
-#[component]
-fn Trainer() -> impl IntoView {
-    let session = Session::current();
-    let is_training = move || session.training.read().is_some();
-    let can_learn =
-        move || session.tally.read().by_label.len() >= 2 && session.work.read().is_none();
-    let remark = move || match session.trained.read().as_ref() {
-        _ if session.is_model_outdated() => {
-            "It has not learned your newest labels, so it is not in use.".to_owned()
-        }
-        Some(trained) => format!("Trained on {}.", count(trained.card.examples as usize, "image")),
-        None => "It takes about as long as reading the images did, and you can go on labeling."
-            .to_owned(),
-    };
-    let idle = move || {
-        view! {
-            <button
-                class="primary"
-                disabled=move || !can_learn()
-                on:click=move |_| session.train_model()
-            >
-                {move || {
-                    if session.trained.read().is_some() {
-                        "Train again"
-                    } else {
-                        "Train ontological bagging"
-                    }
-                }}
-            </button>
-            <p class="small">{remark}</p>
-        }
-    };
-    view! {
-        <Show when=is_training fallback=idle>
-            <p>
-                {move || {
-                    session
-                        .training
-                        .read()
-                        .as_ref()
-                        .map(|training| format!("{}…", training.stage))
-                }}
-            </p>
-            <div class="row">
-                <progress
-                    aria-label="Training"
-                    max="100"
-                    value=move || {
-                        session
-                            .training
-                            .read()
-                            .as_ref()
-                            .map(|training| (training.share * 100.0) as u32)
-                    }
-                ></progress>
-                <button on:click=move |_| session.stop_training()>"Stop"</button>
-            </div>
-        </Show>
     }
 }

@@ -7,24 +7,30 @@ use leptos::prelude::*;
 
 use super::overlay::Overlay;
 use super::state::PaintState;
-use crate::browser::Result;
+use crate::fault::Result;
+use crate::host::pictures::mask_and_outlines;
 use crate::present::review::{Standing, shown_labels};
-use crate::project::ItemId;
+use crate::project::ImageId;
 use crate::ui::labels::Chip;
-use crate::ui::session::Session;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Empty, Icon, IconButton, afresh, focus_view};
 
 #[component]
 pub fn Easel(state: PaintState, is_early: Signal<bool>) -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let image = Memo::new(move |_| state.image());
     let cut = LocalResource::new(move || {
         let image = image.get();
-        async move { Some((image?, session.mask_and_outlines(image?).await.map(Arc::new))) }
+        async move {
+            Some((
+                image?,
+                mask_and_outlines(session.host(), session.id, image?).await.map(Arc::new),
+            ))
+        }
     });
     // Never the last image's regions under this image's name.
     let shown = move || cut.get().flatten().filter(|(of, _)| Some(*of) == image.get());
-    let content = move |shown: Option<(ItemId, Result<_>)>| match shown {
+    let content = move |shown: Option<(ImageId, Result<_>)>| match shown {
         None => view! { <Empty busy=true title="Cutting the images" /> }.into_any(),
         Some((_, Err(fault))) => {
             view! { <Empty icon=Icon::Warning title=fault.to_string() /> }.into_any()

@@ -4,27 +4,26 @@ mod easel;
 mod overlay;
 mod state;
 
-use leptos::context::Provider;
-
 use leptos::prelude::*;
 
 use self::easel::Easel;
 use self::state::PaintState;
 use super::controls::Controls;
 use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
-use super::session::Session;
-use super::shell::Navigation;
-use super::widgets::{Icon, IconButton, Slider, Thumbnail};
+use super::navigation::Navigation;
+use super::pictures::Thumbnail;
+use super::session::SessionHandle;
+use super::widgets::{Icon, IconButton, Slider};
 use crate::interact::{Choice, Command, Tool, View};
 use crate::present::text::number;
-use crate::project::ItemId;
+use crate::project::{CollectionId, ImageId};
 
 /// The images on each side of the current one in the strip.
 const STRIP_REACH: usize = 5;
 
 #[component]
 pub fn Paint() -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let (state, controls) =
         (PaintState::new(session, Navigation::current().painted), Controls::current());
     controls.attach(View::Paint, state.showing.into(), move |command| state.obey(command));
@@ -120,8 +119,8 @@ pub fn Paint() -> impl IntoView {
 
 #[component]
 fn Strip(state: PaintState) -> impl IntoView {
-    let whole = Session::current().whole();
-    let nearby = move || -> Vec<ItemId> {
+    let session = SessionHandle::current();
+    let nearby = move || -> Vec<ImageId> {
         let images = state.images.read();
         let first = state
             .place
@@ -130,8 +129,8 @@ fn Strip(state: PaintState) -> impl IntoView {
             .min(images.len().saturating_sub(2 * STRIP_REACH + 1));
         images.iter().skip(first).take(2 * STRIP_REACH + 1).copied().collect()
     };
-    let frame = move |image: ItemId| {
-        let path = whole.catalog.read_untracked().path(image).to_owned();
+    let frame = move |image: ImageId| {
+        let path = session.with_items(|items| items.catalog().paths(image)[0].path.clone());
         view! {
             <button
                 class="tile"
@@ -140,15 +139,13 @@ fn Strip(state: PaintState) -> impl IntoView {
                 aria-current=move || (state.image() == Some(image)).then_some("true")
                 on:click=move |_| state.show(image)
             >
-                <Thumbnail item=image />
+                <Thumbnail item=image.whole() of=CollectionId::Images />
             </button>
         }
     };
     view! {
-        <Provider value=whole>
-            <div class="film-strip">
-                <For each=nearby key=|image| *image children=frame />
-            </div>
-        </Provider>
+        <div class="film-strip">
+            <For each=nearby key=|image| *image children=frame />
+        </div>
     }
 }

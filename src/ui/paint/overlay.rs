@@ -8,20 +8,21 @@ use leptos::prelude::*;
 use super::state::PaintState;
 use crate::interact::Tool;
 use crate::present::review::Standing;
-use crate::project::{ItemId, LabelId, Source};
+use crate::project::{ImageId, ItemId, LabelId, Source};
 use crate::ui::labels::colour;
-use crate::ui::session::Session;
-use crate::ui::widgets::Overlaid;
+use crate::ui::pictures::Overlaid;
+use crate::ui::session::SessionHandle;
+
 use crate::vision::Segmentation;
 use crate::worker::regions::Outlines;
 
 #[component]
 pub fn Overlay(
     state: PaintState,
-    image: ItemId,
+    image: ImageId,
     cut: Arc<(Segmentation, Outlines)>,
 ) -> impl IntoView {
-    let (session, painter) = (Session::current(), state.painter);
+    let (session, painter) = (SessionHandle::current(), state.painter);
     let Outlines { width, height, paths } = cut.1.clone();
     let (surface, cut) = (NodeRef::<leptos::svg::Rect>::new(), StoredValue::new(cut));
     surface.on_load(move |_| state.drawn.set(Some(image)));

@@ -2,24 +2,24 @@
 
 use leptos::prelude::*;
 
-use crate::interact::{Command, CutImage, Painter, Showing};
-use crate::present::review::by_path;
-use crate::project::{ItemId, LabelId};
-use crate::ui::session::Session;
+use crate::interact::{Command, CutImage, Painter, Showing, ShownPredictions};
+use crate::present::review::images_by_path;
+use crate::project::ImageId;
+use crate::ui::session::SessionHandle;
 
 const ZOOM_STEP: f64 = 1.5;
 const MOST_ZOOM_STEPS: i32 = 5;
 
 #[derive(Clone, Copy)]
 pub struct PaintState {
-    session: Session,
-    chosen: RwSignal<Option<ItemId>>,
+    session: SessionHandle,
+    chosen: RwSignal<Option<ImageId>>,
     /// The images that have been cut, by path, so that frames follow each other.
-    pub images: Memo<Vec<ItemId>>,
+    pub images: Memo<Vec<ImageId>>,
     pub place: Memo<usize>,
     pub picture: Memo<Option<CutImage>>,
     /// The image whose regions have been drawn.
-    pub drawn: RwSignal<Option<ItemId>>,
+    pub drawn: RwSignal<Option<ImageId>>,
     pub showing: Memo<Option<Showing>>,
     pub painter: RwSignal<Painter>,
     /// The brush's width, in four-hundredths of the image's.
@@ -29,46 +29,30 @@ pub struct PaintState {
     pub zoom: RwSignal<f64>,
 }
 
-/// The predictions that a picture shows, and how often it has come to show new ones.
-#[derive(Clone, Default, PartialEq)]
-struct Guesses {
-    image: Option<ItemId>,
-    labels: Vec<Option<LabelId>>,
-    version: u64,
-}
-
 impl PaintState {
-    pub fn new(session: Session, chosen: RwSignal<Option<ItemId>>) -> Self {
+    pub fn new(session: SessionHandle, chosen: RwSignal<Option<ImageId>>) -> Self {
+        let item_count = Memo::new(move |_| session.read().catalog().items(session.id).len());
         let images = Memo::new(move |_| {
-            let (regions, whole) = (session.catalog.read(), session.whole());
-            let mut images = by_path(&whole.catalog.read_untracked());
-            let ledger = whole.ledger.read_untracked();
-            images.retain(|&image| {
-                regions.regions_in(image).len() > 0 && !ledger.labeling().removed().contains(image)
-            });
-            images
+            item_count.get();
+            session.with_items(|items| {
+                images_by_path(items, session.host().session().log().labeling())
+            })
         });
         let place = Memo::new(move |_| {
             images.read().iter().position(|&image| Some(image) == chosen.get()).unwrap_or(0)
         });
         let picture = Memo::new(move |_| {
             let image = *images.read().get(place.get())?;
-            Some(CutImage { image, regions: session.catalog.read().regions_in(image).collect() })
+            Some(CutImage {
+                image,
+                regions: session.with_items(|items| items.in_image(image).to_vec()),
+            })
         });
-        let guesses = Memo::new(move |earlier: Option<&Guesses>| {
-            let (picture, earlier) = (picture.read(), earlier.cloned().unwrap_or_default());
-            let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
-            let regions = picture.iter().flat_map(|picture| &picture.regions);
-            let labels = Vec::from_iter(
-                regions.map(|&item| Some(predictions.get(item, ledger.labeling())?.label)),
-            );
-            let image = picture.as_ref().map(|picture| picture.image);
-            let is_new = image != earlier.image
-                || labels
-                    .iter()
-                    .zip(&earlier.labels)
-                    .any(|(now, then)| now.is_some() && now != then);
-            Guesses { image, labels, version: earlier.version + u64::from(is_new) }
+        let guesses = Memo::new(move |earlier: Option<&ShownPredictions>| {
+            session.ledger.track();
+            session.predictions.track();
+            let (earlier, picture) = (earlier.cloned().unwrap_or_default(), picture.read());
+            session.with_situation(|now| earlier.next(picture.as_ref(), now))
         });
         let (drawn, zoom) = (RwSignal::new(None), RwSignal::new(1.0));
         let showing = Memo::new(move |_| {
@@ -93,7 +77,7 @@ impl PaintState {
         }
     }
 
-    pub fn image(self) -> Option<ItemId> {
+    pub fn image(self) -> Option<ImageId> {
         self.picture.read().as_ref().map(|picture| picture.image)
     }
 
@@ -102,7 +86,7 @@ impl PaintState {
         self.brush.get() as f32 / 800.0
     }
 
-    pub fn show(self, image: ItemId) {
+    pub fn show(self, image: ImageId) {
         self.chosen.set(Some(image));
         self.zoom.set(1.0);
         self.painter.update(Painter::leave_picture);

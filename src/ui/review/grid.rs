@@ -4,15 +4,17 @@ use leptos::ev::{self, MouseEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 
+use super::listing::Listing;
 use super::picking::Picking;
-use super::query::{Listing, ReviewOrder};
+use crate::present::listing::ReviewOrder;
 use crate::present::review::Standing;
 use crate::present::text::percent;
 use crate::project::ItemId;
 use crate::ui::labels::Chip;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
-use crate::ui::widgets::{Empty, Icon, Thumbnail, focus_view, measure};
+use crate::ui::navigation::Navigation;
+use crate::ui::pictures::Thumbnail;
+use crate::ui::session::SessionHandle;
+use crate::ui::widgets::{Empty, Icon, focus_view, measure};
 
 const LEAST_CELL_PX: f64 = 140.0;
 /// The two lines under each picture, as in the style sheet.
@@ -27,7 +29,7 @@ struct Cells {
 
 #[component]
 pub fn Grid(listing: Listing, picking: Picking) -> impl IntoView {
-    let (session, query) = (Session::current(), Navigation::current().query);
+    let (session, query) = (SessionHandle::current(), Navigation::current().query);
     let grid = NodeRef::<Div>::new();
     grid.on_load(|_| _ = focus_view());
     let (room, scroll_px) = (measure(grid), RwSignal::new(0.0));
@@ -85,7 +87,7 @@ pub fn Grid(listing: Listing, picking: Picking) -> impl IntoView {
         Some(Ok(_))
             if total.get() == 0
                 && query.order.get() == ReviewOrder::Mistakes
-                && !session.has_current_predictions() =>
+                && !session.collection().has_current_predictions() =>
         {
             Some(view! { <Empty busy=true title="Looking for mistakes" /> }.into_any())
         }
@@ -130,10 +132,9 @@ fn GridTile(
     columns: Signal<usize>,
     total: Memo<usize>,
 ) -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
-    let (path, copies) = session
-        .catalog
-        .with_untracked(|catalog| (catalog.path(item).to_owned(), catalog.paths(item).len()));
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
+    let (path, copies) =
+        session.with_items(|items| (items.path(item).to_owned(), items.paths(item).len()));
     let state = Memo::new(move |_| {
         let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
         (

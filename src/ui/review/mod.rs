@@ -1,22 +1,22 @@
 //! The Review view: any slice of the collection in a grid, to select and put right.
 
 mod grid;
+mod listing;
 mod picking;
-mod query;
 mod toolbar;
 
 use leptos::prelude::*;
 
 use self::grid::Grid;
+use self::listing::Listing;
 use self::picking::Picking;
-use self::query::Listing;
-pub use self::query::{Query, ReviewOrder};
 use super::controls::Controls;
 use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
-use super::session::Session;
-use super::shell::Navigation;
+use super::navigation::Navigation;
+use super::session::SessionHandle;
 use super::widgets::Icon;
 use crate::interact::{Command, Selection, Showing, View};
+use crate::present::listing::ReviewOrder;
 use crate::present::review::{Standing, shown_labels};
 use crate::present::text::number;
 use crate::project::LabelId;
@@ -24,9 +24,9 @@ use crate::project::LabelId;
 #[component]
 pub fn Review() -> impl IntoView {
     let (session, navigation, controls) =
-        (Session::current(), Navigation::current(), Controls::current());
+        (SessionHandle::current(), Navigation::current(), Controls::current());
     let query = navigation.query;
-    let listing = query.run(session);
+    let listing = Listing::new(session, query);
     let picking = Picking::new(session, listing.items);
     Effect::new(move || {
         query.track();
@@ -41,7 +41,7 @@ pub fn Review() -> impl IntoView {
             Command::Main | Command::Name(_) | Command::Delete | Command::Mark
                 if picking.selection.read().items().is_empty() =>
             {
-                session.notices.tell(format!("Select some {}s first.", session.noun()));
+                session.toasts.tell(format!("Select some {}s first.", session.kind.noun));
                 false
             }
             command => picking.react(|selection, listed, now| selection.obey(command, listed, now)),
@@ -73,11 +73,11 @@ pub fn Review() -> impl IntoView {
 #[component]
 fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
     let (session, navigation, controls) =
-        (Session::current(), Navigation::current(), Controls::current());
+        (SessionHandle::current(), Navigation::current(), Controls::current());
     let (query, selection) = (navigation.query, picking.selection);
     let count = Memo::new(move |_| selection.read().items().len());
     let is_empty = Signal::derive(move || count.get() == 0);
-    let shows_mistakes = move || query.order.get() == ReviewOrder::Mistakes;
+    let shows_mistakes = move || *query.order.read() == ReviewOrder::Mistakes;
     let shows_removed = move || query.filter.read().standing == Some(Standing::Removed);
     let held = Memo::new(move |_| {
         let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
@@ -105,7 +105,7 @@ fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
         None => "Confirm".into_any(),
     };
     let placeholder = Signal::derive(move || match count.get() {
-        0 => format!("Select {}s, then name them", session.noun()),
+        0 => format!("Select {}s, then name them", session.kind.noun),
         count => format!("Name the {} selected", number(count)),
     });
     let more_like_this = move |_| {

@@ -6,13 +6,13 @@ use leptos::prelude::*;
 
 use crate::interact::{Listed, Reaction, Selection, Situation};
 use crate::project::{ItemId, LabelError};
-use crate::ui::dialogs::Dialog;
-use crate::ui::session::Session;
-use crate::ui::shell::Navigation;
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 
 #[derive(Clone, Copy)]
 pub struct Picking {
-    session: Session,
+    session: SessionHandle,
     listed: Memo<Vec<ItemId>>,
     pub selection: RwSignal<Selection>,
     pub cursor: Memo<Option<usize>>,
@@ -21,7 +21,7 @@ pub struct Picking {
 }
 
 impl Picking {
-    pub fn new(session: Session, listed: Memo<Vec<ItemId>>) -> Self {
+    pub fn new(session: SessionHandle, listed: Memo<Vec<ItemId>>) -> Self {
         let selection = RwSignal::<Selection>::default();
         Effect::new(move || selection.write().follow(&listed.read()));
         let cursor = Memo::new(move |_| selection.read().cursor());
@@ -39,7 +39,7 @@ impl Picking {
         self.with_listed(|listed| change(&mut self.selection.write(), listed))
     }
 
-    /// See [`Session::react`].
+    /// See [`SessionHandle::react`].
     pub fn react(
         self,
         gesture: impl FnOnce(&mut Selection, &Listed, Situation) -> Result<Option<Reaction>, LabelError>,

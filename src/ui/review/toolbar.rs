@@ -2,34 +2,22 @@
 
 use leptos::prelude::*;
 
+use super::listing::Listing;
 use super::picking::Picking;
-use super::query::{Listing, Query, ReviewOrder};
+use crate::present::listing::ReviewOrder;
 use crate::present::review::{Filter, Standing, folders};
 use crate::present::text::count;
-use crate::ui::session::Session;
+use crate::ui::navigation::Query;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::Select;
-
-/// With more folders than this a menu is no help, and the path box finds any of them.
-const MAX_FOLDERS: usize = 500;
-
-const ORDERS: [(ReviewOrder, &str); 5] = [
-    (ReviewOrder::Doubtful, "Most doubtful first"),
-    (ReviewOrder::Mistakes, "Likely mistakes"),
-    (ReviewOrder::Unusual, "Most unusual first"),
-    (ReviewOrder::Path, "By path"),
-    (ReviewOrder::Duplicates, "Duplicates"),
-];
 
 #[component]
 pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoView {
-    let (session, filter) = (Session::current(), query.filter);
+    let (session, filter) = (SessionHandle::current(), query.filter);
     let orders = Signal::derive(move || {
-        let similar = match query.order.get() {
-            order @ ReviewOrder::Similar(_) => Some((order, "More like this")),
-            ReviewOrder::Picked => Some((ReviewOrder::Picked, "From the matrix")),
-            _ => None,
-        };
-        ORDERS.into_iter().chain(similar).map(|(order, name)| (order, name.to_owned())).collect()
+        let unusual = Some(query.order.get()).filter(|order| !ReviewOrder::USUAL.contains(order));
+        let orders = ReviewOrder::USUAL.into_iter().chain(unusual);
+        orders.map(|order| (order.clone(), order.name().to_owned())).collect()
     });
     let labels = Signal::derive(move || {
         let labels = session.labels.read();
@@ -42,12 +30,11 @@ pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoVie
     let standings =
         with_any("Any source", standings.map(|standing| (standing, standing.name().to_owned())));
     let folders = Signal::derive(move || {
-        session.grouped.track();
-        let mut folders = folders(&session.catalog.read_untracked());
-        folders.sort_by_key(|folder| folder.matches('/').count());
-        folders.truncate(MAX_FOLDERS);
-        folders.sort();
-        with_any("Any folder", folders.into_iter().map(|folder| (folder.clone(), folder)))
+        session.grouping_version.get();
+        with_any(
+            "Any folder",
+            session.with_items(folders).into_iter().map(|folder| (folder.clone(), folder)),
+        )
     });
     let select_copies = move |_| {
         let spares = listing
@@ -99,7 +86,7 @@ pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoVie
             <button hidden=move || query.order.get() != ReviewOrder::Duplicates on:click=select_copies>
                 "Select all but one of each"
             </button>
-            <h2>{move || count(listing.items.read().len(), session.noun())}</h2>
+            <h2>{move || count(listing.items.read().len(), session.kind.noun)}</h2>
         </div>
     }
 }

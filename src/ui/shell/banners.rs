@@ -3,16 +3,17 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::Navigation;
-use crate::ui::dialogs::{Dialog, LabelSource};
-use crate::ui::session::Session;
-use crate::ui::start::NO_WEIGHTS;
-use crate::ui::widgets::{Icon, IconButton};
-use crate::vision::FeatureKind;
+use crate::host::{exports, resume_reading};
+use crate::session::Intent;
+use crate::ui::navigation::Navigation;
+use crate::ui::navigation::{Dialog, LabelSource};
+use crate::ui::session::SessionHandle;
+use crate::ui::widgets::{Icon, IconButton, NoWeights};
+use crate::worker::label_files::ReadLabels;
 
 #[component]
 pub fn Banners() -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let storage = move |fault| {
         view! {
             <p class="banner alarm" role="alert">
@@ -22,37 +23,31 @@ pub fn Banners() -> impl IntoView {
             </p>
         }
     };
-    let intake = move |fault| {
+    let work = move |fault| {
         view! {
             <p class="banner alarm" role="alert">
                 {format!("{fault}")}
                 <IconButton
                     icon=Icon::Close
                     name="Dismiss"
-                    on:click=move |_| session.intake_fault.set(None)
+                    on:click=move |_| _ = session.send(Intent::DismissFault)
                 />
             </p>
         }
     };
-    let storage_fault = Memo::new(move |_| session.storage_fault.get());
+    let storage_fault = Memo::new(move |_| session.read().storage_fault().cloned());
+    let work_fault = Memo::new(move |_| session.read().work_fault().cloned());
     view! {
-        {(!session.offers(FeatureKind::MobileNet))
-            .then(|| {
-                view! {
-                    <p class="banner alarm" role="alert">
-                        {NO_WEIGHTS}
-                    </p>
-                }
-            })}
+        <NoWeights />
         {move || storage_fault.get().map(storage)}
-        {move || session.intake_fault.get().map(intake)}
+        {move || work_fault.get().map(work)}
         <CutShort />
         <Show when=move || {
-            session.work.read().is_none() && session.grouped.get() != 0 && session.is_behind()
+            session.work.read().is_none() && session.collection().grouped() != 0 && session.read().is_behind(session.id)
         }>
             <p class="banner">
                 "Some images are in no group yet."
-                <button on:click=move |_| session.regroup()>"Group them"</button>
+                <button on:click=move |_| _ = session.send(Intent::Regroup)>"Group them"</button>
             </p>
         </Show>
         <FolderLabels />
@@ -61,26 +56,26 @@ pub fn Banners() -> impl IntoView {
 
 #[component]
 fn CutShort() -> impl IntoView {
-    let session = Session::current();
+    let session = SessionHandle::current();
     let resume = move |_| {
         spawn_local(async move {
-            if !session.resume_reading(true).await {
+            if !resume_reading(session.host()).await {
                 session
-                    .notices
+                    .toasts
                     .tell("The browser does not remember the folder. Drop it here again.");
             }
         });
     };
-    let is_idle = move || session.work.read().is_none() && session.intake_fault.read().is_none();
+    let is_idle = move || session.work.read().is_none() && session.read().work_fault().is_none();
     view! {
-        <Show when=move || session.summary.read().reading && is_idle()>
+        <Show when=move || session.read().summary().reading && is_idle()>
             <p class="banner">
                 "Reading stopped before the end. Drop the folder again, and only the missing images are read."
                 <button on:click=resume>"Resume reading"</button>
                 <IconButton
                     icon=Icon::Close
                     name="Dismiss"
-                    on:click=move |_| session.change_summary(|summary| summary.reading = false)
+                    on:click=move |_| _ = session.send(Intent::DismissCutShort)
                 />
             </p>
         </Show>
@@ -90,17 +85,20 @@ fn CutShort() -> impl IntoView {
 /// Offered until the first answer, and never assumed.
 #[component]
 fn FolderLabels() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let is_fresh = Memo::new(move |_| {
         session.work.read().is_none()
-            && session.grouped.get() > 0
+            && session.collection().grouped() > 0
             && session.ledger.read().entries().is_empty()
     });
     let offered = RwSignal::new(false);
     Effect::new(move || {
         offered.set(false);
         if is_fresh.get() {
-            spawn_local(async move { offered.set(session.folders_look_like_classes().await) });
+            let read = async move {
+                exports::clerk(session.host()).await?.set_up(ReadLabels::Folders).await
+            };
+            spawn_local(async move { _ = offered.try_set(read.await.is_ok()) });
         }
     });
     view! {

@@ -2,17 +2,17 @@
 
 use leptos::prelude::*;
 
-use super::Navigation;
+use crate::present::listing::ReviewOrder;
 use crate::present::review::{Filter, Standing};
 use crate::present::text::{count, number};
 use crate::project::Source;
-use crate::ui::dialogs::Dialog;
-use crate::ui::review::ReviewOrder;
-use crate::ui::session::Session;
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 
 #[component]
 pub fn Coverage() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let size = move |standing| session.tally.read().of_standing(standing);
     let segment = move |standing: Standing| {
         view! { <span class=standing.name() style:flex-grow=move || size(standing).to_string()></span> }
@@ -34,7 +34,7 @@ pub fn Coverage() -> impl IntoView {
             </button>
         }
     };
-    let skipped = Memo::new(move |_| session.whole().catalog.read().skipped().len());
+    let skipped = Memo::new(move |_| session.read().catalog().skipped().len());
     view! {
         <div class="coverage">
             <div class="bar" aria-hidden="true">

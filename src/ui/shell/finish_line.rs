@@ -2,35 +2,37 @@
 
 use leptos::prelude::*;
 
-use super::Navigation;
 use crate::interact::{Page, View};
-use crate::present::finish_line::{FinishLine, Stage};
-use crate::ui::dialogs::Dialog;
-use crate::ui::session::{Guidance, Session};
+use crate::present::finish_line::{FinishLine, Milestone};
+use crate::session::{Guidance, Intent};
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::session::SessionHandle;
 
 #[component]
 pub fn FinishLineButton() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let line = Memo::new(move |_| {
-        let (report, page) = (session.spot_report.read(), session.page.read());
+        let (collection, page) = (session.collection(), session.page.read());
         FinishLine::new(
-            session.predictions.read().outlook.filter(|_| session.predicts_all()),
-            report.as_ref().filter(|report| session.is_as_checked(report)),
+            collection.predictions().outlook.filter(|_| collection.predicts_all()),
+            collection.current_spot_report(),
             page.as_ref().map(Page::question),
             *session.guidance.read() == Guidance::Finished,
         )
     });
-    let is_at = move |stage| line.read().as_ref().is_some_and(|line| line.stage == stage);
+    let is_at =
+        move |milestone| line.read().as_ref().is_some_and(|line| line.milestone == milestone);
     let click = move |_| {
-        if untrack(|| is_at(Stage::Checked)) {
+        if untrack(|| is_at(Milestone::Checked)) {
             return navigation.open(Dialog::SpotReport);
         }
-        if untrack(|| session.spot_check_pages()) == 0 {
-            session.start_spot_check();
+        if untrack(|| session.collection().spot_check_pages()) == 0 {
+            session.send(Intent::StartSpotCheck);
         }
         navigation.view.set(View::Label);
     };
-    let title = move || match is_at(Stage::Checked) {
+    let title = move || match is_at(Milestone::Checked) {
         true => "Measured by a spot check. Click for its report",
         false => {
             "An estimate that counts a prediction where there is no label. Click to measure it by a spot check"
@@ -39,7 +41,7 @@ pub fn FinishLineButton() -> impl IntoView {
     view! {
         <button
             class="quiet finish-line"
-            class:due=move || is_at(Stage::TimeToCheck)
+            class:due=move || is_at(Milestone::TimeToCheck)
             hidden=move || line.read().is_none()
             title=title
             on:click=click

@@ -11,98 +11,44 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::controls::Controls;
-use super::dialogs::{Dialog, Dialogs, LabelSource};
+use super::dialogs::Dialogs;
 use super::explore::Explore;
-use super::export::{Export, Exporting};
+use super::export::Export;
 use super::label_view::LabelView;
 use super::model::ModelView;
-use super::opening::Opener;
+use super::navigation::{Dialog, Navigation};
 use super::paint::Paint;
-use super::review::{Query, Review, ReviewOrder};
-use super::session::{Session, Work};
+use super::receive::receive;
+use super::review::Review;
+use super::session::SessionHandle;
 use super::widgets::{WorkBar, afresh, on_drop};
-use crate::browser::incoming::Incoming;
 use crate::browser::tab;
-use crate::formats::FileKind;
 use crate::interact::{Command, View};
-use crate::present::review::Filter;
-use crate::project::ItemId;
-
-/// Where in the project the person is. Any view can send them elsewhere.
-#[derive(Clone, Copy)]
-pub struct Navigation {
-    pub view: RwSignal<View>,
-    pub dialog: RwSignal<Option<Dialog>, LocalStorage>,
-    pub query: Query,
-    pub exporting: Exporting,
-    /// The picture that the image view shows.
-    pub painted: RwSignal<Option<ItemId>>,
-}
-
-impl Navigation {
-    pub fn current() -> Self {
-        expect_context()
-    }
-
-    pub fn open(self, dialog: Dialog) {
-        self.dialog.set(Some(dialog));
-    }
-
-    pub fn close(self) {
-        self.dialog.set(None);
-    }
-
-    pub fn review(self, order: ReviewOrder, filter: Filter) {
-        self.query.order.set(order);
-        self.query.filter.set(filter);
-        self.close();
-        self.view.set(View::Review);
-    }
-}
+use crate::present::work::Work;
+use crate::session::Intent;
 
 #[component]
-pub fn Shell(session: Session) -> impl IntoView {
-    let navigation = Navigation {
-        view: RwSignal::new(View::Label),
-        dialog: RwSignal::new_local(None),
-        query: Query::new(),
-        exporting: Exporting::new(),
-        painted: RwSignal::new(None),
-    };
+pub fn Shell(session: SessionHandle, navigation: Navigation) -> impl IntoView {
     provide_context(session);
     provide_context(navigation);
-    history::follow(navigation.view, session.layer.is_some());
+    history::follow(navigation.view, session.kind.is_painted);
     let hovering = on_drop(move |incoming| receive(session, navigation, incoming));
-    let opener: Opener = expect_context();
-    provide_context(Controls::new(session, move |command| {
-        let has_moved = match command {
-            Command::Undo => session.undo(),
-            Command::Redo => session.redo(),
-            _ => {
-                navigation.open(Dialog::Keys);
-                false
-            }
-        };
-        if has_moved {
-            session.follow_cut(move |successor| opener.show(successor));
+    provide_context(Controls::new(session, move |command| match command {
+        Command::Undo => session.send(Intent::Undo),
+        Command::Redo => session.send(Intent::Redo),
+        _ => {
+            navigation.open(Dialog::Keys);
+            true
         }
-        true
     }));
     let leaving = window_event_listener(ev::beforeunload, move |event| {
-        if untrack(|| session.has_unsaved_answers()) {
+        if session.host().session().has_unsaved_answers() {
             event.prevent_default();
         }
     });
     on_cleanup(move || leaving.remove());
-    Effect::new(move || {
-        document().set_title(&format!("{} · Coppice", session.summary.read().name))
-    });
-    Effect::new(move || {
-        if session.has_new_report.get() {
-            session.has_new_report.set(false);
-            navigation.open(Dialog::SpotReport);
-        }
-    });
+    let name = Memo::new(move |_| session.read().summary().name.clone());
+    Effect::new(move || document().set_title(&format!("{} · Coppice", name.read())));
 
     // Building the frame and the view in one task would hold up a page that is still starting.
     let has_frame = RwSignal::new(false);
@@ -115,13 +61,13 @@ pub fn Shell(session: Session) -> impl IntoView {
     view! {
         <div class="shell" class:hovering=hovering>
             <header>
-                <top_bar::TopBar />
+                <top_bar::TopBar name />
                 <div class="strip">
                     <coverage::Coverage />
                     <finish_line::FinishLineButton />
                     <Show when=move || session.work.read().is_some()>
                         <WorkBar work>
-                            <button class="quiet" on:click=move |_| session.stop_work()>
+                            <button class="quiet" on:click=move |_| _ = session.send(Intent::StopWork)>
                                 "Cancel"
                             </button>
                         </WorkBar>
@@ -143,29 +89,5 @@ pub fn Shell(session: Session) -> impl IntoView {
             )}
             <Dialogs />
         </div>
-    }
-}
-
-/// A label file is offered for import, and anything else is added as images.
-pub fn receive(session: Session, navigation: Navigation, incoming: Incoming) {
-    session.notices.withdraw_offer();
-    let dialog = navigation.dialog.write().take();
-    let files = incoming.loose_files().unwrap_or_default();
-    let kinds = Vec::from_iter(files.iter().map(|file| FileKind::of(&file.path)));
-    match kinds.as_slice() {
-        _ if matches!(dialog, Some(Dialog::Originals)) => {
-            session.whole().locate_originals(incoming)
-        }
-        kinds if kinds.contains(&FileKind::Features) => {
-            session.whole().import_features(files.into_iter().cloned().collect());
-        }
-        [FileKind::Backup] => {
-            session
-                .notices
-                .tell("A backup opens as a project of its own. Drop it on the start screen.");
-        }
-        [FileKind::Labels] => navigation.open(Dialog::Import(LabelSource::File(files[0].clone()))),
-        [FileKind::Log] => session.whole().replay_log(files[0].clone()),
-        _ => session.add(incoming),
     }
 }

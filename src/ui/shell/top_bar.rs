@@ -1,13 +1,18 @@
+//! The bar at the top: the views, the state of saving, and what can be done in any view.
+
 use leptos::prelude::*;
 
-use super::Navigation;
+use crate::formats::TextFormat;
+use crate::host::exports;
 use crate::interact::{Command, View};
+use crate::project::ItemKind;
+use crate::session::Intent;
 use crate::ui::controls::Controls;
-use crate::ui::dialogs::Dialog;
-use crate::ui::opening::{Opener, leave_project};
-use crate::ui::session::Session;
+use crate::ui::navigation::Dialog;
+use crate::ui::navigation::Navigation;
+use crate::ui::opening::leave_project;
+use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Icon, IconButton};
-use leptos::task::spawn_local;
 
 const TABS: [(View, &str); 6] = [
     (View::Label, "Label"),
@@ -19,8 +24,8 @@ const TABS: [(View, &str); 6] = [
 ];
 
 #[component]
-pub fn TopBar() -> impl IntoView {
-    let (session, navigation) = (Session::current(), Navigation::current());
+pub fn TopBar(name: Memo<String>) -> impl IntoView {
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let tab = move |(view, name): (View, &'static str)| {
         let current = move || (navigation.view.get() == view).then_some("page");
         let go = move |event: leptos::ev::MouseEvent| {
@@ -30,7 +35,7 @@ pub fn TopBar() -> impl IntoView {
         view! {
             <a
                 href="#"
-                hidden=view == View::Paint && session.layer.is_none()
+                hidden=view == View::Paint && !session.kind.is_painted
                 aria-current=current
                 on:click=go
             >
@@ -38,21 +43,23 @@ pub fn TopBar() -> impl IntoView {
             </a>
         }
     };
-    let (opener, controls) = (expect_context::<Opener>(), Controls::current());
-    let switch = move |_| match session.layer {
-        Some(_) => opener.show(session.whole()),
-        None => spawn_local(async move {
-            match session.notices.check(session.regions().await) {
-                Some(Some(regions)) => opener.show(regions),
-                Some(None) => navigation.open(Dialog::Cut),
-                None => {}
-            }
-        }),
+    let controls = Controls::current();
+    let switch = move |kind: ItemKind| {
+        view! {
+            <button
+                class="quiet switch"
+                disabled=move || session.read().catalog().is_empty()
+                on:click=move |_| _ = session.send(Intent::Switch(kind))
+            >
+                {kind.traits().switch_name}
+            </button>
+        }
     };
-    let failed = move || session.storage_fault.read().is_some();
+    let other_kinds = ItemKind::ALL.into_iter().filter(|&kind| kind != session.id.kind());
+    let failed = move || session.read().storage_fault().is_some();
     let status = move || match () {
         () if failed() => "Cannot save",
-        () if session.has_unsaved_answers() => "Saving…",
+        () if session.read().has_unsaved_answers() => "Saving…",
         () => "Saved",
     };
     view! {
@@ -65,15 +72,9 @@ pub fn TopBar() -> impl IntoView {
             >
                 <img src="icon.svg" alt="" />
             </button>
-            <h1>{move || session.summary.read().name.clone()}</h1>
+            <h1>{name}</h1>
             <nav aria-label="Views">{TABS.map(tab).collect_view()}</nav>
-            <button
-                class="quiet switch"
-                disabled=move || session.whole().catalog.read().is_empty()
-                on:click=switch
-            >
-                {if session.layer.is_some() { "Whole images" } else { "Label regions" }}
-            </button>
+            {other_kinds.map(switch).collect_view()}
             <span role="status" class="saved" class:failed=failed>
                 {status}
             </span>
@@ -81,7 +82,7 @@ pub fn TopBar() -> impl IntoView {
                 icon=Icon::Undo
                 name="Undo"
                 repeats=true
-                prop:disabled=move || session.whole().ledger.read().next_to_undo().is_none()
+                prop:disabled=move || session.ledger.read().next_to_undo().is_none()
                 on:click=move |_| controls.press(Command::Undo)
             />
             <IconButton
@@ -108,7 +109,7 @@ pub fn TopBar() -> impl IntoView {
                 on:click=move |_| navigation.open(Dialog::Keys)
             />
             <button on:click=move |_| {
-                session.export_json()
+                session.start(exports::text(session.host(), TextFormat::Json))
             }>{Icon::Download.view()} "Export JSON"</button>
         </div>
     }

@@ -7,21 +7,13 @@ use leptos::prelude::*;
 
 use self::projects::Projects;
 use super::opening::Opener;
-use super::widgets::{Icon, Pick, Picker, on_drop};
-use crate::browser::assets::Assets;
-use crate::vision::FeatureKind;
-
-/// Shown wherever a project can be made or worked on.
-pub const NO_WEIGHTS: &str = "This copy of Coppice was built without the MobileNet weights. It groups by GIST, \
-    which is much weaker. Build it again with a network connection.";
+use super::widgets::{Icon, NoWeights, Pick, Picker, on_drop};
 
 #[component]
 pub fn Start() -> impl IntoView {
     let opener: Opener = expect_context();
     let receive = move |incoming| opener.receive(incoming);
     let hovering = on_drop(receive);
-    let lacks_weights =
-        Assets::of_this_page().is_ok_and(|assets| !assets.offers(FeatureKind::MobileNet));
     document().set_title("Coppice");
     view! {
         <main class="start">
@@ -30,14 +22,7 @@ pub fn Start() -> impl IntoView {
                 <h1>"Coppice"</h1>
                 <p>"Label images a group at a time."</p>
             </header>
-            {lacks_weights
-                .then(|| {
-                    view! {
-                        <p class="banner alarm" role="alert">
-                            {NO_WEIGHTS}
-                        </p>
-                    }
-                })}
+            <NoWeights />
             <section class="drop" class:hovering=hovering aria-label="New project">
                 {Icon::Folder.view()}
                 <h2>"Drop a folder of images"</h2>

@@ -2,30 +2,22 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::Url;
 
-use crate::browser::library::{Library, Summary};
-use crate::browser::link::Parcel;
-use crate::browser::store::{ProjectId, Series, Store};
-use crate::browser::{Fault, Result, blob, tab};
-use crate::present::steps::work_in;
+use crate::browser::tab;
+use crate::fault::Result;
+use crate::host::projects::{self, cover, delete, work};
 use crate::present::text::{count, duration, percent};
-use crate::project::Entry;
-use crate::project::stored::StoredError;
-use crate::ui::notices::Notices;
+use crate::storage::library::{ProjectList, Summary};
 use crate::ui::opening::Opener;
+use crate::ui::toasts::Toasts;
 use crate::ui::widgets::{Icon, IconButton, Modal};
-
-const COVER_PICTURES: u32 = 4;
 
 #[component]
 pub fn Projects() -> impl IntoView {
-    let notices: Notices = expect_context();
+    let toasts: Toasts = expect_context();
     let listed = LocalResource::new(async || {
-        let library = Library::open().await?;
-        // What is left over is swept on a later visit.
-        let _ = library.sweep().await;
-        library.list().await
+        projects::sweep().await;
+        projects::list().await
     });
     let doomed = RwSignal::new(None::<Summary>);
     let confirm = move |project: Summary| {
@@ -38,7 +30,7 @@ pub fn Projects() -> impl IntoView {
         let delete_it = move |_| {
             doomed.set(None);
             spawn_local(async move {
-                notices.check(delete(project.id).await);
+                toasts.check(delete(project.id).await);
                 listed.refetch();
             });
         };
@@ -61,14 +53,14 @@ pub fn Projects() -> impl IntoView {
             </Modal>
         }
     };
-    let list = move |listed: Result<(Vec<Summary>, Option<StoredError>)>| match listed {
+    let list = move |listed: Result<ProjectList>| match listed {
         Err(fault) => view! {
             <p class="banner alarm" role="alert">
                 {format!("The browser's storage cannot be used. {fault}")}
             </p>
         }
         .into_any(),
-        Ok((projects, refusal)) => {
+        Ok(ProjectList { projects, refusal }) => {
             let is_empty = projects.is_empty();
             view! {
                 {refusal
@@ -132,26 +124,4 @@ fn Card(project: Summary, doomed: RwSignal<Option<Summary>>) -> impl IntoView {
             />
         </li>
     }
-}
-
-async fn cover(project: ProjectId) -> Result<Vec<String>> {
-    let previews =
-        Store::open(project).await?.list(Series::Previews, 0..=u32::MAX, COVER_PICTURES).await?;
-    previews
-        .iter()
-        .map(|bytes| Ok(Url::create_object_url_with_blob(&blob::of(bytes, "image/jpeg")?)?))
-        .collect()
-}
-
-async fn work(project: ProjectId) -> Result<Option<String>> {
-    let log = Store::open(project).await?.list(Series::Log, 0..=u32::MAX, u32::MAX).await?;
-    let entries = log.into_iter().map(|record| Parcel::<Entry>::from_bytes(record).open());
-    Ok(work_in(&entries.collect::<Result<_>>()?))
-}
-
-async fn delete(project: ProjectId) -> Result<()> {
-    if tab::is_locked(&project.to_string()).await? {
-        return Err(Fault::new("That project is open in another tab. Close it there first."));
-    }
-    Library::open().await?.delete(project).await
 }

@@ -8,7 +8,8 @@ use rand_pcg::Pcg32;
 use web_sys::{OffscreenCanvasRenderingContext2d as Canvas, Path2d};
 
 use crate::browser::incoming::{Found, Incoming};
-use crate::browser::{Result, pixels};
+use crate::browser::pixels;
+use crate::fault::Result;
 
 const SIDE_PX: u32 = 256;
 

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use super::Icon;
+use super::icon::Icon;
 
 /// What a view shows in place of its content: while loading, when empty or after an error.
 #[component]

@@ -7,12 +7,12 @@ mod focus;
 mod icon;
 mod measure;
 mod modal;
-mod overlaid;
+mod no_weights;
 mod picker;
 mod radio;
 mod select;
 mod slider;
-mod thumbnail;
+
 mod work_bar;
 
 pub use afresh::afresh;
@@ -22,10 +22,10 @@ pub use focus::{focus_first, focus_view};
 pub use icon::{Icon, IconButton};
 pub use measure::measure;
 pub use modal::Modal;
-pub use overlaid::Overlaid;
+pub use no_weights::NoWeights;
 pub use picker::{Pick, Picker};
 pub use radio::Radio;
 pub use select::Select;
 pub use slider::Slider;
-pub use thumbnail::Thumbnail;
+
 pub use work_bar::WorkBar;

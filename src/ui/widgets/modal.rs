@@ -3,7 +3,8 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::{Icon, IconButton, focus_view};
+use super::focus::focus_view;
+use super::icon::{Icon, IconButton};
 
 /// A native dialog, which keeps the focus inside itself and closes on Escape.
 #[component]

@@ -39,6 +39,7 @@ impl Dinov2 {
     /// The width and height of the input.
     pub const SIDE: usize = GRID * PATCH;
 
+    /// From weights as the build packs them.
     pub fn new(mut packed_weights: &[u8]) -> Result<Self, WeightsError> {
         let packed = &mut packed_weights;
         let network = Self {

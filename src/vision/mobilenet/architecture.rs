@@ -1,13 +1,13 @@
 //! The layers of MobileNetV4-conv-small, under the names that timm gives their weights.
 
-use crate::math::Window;
+use crate::math::FilterWindow;
 
 /// A convolution with its batch norm.
 pub struct LayerShape {
     /// The names of the convolution and of its batch norm.
     #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "weights are packed natively"))]
     pub names: [String; 2],
-    pub window: Window,
+    pub window: FilterWindow,
     /// The channels that one filter reads: 1 in a depthwise layer.
     pub inputs: usize,
     pub outputs: usize,
@@ -16,7 +16,7 @@ pub struct LayerShape {
 
 impl LayerShape {
     fn new(names: [String; 2], size: usize, stride: usize, inputs: usize, outputs: usize) -> Self {
-        Self { names, window: Window { size, stride }, inputs, outputs, relu: true }
+        Self { names, window: FilterWindow { size, stride }, inputs, outputs, relu: true }
     }
 
     /// The weights in one filter.

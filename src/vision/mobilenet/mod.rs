@@ -33,6 +33,7 @@ impl MobileNet {
     /// The width and height of the input.
     pub const SIDE: usize = 224;
 
+    /// From weights as the build packs them.
     pub fn new(mut packed_weights: &[u8]) -> Result<Self, WeightsError> {
         let mut read = |shape| Convolution::read(shape, &mut packed_weights);
         let (blocks, head) = body_and_head();

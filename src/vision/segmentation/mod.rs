@@ -65,14 +65,17 @@ impl Segmentation {
         Self { width, height, region_count: numbers.len() as u32, runs }
     }
 
+    /// In pixels.
     pub fn width(&self) -> u32 {
         self.width
     }
 
+    /// In pixels.
     pub fn height(&self) -> u32 {
         self.height
     }
 
+    /// Regions are numbered from zero up to this.
     pub fn region_count(&self) -> u32 {
         self.region_count
     }
@@ -96,6 +99,7 @@ impl Segmentation {
         self.runs_of(region).map(|(_, columns)| columns.len() as u32).sum()
     }
 
+    /// The smallest box around a region.
     pub fn bounds(&self, region: u32) -> Bounds {
         let corners = self.runs_of(region).map(|(y, columns)| [columns.start, y, columns.end, y]);
         let [x, y, right, last_row] = corners

@@ -83,7 +83,10 @@ fn one_visit_is_enough_to_work_offline(engine: Engine) -> Result<()> {
     let tab = &visit.app.tab;
     assert_eq!(tab.take_errors()?, [""; 0]);
     assert!(can_fetch(tab, visit.wasm("decoder"))?);
-    assert!(can_fetch(tab, visit.assets["mobilenet"].as_str().expect("the site has weights"))?);
+    assert!(can_fetch(
+        tab,
+        visit.assets["weights"]["mobilenet"][0].as_str().expect("the site has weights")
+    )?);
 
     let relaxed = json!(visit.wasm("worker_relaxed"));
     let has_plain = can_fetch(tab, visit.wasm("worker"))?;
@@ -150,7 +153,7 @@ fn an_open_tab_keeps_its_build_in_firefox() -> Result<()> {
 #[test]
 fn dinov2_is_kept_once_it_was_asked_for_and_outlasts_its_build() -> Result<()> {
     let visit = Visit::new(Engine::Chromium)?;
-    let parts: Vec<String> = serde_json::from_value(visit.assets["dinov2"].clone())?;
+    let parts: Vec<String> = serde_json::from_value(visit.assets["weights"]["dinov2"].clone())?;
     assert!(visit.server.served().iter().all(|(path, _)| !parts.contains(path)));
     assert!(can_fetch(&visit.app.tab, &parts[0])?);
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use anyhow::Context;
-use coppice::vision::{Extractor, Picture, pack_dinov2, pack_mobilenet};
+use coppice::vision::{Extractor, Network, Picture, pack_dinov2, pack_mobilenet};
 use coppice_browser::{Browser, Engine, Result, Server, Tab};
 use ndarray::{Array2, ArrayView1, aview1};
 use rand::{Rng, SeedableRng};
@@ -119,7 +119,13 @@ fn pictures_agree_with_native(tab: &Tab) -> Result<()> {
         assert_eq!(found, expected.collect::<Vec<_>>(), "at {width} x {height}");
     }
     let gist = numbers(tab, "new wasm_bindgen.Gist().describe(picture)")?;
-    assert_close(&gist, aview1(&Extractor::gist().describe(&picture)), 1e-3);
+    assert_close(
+        &gist,
+        aview1(
+            &Extractor::new(Network::Gist, &[]).expect("it reads no weights").describe(&picture),
+        ),
+        1e-3,
+    );
     Ok(())
 }
 

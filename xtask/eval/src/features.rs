@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use coppice::vision::{Extractor, Picture, pack_dinov2, pack_mobilenet};
+use coppice::vision::{Extractor, Network, Picture, pack_dinov2, pack_mobilenet};
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use ndarray::{Array2, aview1};
 
@@ -24,7 +24,7 @@ impl Features {
     pub fn of(self, examples: &[Example]) -> Result<Images> {
         let cache = self.cache()?;
         let mut extractor = self.extractor()?;
-        let mut rows = Array2::zeros((0, extractor.kind().dimensions()));
+        let mut rows = Array2::zeros((0, self.network().traits().dimensions));
         for example in examples {
             let entry = cache.join(&example.hash);
             let cached = fs::read(&entry).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
@@ -50,13 +50,20 @@ impl Features {
     }
 
     pub fn extractor(self) -> Result<Extractor> {
-        Ok(match self {
-            Self::Gist => Extractor::gist(),
-            Self::Mobilenet => {
-                Extractor::mobilenet(&pack_mobilenet(&weights("COPPICE_MOBILENET")?)?)?
-            }
-            Self::Dinov2 => Extractor::dinov2(&pack_dinov2(&weights("COPPICE_DINOV2")?)?)?,
-        })
+        let packed = match self {
+            Self::Gist => Vec::new(),
+            Self::Mobilenet => pack_mobilenet(&weights("COPPICE_MOBILENET")?)?,
+            Self::Dinov2 => pack_dinov2(&weights("COPPICE_DINOV2")?)?,
+        };
+        Ok(Extractor::new(self.network(), &packed)?)
+    }
+
+    fn network(self) -> Network {
+        match self {
+            Self::Gist => Network::Gist,
+            Self::Mobilenet => Network::MobileNet,
+            Self::Dinov2 => Network::Dinov2,
+        }
     }
 }
 

@@ -137,6 +137,23 @@ fn full_storage_is_announced_and_saving_goes_on_when_there_is_room() -> Result<(
 }
 
 #[test]
+fn every_write_waits_for_the_disk() -> Result<()> {
+    let page = Page::prepared(Engine::Chromium, scripts::WATCH_DURABILITY)?;
+    page.read(Drawn::new(2, 6)?.folder())?;
+    page.answer_by_majority()?;
+    page.wait_saved()?;
+    let writes: BTreeSet<(String, String)> =
+        serde_json::from_value(page.tab.eval("durabilities")?)?;
+    assert!(
+        ["log", "previews", "projects"]
+            .iter()
+            .all(|store| writes.iter().any(|write| write.0 == *store))
+    );
+    assert!(writes.iter().all(|write| write.1 == "strict"), "{writes:?}");
+    page.finish()
+}
+
+#[test]
 fn refused_storage_is_announced() -> Result<()> {
     let page = Page::prepared(Engine::Chromium, scripts::REFUSE_STORAGE)?;
     page.wait_for_alert("storage")?;
@@ -208,20 +225,20 @@ fn what_a_newer_version_wrote_is_refused_and_left_untouched() -> Result<()> {
 
     let start = page.all_projects()?;
     start.expect(&["drawn"])?;
-    let log_at_version_two = format!(
+    let log_in_newer_schema = format!(
         "new Promise((resolve) => {{
-            indexedDB.open({project}, 2).onsuccess = ({{ target: {{ result: database }} }}) => {{
+            indexedDB.open({project}, 99).onsuccess = ({{ target: {{ result: database }} }}) => {{
                 const request = database.transaction('log').objectStore('log').getAll();
                 request.onsuccess = () => resolve(request.result.map((bytes) => [...bytes]));
                 database.close();
             }};
         }})"
     );
-    let log = page.tab.eval(&log_at_version_two)?;
+    let log = page.tab.eval(&log_in_newer_schema)?;
     assert_ne!(log, json!([]));
     start.open("drawn")?;
     page.wait_for_alert(NEWER)?;
-    assert_eq!(page.tab.eval(&log_at_version_two)?, log);
+    assert_eq!(page.tab.eval(&log_in_newer_schema)?, log);
     page.finish()
 }
 

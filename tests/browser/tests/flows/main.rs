@@ -19,3 +19,4 @@ mod main_job;
 mod model;
 mod regions;
 mod safekeeping;
+mod upgrades;

@@ -18,33 +18,14 @@ fn frame(number: u8) -> Vec<u8> {
     encode(RgbImage::from_fn(SIZE[0], SIZE[1], colour), ImageFormat::Png)
 }
 
-fn cut(page: &Page, features: &str, images: &str) -> Result<()> {
-    page.tick(features)?;
-    page.read_after(|| page.click_button(&format!("Cut {images}")))?;
-    page.tiles().map(drop)
-}
-
 fn project_of_frames(disk: &Disk, features: &str) -> Result<Page> {
     for number in 0..2 {
         disk.write(&format!("drive/{number}.png"), frame(number))?;
     }
     let page = Page::with(disk.path("drive"))?;
     page.click_button("Label regions")?;
-    cut(&page, features, "2 images")?;
+    page.cut(features, "2 images")?;
     Ok(page)
-}
-
-/// Drags between two points of the picture, given as shares of its width and height.
-fn drag(page: &Page, from: [f64; 2], to: [f64; 2]) -> Result<()> {
-    let frame = page
-        .tab
-        .select(".easel .paint")?
-        .eval("element.previousElementSibling.getBoundingClientRect().toJSON()")?;
-    let along = |start: &str, length: &str, share: f64| {
-        frame[start].as_f64().unwrap_or(0.0) + share * frame[length].as_f64().unwrap_or(0.0)
-    };
-    let point = |[x, y]: [f64; 2]| (along("x", "width", x), along("y", "height", y));
-    page.tab.drag(point(from), point(to))
 }
 
 /// A palette PNG's size, and its values at points given as shares.
@@ -74,12 +55,12 @@ fn painted_regions_and_strokes_come_out_as_masks_and_survive_a_new_size() -> Res
     let page = project_of_frames(&disk, "MobileNetV4")?;
     page.go_to("Paint")?;
     page.label("sky")?;
-    drag(&page, [0.1, 0.2], [0.4, 0.2])?;
+    page.drag_on_picture([0.1, 0.2], [0.4, 0.2])?;
     page.label("ground")?;
-    drag(&page, [0.1, 0.8], [0.4, 0.8])?;
+    page.drag_on_picture([0.1, 0.8], [0.4, 0.8])?;
     page.label("pole")?;
     page.click_button("Brush")?;
-    drag(&page, [0.8, 0.3], [0.8, 0.7])?;
+    page.drag_on_picture([0.8, 0.3], [0.8, 0.7])?;
     page.wait_saved()?;
     page.reload()?;
     page.tiles()?;
@@ -93,7 +74,7 @@ fn painted_regions_and_strokes_come_out_as_masks_and_survive_a_new_size() -> Res
     let before = regions(page.labels()?.image("drive/0.png")).len();
 
     resize(&page, 200)?;
-    cut(&page, "MobileNetV4", "2 images")?;
+    page.cut("MobileNetV4", "2 images")?;
     assert!(regions(page.labels()?.image("drive/0.png")).len() > before);
     let masks = page.export("Masks")?.zip()?;
     assert_eq!(values(&masks, "masks/drive/0.png", points)?.1, [0, 1, 2, UNLABELLED]);
@@ -143,7 +124,7 @@ fn dinov2_is_fetched_only_when_chosen_and_then_works_offline() -> Result<()> {
     let has_fetched = || page.server.served().iter().any(|(path, _)| path.contains("dinov2"));
     assert!(!has_fetched());
     page.click_button("Label regions")?;
-    cut(&page, "DINOv2", "1 image")?;
+    page.cut("DINOv2", "1 image")?;
     assert!(has_fetched());
 
     page.server.set_online(false);
@@ -197,10 +178,7 @@ fn the_labels_of_whole_images_come_out_when_the_masks_are_lost() -> Result<()> {
 fn resize(page: &Page, regions_per_image: u32) -> Result<()> {
     page.click_button("Settings")?;
     page.click_button("Change the size of regions…")?;
-    let slide = format!(
-        "(element.value = {regions_per_image}, element.dispatchEvent(new Event('input', {{ bubbles: true }})))"
-    );
-    page.tab.find("slider", "Number of regions")?.eval(&slide).map(drop)
+    page.set_region_count(regions_per_image)
 }
 
 #[test]
@@ -212,10 +190,10 @@ fn a_new_cut_says_what_it_will_lose_and_undo_brings_it_back_even_after_a_reload(
     };
     page.go_to("Paint")?;
     page.label("sky")?;
-    drag(&page, [0.1, 0.2], [0.1, 0.2])?;
+    page.drag_on_picture([0.1, 0.2], [0.1, 0.2])?;
     resize(&page, 6)?;
     page.wait_for_text("1 of your 1 labelled region will lose")?;
-    cut(&page, "MobileNetV4", "2 images")?;
+    page.cut("MobileNetV4", "2 images")?;
     assert_eq!(labelled()?, 0);
 
     page.wait_saved()?;
@@ -241,15 +219,15 @@ fn a_cleared_region_stays_blank_and_a_stroke_is_erased_at_any_zoom() -> Result<(
     page.go_to("Paint")?;
     for (name, y) in [("sky", 0.2), ("ground", 0.8)] {
         page.label(name)?;
-        drag(&page, [0.05, y], [0.95, y])?;
+        page.drag_on_picture([0.05, y], [0.95, y])?;
     }
     page.click_button("Clear regions")?;
-    drag(&page, [0.1, 0.2], [0.1, 0.2])?;
+    page.drag_on_picture([0.1, 0.2], [0.1, 0.2])?;
     page.click_button("Brush")?;
-    drag(&page, [0.5, 0.35], [0.5, 0.45])?;
+    page.drag_on_picture([0.5, 0.35], [0.5, 0.45])?;
     page.click_button("Zoom in")?;
     page.click_button("Eraser")?;
-    drag(&page, [0.45, 0.4], [0.55, 0.4])?;
+    page.drag_on_picture([0.45, 0.4], [0.55, 0.4])?;
     page.click_button("Show the whole picture")?;
     page.labels()?;
     page.tab.select(".easel[aria-busy=false]")?;

@@ -72,18 +72,3 @@ fn without_folders_the_page_asks_to_persist_and_counts_answers_with_no_backup() 
     page.tab.wait_until("!/backup/.test(document.querySelector('aside').innerText)")?;
     page.finish()
 }
-
-/// Written by format version 1 from two plain drawings, and never to be written again.
-#[test]
-fn a_backup_of_version_1_still_opens_whole() -> Result<()> {
-    let (page, disk) = (Page::new()?, Disk::new()?);
-    page.tab
-        .drop_paths(&[disk.write("old.coppice", include_bytes!("files/version-1.coppice"))?])?;
-    page.tiles()?;
-    let labels = page.labels()?;
-    assert_eq!(labels.paths(), ["shapes/disc.png", "shapes/square.png"]);
-    assert_eq!(labels.seen_as("shape").len(), 2);
-    let regions = labels.images().flat_map(|image| image["regions"].as_array()).flatten();
-    assert!(regions.into_iter().any(|region| region["label"] == "ink"));
-    page.finish()
-}

@@ -18,7 +18,7 @@ use crate::trial::{Collection, Images};
 const RANDOM_CLASSES: [usize; 3] = [2, 8, 200];
 
 #[derive(Debug, Default, Serialize)]
-pub struct Record(BTreeMap<String, Claim>);
+pub struct AccuracyTally(BTreeMap<String, Claim>);
 
 #[derive(Debug, Default, Serialize)]
 struct Claim {
@@ -29,7 +29,7 @@ struct Claim {
     right_later: Figure,
 }
 
-impl Record {
+impl AccuracyTally {
     pub fn add(&mut self, first: &Images, later: &Images, seed: u64) {
         let rows = concatenate![Axis(0), first.rows, later.rows];
         let all = Images { rows, truth: [first.truth.as_slice(), &later.truth].concat() };
@@ -70,7 +70,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for AccuracyTally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             out,

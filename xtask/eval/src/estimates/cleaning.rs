@@ -16,13 +16,13 @@ use crate::trial::{Collection, classes};
 const MISTAKE_RATE: f64 = 0.05;
 
 #[derive(Debug, Default, Serialize)]
-pub struct Record {
+pub struct CleaningTally {
     mended: Rate,
     suggestions_right: Rate,
     pages: Figure,
 }
 
-impl Record {
+impl CleaningTally {
     pub fn add(&mut self, collection: &Collection) {
         let (truth, mut random) = (&collection.truth, Pcg32::seed_from_u64(collection.seed));
         let class_count = truth.iter().max().map_or(0, |last| last + 1);
@@ -56,7 +56,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for CleaningTally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { mended, suggestions_right, pages } = self;
         write!(

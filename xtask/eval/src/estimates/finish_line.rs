@@ -14,14 +14,14 @@ pub const HEADINGS: &str =
 const MOST_PAGES: usize = 400;
 
 #[derive(Debug, Default, Serialize)]
-pub struct Record {
+pub struct FinishLineTally {
     holds: Rate,
     width: Figure,
     answers_left_hold: Rate,
     right_at_stop: Figure,
 }
 
-impl Record {
+impl FinishLineTally {
     pub fn add(&mut self, session: &mut Simulation) {
         let mut forecasts = Vec::new();
         for _ in 0..MOST_PAGES {
@@ -48,7 +48,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for FinishLineTally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (width, right) = (self.width.percent(), self.right_at_stop.percent());
         write!(out, "{} | {width:.0} | {} | {right}", self.holds, self.answers_left_hold)

@@ -24,11 +24,11 @@ const MANNERS: [(&str, Manner); 4] = [
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
-    proposals: BTreeMap<&'static str, proposals::Record>,
-    finish_line: BTreeMap<&'static str, finish_line::Record>,
-    spot_check: spot_check::Record,
-    accuracy: accuracy::Record,
-    cleaning: cleaning::Record,
+    proposals: BTreeMap<&'static str, proposals::ProposalTally>,
+    finish_line: BTreeMap<&'static str, finish_line::FinishLineTally>,
+    spot_check: spot_check::SpotCheckTally,
+    accuracy: accuracy::AccuracyTally,
+    cleaning: cleaning::CleaningTally,
 }
 
 /// How often something held.

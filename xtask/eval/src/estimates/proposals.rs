@@ -13,7 +13,7 @@ pub const HEADINGS: &str = "Proposals that name the commonest class | Pages of a
 const PAGES_A_CLASS: usize = 3;
 
 #[derive(Debug, Default, Serialize)]
-pub struct Record {
+pub struct ProposalTally {
     right: Rate,
     offered: Rate,
     /// Where each tile has its own tag, the button names no label.
@@ -21,7 +21,7 @@ pub struct Record {
     tags_right: Rate,
 }
 
-impl Record {
+impl ProposalTally {
     pub fn add(&mut self, collection: &Collection, manner: Manner) {
         let class_count = collection.truth.iter().max().map_or(0, |last| last + 1);
         let mut session = collection.guided(manner);
@@ -53,7 +53,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for ProposalTally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             out,

@@ -22,7 +22,7 @@ const SURE: f32 = 0.9;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
-    finish_line: BTreeMap<String, finish_line::Record>,
+    finish_line: BTreeMap<String, finish_line::FinishLineTally>,
     /// At the moment of the new cut.
     sure_predictions: BTreeMap<String, Claim>,
 }

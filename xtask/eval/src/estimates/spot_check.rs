@@ -14,12 +14,12 @@ use crate::trial::Collection;
 const PAGES: [usize; 5] = [2, 5, 10, 20, 40];
 
 #[derive(Debug, Default, Serialize)]
-pub struct Record {
+pub struct SpotCheckTally {
     holds: Rate,
     width: Figure,
 }
 
-impl Record {
+impl SpotCheckTally {
     /// However the pages were answered, the check itself is done with care.
     pub fn add(&mut self, collection: &Collection) {
         for manner in [Manner::Careful, Manner::Quick] {
@@ -41,7 +41,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for SpotCheckTally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             out,

@@ -85,3 +85,12 @@ pub fn unzip(bytes: &[u8]) -> Result<Files> {
     }
     Ok(files)
 }
+
+/// A NumPy file of float32 rows.
+pub fn npy(rows: &[Vec<f32>]) -> Vec<u8> {
+    let shape = (rows.len(), rows[0].len());
+    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': {shape:?}, }}\n");
+    let values = Vec::from_iter(rows.iter().flatten().flat_map(|value| value.to_le_bytes()));
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), &values]
+        .concat()
+}

@@ -4,6 +4,7 @@ mod dialogs;
 mod explore;
 mod export;
 mod label;
+mod regions;
 mod review;
 pub mod scripts;
 mod start;

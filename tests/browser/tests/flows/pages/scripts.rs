@@ -113,3 +113,48 @@ pub fn pause_reading_after(files: usize) -> String {
         }}"
     )
 }
+
+/// Gives every database with its version and its records. Handles of folders cannot be carried along.
+pub const DUMP_DATABASES: &str = "(async () => {
+    const settled = (request) => new Promise((resolve) => { request.onsuccess = () => resolve(request.result); });
+    return Promise.all((await indexedDB.databases()).map(async ({ name, version }) => {
+        const [database, stores] = [await settled(indexedDB.open(name)), {}];
+        for (const storeName of database.objectStoreNames) {
+            const store = database.transaction(storeName).objectStore(storeName);
+            const [keys, records] = await Promise.all([store.getAllKeys(), store.getAll()].map(settled));
+            const text = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+            stores[storeName] = storeName === 'folders' ? [] : keys.map((key, at) => [key, text(records[at])]);
+        }
+        database.close();
+        return { name, version, stores };
+    }));
+})()";
+
+/// A function that stores what [`DUMP_DATABASES`] gave, and gives the name of the project's database.
+pub const LOAD_DATABASES: &str = "async (databases) => {
+    // The list comes last, so that the page never finds a project that has no database.
+    for (const { name, version, stores } of databases.sort((a, b) => b.name.localeCompare(a.name))) {
+        const request = indexedDB.open(name, version);
+        request.onupgradeneeded = () => Object.keys(stores).forEach((it) => request.result.createObjectStore(it));
+        await new Promise((resolve) => { request.onsuccess = resolve; });
+        const transaction = request.result.transaction(Object.keys(stores), 'readwrite', { durability: 'strict' });
+        for (const [store, records] of Object.entries(stores)) {
+            for (const [key, text] of records) {
+                transaction.objectStore(store).put(Uint8Array.from(atob(text), (it) => it.charCodeAt(0)), key);
+            }
+        }
+        await new Promise((resolve) => { transaction.oncomplete = resolve; });
+        request.result.close();
+    }
+    return databases[0].name;
+}";
+
+/// Lists in `durabilities` what each write of the page has asked for.
+pub const WATCH_DURABILITY: &str = "{
+    window.durabilities = [];
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...rest) {
+        durabilities.push([this.name, this.transaction.durability]);
+        return put.apply(this, rest);
+    };
+}";

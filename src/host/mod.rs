@@ -1,0 +1,19 @@
+//! The page's host of a [`crate::session::Session`]: it carries out the session's effects with the
+//! browser's storage and workers, and reports back. It decides nothing about the project.
+
+mod effects;
+pub mod exports;
+mod files;
+pub mod guides;
+mod listing;
+pub mod log_folder;
+pub mod originals;
+pub mod pictures;
+pub mod projects;
+mod readers;
+mod stages;
+mod state;
+pub mod training;
+
+pub use files::{offer_files, resume_reading};
+pub use state::{Host, Output};

@@ -1,0 +1,101 @@
+//! The pool of workers that read files, which survives any file.
+
+use std::rc::Rc;
+
+use futures::future::join_all;
+
+use super::state::Host;
+use crate::browser::incoming::{Content, Found};
+use crate::browser::link::Parcel;
+use crate::browser::pool::Pool;
+use crate::fault::Result;
+use crate::project::{ContentHash, Image};
+use crate::storage::project::Reading;
+use crate::storage::{PREVIEW_SIDE, Preview};
+use crate::vision::Network;
+use crate::worker::codec::Convert;
+use crate::worker::reading::{Attempt, DescribePreviews, LoadNetwork, ReadFiles, Reader};
+
+/// Fetches a network, and the worker beside it. The `known` images will not be decoded again.
+pub(super) async fn setup(
+    host: &Host,
+    network: Network,
+    known: &[ContentHash],
+) -> Result<LoadNetwork> {
+    let (weights, _) = futures::try_join!(host.assets.weights(network), host.assets.worker())?;
+    Ok(LoadNetwork { network, weights, known: Parcel::from(known) })
+}
+
+pub(super) async fn pool(
+    host: &'static Host,
+    network: Network,
+    known: &[ContentHash],
+) -> Result<Rc<Pool<Reader>>> {
+    let setup = setup(host, network, known).await?;
+    Ok(Pool::new(move || {
+        let setup = setup.clone();
+        async move { Ok(host.start_worker().await?.set_up(setup).await?.0) }
+    }))
+}
+
+/// Readers, and the decoders that they hand some files to.
+#[derive(Clone)]
+pub(super) struct FileReaders {
+    readers: Rc<Pool<Reader>>,
+    decoders: Rc<Pool>,
+}
+
+impl FileReaders {
+    pub async fn new(host: &'static Host, network: Network) -> Result<Self> {
+        let known = {
+            let session = host.session();
+            Vec::from_iter(session.catalog().ids().map(|image| session.catalog().image(image).hash))
+        };
+        let decoders = Pool::new(|| host.assets.start_decoder());
+        Ok(Self { readers: pool(host, network, &known).await?, decoders })
+    }
+
+    /// What became of each file. The outer error is one that would meet every other file too.
+    pub async fn read(self, files: Vec<Found>) -> Result<Vec<(Found, Result<Reading>)>> {
+        let opened = join_all(files.iter().map(|found| found.location.open())).await;
+        let mut attempts =
+            self.attempt(opened.iter().flatten().cloned().collect()).await?.into_iter();
+        let mut readings = Vec::new();
+        for content in opened {
+            readings.push(
+                match content.map(|it| (it, attempts.next().expect("one for each file"))) {
+                    Ok((_, Ok(Attempt::Read(reading)))) => Ok(reading),
+                    Ok((content, Ok(Attempt::NeedsCodec(image)))) => {
+                        self.read_with_codec(content, image).await?
+                    }
+                    Ok((_, Err(fault))) | Err(fault) => Err(fault),
+                },
+            );
+        }
+        Ok(files.into_iter().zip(readings).collect())
+    }
+
+    async fn attempt(&self, contents: Vec<Content>) -> Result<Vec<Result<Attempt>>> {
+        if let Ok(attempts) = self.readers.try_call(ReadFiles(contents.clone())).await? {
+            return Ok(attempts);
+        }
+        // One of the files crashed the worker. Alone, only that one will again.
+        let mut attempts = Vec::new();
+        for content in contents {
+            let alone = self.readers.try_call(ReadFiles(vec![content])).await?;
+            attempts.push(alone.and_then(|mut alone| alone.remove(0)));
+        }
+        Ok(attempts)
+    }
+
+    async fn read_with_codec(&self, content: Content, image: Image) -> Result<Result<Reading>> {
+        let convert = Convert { content, longest_side: PREVIEW_SIDE, as_jpeg: false };
+        let preview = match self.decoders.try_call(convert).await? {
+            Ok(file) => Preview(file.bytes().to_vec()),
+            Err(fault) => return Ok(Err(fault)),
+        };
+        let describe = DescribePreviews { previews: vec![preview.clone()], masks: Vec::new() };
+        let rows = self.readers.try_call(describe).await?;
+        Ok(rows.map(|rows| Reading::Described { image, preview, features: rows.open().remove(0) }))
+    }
+}

@@ -1,0 +1,247 @@
+//! What can be exported, and what an export will hold.
+
+use super::review::{Standing, accepting};
+use super::tally::Tally;
+use super::text::{count, number, percent};
+use crate::formats::masks::MaskFormat;
+use crate::formats::{Convention, ExportOptions};
+use crate::learn::Predictions;
+use crate::project::{ItemKind, Items, LabelId, LabelTree, Labeling, Source};
+
+const INHERITED: Standing = Standing::Labelled(Source::Inherited);
+const ACCEPTED: Standing = Standing::Labelled(Source::Accepted);
+
+/// A choice in the Export view.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Images(Convention),
+    Masks(MaskFormat),
+    Json,
+    Csv,
+    Changes,
+    LabelStudio,
+    Features,
+    Backup,
+}
+
+/// Each with its title and a few words on it.
+const TARGETS: [(Target, &str, &str); 10] = [
+    (Target::Masks(MaskFormat::Png), "Masks", "A palette PNG for each image"),
+    (Target::Masks(MaskFormat::Coco), "COCO", "Run lengths in one annotations.json"),
+    (
+        Target::Images(Convention::ClassFolders),
+        "Class folders",
+        "For torchvision, Keras and Ultralytics",
+    ),
+    (
+        Target::Images(Convention::HuggingFace),
+        "Hugging Face imagefolder",
+        "Images with a metadata.jsonl",
+    ),
+    (Target::Csv, "CSV", "One row for each file"),
+    (Target::Changes, "Changed labels", "Each imported label that you changed"),
+    (Target::Json, "Coppice JSON", "Every label, for scripts or a colleague"),
+    (Target::LabelStudio, "Label Studio", "Tasks to go on with there"),
+    (Target::Features, "Features", "A NumPy matrix with its paths"),
+    (Target::Backup, "Backup", "The whole project, for another browser"),
+];
+
+impl Target {
+    /// Those that can write items of this kind, each with its title and a few words on it.
+    pub fn offered(
+        kind: ItemKind,
+        changed_labels: usize,
+    ) -> Vec<(Self, &'static str, &'static str)> {
+        let suits = |target: Self| match target {
+            Self::Json | Self::Backup => true,
+            Self::Masks(_) => kind == ItemKind::Region,
+            Self::Changes => kind == ItemKind::Image && changed_labels > 0,
+            Self::Images(_) | Self::Csv | Self::LabelStudio | Self::Features => {
+                kind == ItemKind::Image
+            }
+        };
+        TARGETS.into_iter().filter(|row| suits(row.0)).collect()
+    }
+
+    /// Its heading.
+    pub fn title(self) -> &'static str {
+        TARGETS.iter().find(|row| row.0 == self).map_or("", |row| row.1)
+    }
+
+    /// What the file will hold.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Images(Convention::ClassFolders) => {
+                "Your original files in train/CLASS/, with a manifest of where each label came from."
+            }
+            Self::Images(Convention::HuggingFace) => {
+                "Your original files in train/, labelled in metadata.jsonl, with a manifest of where each label came from."
+            }
+            Self::Masks(MaskFormat::Png) => {
+                "Upright and at full size. A pixel's value is its label's number, or 255 for none. A labelmap.txt names the numbers."
+            }
+            Self::Masks(MaskFormat::Coco) => {
+                "Upright and at full size, with one annotation for each label in each image."
+            }
+            Self::Csv => {
+                "Every file's path, hash, label and source. A label that you leave out is an empty cell."
+            }
+            Self::Changes => {
+                "A CSV with a row for each file whose imported label you changed or took off: the old label, and the new."
+            }
+            Self::Json => {
+                "Every image, labelled or not, with the source of its label or else its prediction. Coppice imports it again."
+            }
+            Self::LabelStudio => {
+                "A task for every file. Paste the configuration into the project's labeling interface."
+            }
+            Self::Features => {
+                "One row of float32 for each image, in the order of the list of paths."
+            }
+            Self::Backup => {
+                "Labels, undo history, previews and features in one file. Drop it on the start screen to restore it."
+            }
+        }
+    }
+
+    /// Whether the person chooses which labels it holds.
+    pub fn takes_options(self) -> bool {
+        matches!(self, Self::Images(_) | Self::Masks(_) | Self::Csv | Self::LabelStudio)
+    }
+
+    /// The names of its main button and of any second one.
+    pub fn buttons(self, can_write_folders: bool) -> (&'static str, Option<&'static str>) {
+        match self {
+            Self::Images(_) => ("Download ZIP", can_write_folders.then_some("Write to a folder…")),
+            Self::Masks(_) => ("Download ZIP", None),
+            Self::Json => ("Download JSON", None),
+            Self::Csv | Self::Changes => ("Download CSV", None),
+            Self::LabelStudio => ("Download tasks", Some("Download configuration")),
+            Self::Features => ("Download .npy", Some("Download paths")),
+            Self::Backup => ("Download backup", None),
+        }
+    }
+}
+
+/// How many items no longer have the label that was imported for them.
+pub fn changed_labels(items: Items, labeling: &Labeling) -> usize {
+    let present = items.ids().filter(|&item| !labeling.removed().contains(item));
+    present.filter_map(|item| labeling.replaced_import(item)).count()
+}
+
+/// The items of one standing, as the Export view lists them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ContentRow {
+    pub standing: Standing,
+    pub meaning: &'static str,
+    pub size: usize,
+    pub is_included: bool,
+    /// Whether the person can change that.
+    pub is_optional: bool,
+    /// The share that is likely right, for labels that nobody has looked at.
+    pub share_right: Option<f64>,
+}
+
+/// Which labels an export holds, how many they are and how far they can be trusted.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ExportContents {
+    /// In the order of [`Standing::PRESENT`].
+    pub rows: [ContentRow; 6],
+    pub summary: String,
+}
+
+impl ExportContents {
+    /// With no `options` the export holds everything.
+    pub fn new(
+        options: Option<ExportOptions>,
+        tally: &Tally,
+        labeling: &Labeling,
+        predictions: &Predictions,
+        noun: &str,
+    ) -> Self {
+        let row = |standing| {
+            // An export takes the weak guesses along with the other predictions.
+            let (meaning, size) = match standing {
+                Standing::Predicted => (
+                    "No label, only the classifier's guess, however weak",
+                    tally.predicted + tally.guessed,
+                ),
+                Standing::Unknown => ("No label and no guess", tally.unknown - tally.guessed),
+                _ => (standing.meaning(), tally.of_standing(standing)),
+            };
+            let choice = match standing {
+                INHERITED => options.map(|options| options.inherited),
+                Standing::Predicted => options.map(|options| options.predictions),
+                _ => None,
+            };
+            let is_included = choice.unwrap_or(standing != Standing::Unknown);
+            let share_right = share_right(standing, size, labeling, predictions);
+            ContentRow {
+                standing,
+                meaning,
+                size,
+                is_included,
+                is_optional: choice.is_some(),
+                share_right,
+            }
+        };
+        let rows = Standing::PRESENT.map(row);
+        let summary = match rows.iter().filter(|row| row.is_included).map(|row| row.size).sum() {
+            0 => "No image has a label of these kinds yet.".to_owned(),
+            written => format!(
+                "{} of {} will be labelled, and you have seen {} of those.",
+                number(written),
+                count(tally.total(), noun),
+                percent(tally.of(Source::Seen) as f64 / written as f64)
+            ),
+        };
+        Self { rows, summary }
+    }
+}
+
+fn share_right(
+    standing: Standing,
+    size: usize,
+    labeling: &Labeling,
+    predictions: &Predictions,
+) -> Option<f64> {
+    let outlook = predictions.outlook.filter(|_| size > 0)?;
+    let share = match standing {
+        INHERITED => outlook.inherited_right.into(),
+        Standing::Predicted => accepting(0.0, labeling, predictions).2,
+        ACCEPTED => {
+            let accepted = labeling.labelled().filter(|(_, held)| held.source == Source::Accepted);
+            1.0 - accepted.map(|(it, _)| f64::from(predictions.doubt(it))).sum::<f64>()
+                / size as f64
+        }
+        _ => return None,
+    };
+    // An estimate never reads 100%.
+    Some(share.min(0.999))
+}
+
+/// What a mask export will fill, given the shares of the area that are labelled and predicted.
+pub fn area([labelled, predicted]: [f64; 2]) -> String {
+    format!(
+        "Of the pictures' area, {} will be labelled, {} predicted and {} left blank.",
+        percent(labelled),
+        percent(predicted),
+        percent(((1.0 - labelled - predicted) * 1e4).round().max(0.0) / 1e4),
+    )
+}
+
+/// What became of the labels that had too few images for a validation split, if there were any.
+pub fn unsplit_labels(
+    convention: Convention,
+    small: &[LabelId],
+    labels: &LabelTree,
+) -> Option<String> {
+    let names = Vec::from_iter(small.iter().take(8).map(|&label| labels.name(label)));
+    let fate = match convention {
+        Convention::ClassFolders => "left out, since every class must be in both splits",
+        Convention::HuggingFace => "kept whole in train",
+    };
+    let size = count(small.len(), "label");
+    (!small.is_empty())
+        .then(|| format!("{size} too small to split and {fate}: {}.", names.join(", ")))
+}

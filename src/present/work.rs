@@ -1,0 +1,42 @@
+//! The progress of a long job, as a bar and in words.
+
+use super::text::{count, duration, number};
+
+/// The part of the bar that grouping takes, after reading.
+const GROUPING_SHARE: f64 = 0.08;
+
+/// What a long job is doing.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Work {
+    Listing { found: usize },
+    Reading { done: usize, total: usize, seconds_left: Option<f64> },
+    Grouping { share: f32 },
+}
+
+impl Work {
+    /// How full the bar is.
+    pub fn percent(self) -> u32 {
+        let share = match self {
+            Self::Listing { .. } => 0.0,
+            Self::Reading { done, total, .. } => {
+                (1.0 - GROUPING_SHARE) * done as f64 / total.max(1) as f64
+            }
+            Self::Grouping { share } => 1.0 - GROUPING_SHARE * (1.0 - f64::from(share)),
+        };
+        (share * 100.0).floor() as u32
+    }
+
+    /// What stands beside the bar.
+    pub fn text(self) -> String {
+        match self {
+            Self::Listing { found: 0 } => "Looking for images…".to_owned(),
+            Self::Listing { found } => format!("Found {}…", count(found, "file")),
+            Self::Reading { done, total, seconds_left } => {
+                let left =
+                    seconds_left.map(|seconds| format!(" · about {} left", duration(seconds)));
+                format!("Read {} of {}{}", number(done), number(total), left.unwrap_or_default())
+            }
+            Self::Grouping { .. } => "Grouping…".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! All that can happen to a session.
+
+use super::{LogCopy, Progress, Timer, TrainingReport, Validation};
+use crate::fault::Result;
+use crate::guide::{Plan, Question, SpotReport, Strategy};
+use crate::interact::{Command, Reaction};
+use crate::learn::classifiers::HeldOut;
+use crate::project::{Arrival, CollectionId, ItemBlock, ItemId, ItemKind, Step};
+use crate::storage::features::FeatureSource;
+use crate::storage::series::PlannedQuestions;
+use crate::vision::Network;
+
+/// What [`super::Session::handle`] takes.
+#[derive(Debug)]
+pub enum Event {
+    Intent(Intent),
+    Report(Report),
+}
+
+impl From<Intent> for Event {
+    fn from(intent: Intent) -> Self {
+        Self::Intent(intent)
+    }
+}
+
+impl From<Report> for Event {
+    fn from(report: Report) -> Self {
+        Self::Report(report)
+    }
+}
+
+/// What the person wants. Unless it names a collection, it is about the one on screen.
+#[derive(Debug)]
+pub enum Intent {
+    /// Begins a visit.
+    Resume,
+    /// Shows the items of this kind, or asks how to make them.
+    Switch(ItemKind),
+    Page(PageInput),
+    /// What came of a gesture in another view than Label.
+    React(Reaction),
+    /// A step as the project's log holds it: an edit of the label tree, or an offer that is taken.
+    Record(Step),
+    /// Like `Record`, for labels from a file.
+    Import(Step),
+    Undo,
+    Redo,
+    /// Puts a question on screen, ahead of the planned ones.
+    Ask(CollectionId, Question),
+    StartSpotCheck,
+    StopSpotCheck,
+    /// While accuracies are on screen they are tested again after every change.
+    WatchAccuracy(CollectionId, bool),
+    Rename(String),
+    SetStrategy(Strategy),
+    SetFeatures(FeatureSource),
+    Receive(FilePurpose, FilesId),
+    /// Cuts every image anew, carries the labels over, and shows the regions.
+    Cut {
+        regions_per_image: u32,
+        network: Network,
+    },
+    /// Groups the items again, after that failed or was stopped.
+    Regroup,
+    /// Stops the job that is under way. What it has stored is kept.
+    StopWork,
+    DismissFault,
+    /// Gives up on a drop whose reading was cut short.
+    DismissCutShort,
+    Train,
+    StopTraining,
+    /// Brings every collection's predictions up to date: see [`super::Collection::is_settled`].
+    PrepareExport,
+    /// The last download has reached the person's disk.
+    ConfirmBackup,
+}
+
+/// A gesture on the Label view's page. Tiles are given by their place in a sheet `columns` wide.
+#[derive(Debug, Clone)]
+pub enum PageInput {
+    Command {
+        command: Command,
+        columns: usize,
+    },
+    Click {
+        tile: usize,
+        extend: bool,
+    },
+    Mark {
+        tile: usize,
+        extend: bool,
+    },
+    MarkBetween {
+        tiles: [usize; 2],
+        columns: usize,
+    },
+    /// The person has begun to work on the page, so no plan may replace it.
+    Touch,
+}
+
+/// Stands for some files that the host holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FilesId(pub u32);
+
+/// What some files were handed over for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FilePurpose {
+    AddImages,
+    /// To find the project's images among them, by content.
+    LocateOriginals,
+    ImportFeatures,
+    /// To bring back the answers of a lost project.
+    ReplayLog,
+}
+
+/// What the host has to tell of an [`super::Effect`].
+#[derive(Debug)]
+pub enum Report {
+    LogSaved(Result<()>),
+    SummarySaved(Result<()>),
+    Elapsed(Timer),
+    /// The person has chosen a folder for copies of the log, or the browser has recalled one.
+    LogFolder(LogCopy),
+    LogCopied(Result<()>),
+    /// A file with all the answers among this many entries was handed to the browser.
+    Downloaded {
+        entries: usize,
+    },
+    /// The last drop's folders, if they can be read again.
+    FoldersFound(Option<FilesId>),
+    /// Of the stage or the grouping that is under way.
+    Progress(Progress),
+    /// Files that are on disk now.
+    Arrived(Arrival),
+    /// Items that are on disk now.
+    ItemsAdded(CollectionId, ItemBlock),
+    StageEnded(Result<StageOutcome>),
+    /// A new guide is at work, on an atlas of so many items.
+    Grouped(CollectionId, Result<usize>),
+    /// How many items the stored atlas covers, if it was taken up.
+    GuideReopened(CollectionId, Option<usize>),
+    Collection(CollectionId, CollectionReport),
+    Training(TrainingReport),
+}
+
+/// What a [`super::Stage`] has found out.
+#[derive(Debug)]
+pub enum StageOutcome {
+    Done,
+    Listed {
+        files: usize,
+    },
+    /// How many originals can be reached now.
+    Located {
+        originals: usize,
+    },
+    LogRead(Vec<u8>),
+    FeaturesImported {
+        rows: usize,
+    },
+    /// The step that puts the new layer in force.
+    CarriedOver(Step),
+}
+
+/// What concerns one collection alone.
+#[derive(Debug)]
+pub enum CollectionReport {
+    /// What the last visit left.
+    Restored(Option<PlannedQuestions>, Option<SpotReport>),
+    Planned(Result<Plan>),
+    /// A picture that failed to load counts too, or its page would never show.
+    PicturesLoaded(Vec<ItemId>),
+    /// The held-out predictions, and for each item the first of the copies of its picture.
+    CrossValidated(Validation, Result<(HeldOut, Vec<ItemId>)>),
+}

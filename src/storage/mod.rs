@@ -1,0 +1,24 @@
+//! What a project keeps, and how: typed series of records in any [`Store`].
+//!
+//! Three things have versions of their own. Each type of record has one, and reads its older forms
+//! by itself ([`Versioned`]). The layout, which is what series there are, has one that [`migrate`]
+//! raises. The IndexedDB schema has one in `browser::database`.
+
+pub mod backup;
+pub mod features;
+pub mod library;
+pub mod log_copy;
+mod memory;
+mod migration;
+pub mod project;
+mod record;
+pub mod series;
+mod store;
+#[cfg(test)]
+mod tests;
+mod version_1;
+
+pub use memory::MemoryStore;
+pub use migration::{migrate, not_updated};
+pub use record::{Encoded, PREVIEW_SIDE, Preview, Record, StoredError, Versioned};
+pub use store::{Batch, SeriesId, Store, Table, Write};

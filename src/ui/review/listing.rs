@@ -1,0 +1,81 @@
+//! The list that results from what the Review view is asked for.
+
+use leptos::prelude::*;
+
+use crate::browser::tab;
+use crate::fault::Result;
+use crate::present::duplicates::Duplicates;
+use crate::present::listing::{Ordered, ReviewOrder};
+use crate::present::review::suspects;
+use crate::project::ItemId;
+use crate::ui::navigation::Query;
+use crate::ui::session::SessionHandle;
+use crate::worker::guidance::{FindNearDuplicates, FindSimilar, RateUnusualness};
+
+#[derive(Clone, Copy)]
+pub struct Listing {
+    pub ordered: LocalResource<Result<Ordered>>,
+    /// Empty unless the order is by them.
+    pub duplicates: Memo<Duplicates>,
+    pub items: Memo<Vec<ItemId>>,
+}
+
+impl Listing {
+    /// New predictions do not move tiles under the person's hand: the order is made anew only when
+    /// they ask for something else.
+    pub fn new(session: SessionHandle, query: Query) -> Self {
+        let label = Memo::new(move |_| query.filter.read().label);
+        let ordered = LocalResource::new(move || {
+            let _ = (label.get(), session.grouping_version.get());
+            put_in_order(session, query.order.get())
+        });
+        let suspects = Memo::new(move |earlier: Option<&Option<Vec<ItemId>>>| {
+            let earlier = earlier.and_then(Option::as_deref).unwrap_or_default();
+            (*query.order.read() == ReviewOrder::Mistakes).then(|| {
+                suspects(earlier, session.ledger.read().labeling(), &session.predictions.read())
+            })
+        });
+        let duplicates = Memo::new(move |_| match &*ordered.read() {
+            Some(Ok(ordered)) => ordered.duplicates.clone(),
+            _ => Duplicates::default(),
+        });
+        let items = Memo::new(move |_| {
+            let (filter, ledger) = (query.filter.read(), session.ledger.read());
+            let (suspects, ordered) = (suspects.get().map(Ordered::from), ordered.read());
+            let Some(ordered) = suspects.as_ref().or(ordered.iter().flatten().next()) else {
+                return Vec::new();
+            };
+            let predictions = session.predictions.read_untracked();
+            session.with_items(|items| {
+                ordered.filtered(&filter, items, ledger.labeling(), &predictions)
+            })
+        });
+        Self { ordered, duplicates, items }
+    }
+}
+
+async fn put_in_order(session: SessionHandle, order: ReviewOrder) -> Result<Ordered> {
+    tab::yield_now().await;
+    let ordered = match order {
+        ReviewOrder::Doubtful => session
+            .with_items(|items| Ordered::by_doubt(items, &session.predictions.read_untracked())),
+        // These follow the predictions as they come.
+        ReviewOrder::Mistakes => Ordered::default(),
+        ReviewOrder::Picked(items) => items.into(),
+        ReviewOrder::Path => session.with_items(Ordered::by_path),
+        ReviewOrder::Similar(item) => {
+            Ordered::around(item, session.consult(FindSimilar(item)).await?.open())
+        }
+        ReviewOrder::Unusual => {
+            let scores = session.consult(RateUnusualness).await?.open();
+            session.with_items(|items| Ordered::by_score(items, &scores))
+        }
+        ReviewOrder::Duplicates => {
+            let near = session.consult(FindNearDuplicates).await?.open();
+            let ledger = session.ledger.read_untracked();
+            session.with_items(|items| Ordered::by_copies(items, ledger.labeling(), near))
+        }
+    };
+    tab::yield_now().await;
+    Ok(ordered)
+}
