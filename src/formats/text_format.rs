@@ -8,7 +8,7 @@ use super::ExportOptions;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum TextFormat {
     Json,
-    /// Needs no storage, as the masks of regions do.
+    /// Leaves out regions, whose masks cannot be had once storage has failed.
     JsonOfWholeImages,
     Csv(ExportOptions),
     ChangedLabels,

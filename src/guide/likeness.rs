@@ -42,7 +42,7 @@ pub(super) fn unusualness(atlas: &Atlas) -> Vec<f32> {
 
 /// For each item, the first of the copies of its picture. This is bolder than [`near_duplicates`],
 /// since a copy that is missed flatters an accuracy, where a false one costs next to nothing.
-pub(super) fn originals(atlas: &Atlas) -> Vec<ItemId> {
+pub(super) fn first_copies(atlas: &Atlas) -> Vec<ItemId> {
     let mut links = Vec::from_iter(atlas.items());
     let first_of = |links: &[ItemId], item: ItemId| {
         let earlier = |item: &ItemId| Some(links[item.index()]).filter(|next| next != item);

@@ -70,13 +70,13 @@ impl Guide {
     }
 
     /// For each item, the first of the copies of its picture, or itself.
-    pub fn originals(&self) -> Vec<ItemId> {
-        likeness::originals(&self.atlas)
+    pub fn first_copies(&self) -> Vec<ItemId> {
+        likeness::first_copies(&self.atlas)
     }
 
     /// The items in folds for [`Self::held_out`], with the copies of a picture in one fold.
     pub fn folds(&self, items: &ItemSet) -> Vec<ItemSet> {
-        held_out::folds(items, &self.originals())
+        held_out::folds(items, &self.first_copies())
     }
 
     /// What is predicted for a fold's items once all that was said of them is forgotten.

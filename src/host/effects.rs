@@ -18,7 +18,9 @@ pub(super) fn carry_out(host: &'static Host, effect: Effect) {
         Effect::SaveSummary(summary) => {
             host.spawn(async move { Report::SummarySaved(host.library.save(&summary).await) })
         }
-        Effect::WriteCache(batch) => spawn_local(async { drop(host.store.write(batch).await) }),
+        Effect::WriteUnreported(batch) => {
+            spawn_local(async { drop(host.store.write(batch).await) })
+        }
         Effect::RequestPersistence => spawn_local(tab::request_persistence()),
         Effect::Wait(timer) => host.spawn(async move {
             TimeoutFuture::new(Timer::MS).await;

@@ -49,20 +49,21 @@ pub async fn clerk(host: &Host) -> Result<Link<Clerk>> {
 
 /// Downloads one text. The JSON holds every collection, whichever is on screen.
 pub async fn text(host: &'static Host, format: TextFormat) -> Result<()> {
-    await_predictions(host).await;
     let download = |format: TextFormat| download(host, ExportText(format), format.ending(), |_| {});
-    let outcome = download(format).await;
-    let is_partial = host.session().needs_full_backup();
-    match (outcome, format) {
-        (Ok(entries), TextFormat::Json) if !is_partial => {
-            _ = host.send(Report::Downloaded { entries })
-        }
-        (Err(fault), TextFormat::Json) if is_partial => {
+    if format != TextFormat::Json {
+        await_predictions(host, &[CollectionId::Images]).await;
+        return download(format).await.map(drop);
+    }
+    let collections = Vec::from_iter(host.session().log().collections());
+    await_predictions(host, &collections).await;
+    match download(format).await {
+        Ok(entries) => _ = host.send(Report::Downloaded { entries, is_backup: false }),
+        Err(fault) if collections.len() > 1 => {
             download(TextFormat::JsonOfWholeImages).await?;
             let text = format!("The file has the whole images only. {fault}");
             (host.output)(Output::Notice(Notice::warning(text)));
         }
-        (outcome, _) => _ = outcome?,
+        Err(fault) => return Err(fault),
     }
     Ok(())
 }
@@ -84,7 +85,8 @@ pub async fn masks(
         MaskFormat::Png => "-masks.zip",
         MaskFormat::Coco => "-coco.zip",
     };
-    await_predictions(host).await;
+    let shown = host.session().shown().id();
+    await_predictions(host, &[shown]).await;
     download(host, ExportMasks(format, options), ending, progress).await.map(drop)
 }
 
@@ -92,7 +94,7 @@ pub async fn masks(
 pub async fn backup(host: &'static Host, progress: impl FnMut(f32)) -> Result<()> {
     let job = BackUp(host.session().summary().clone());
     let entries = download(host, job, BACKUP_ENDING, progress).await?;
-    host.send(Report::Downloaded { entries });
+    host.send(Report::Downloaded { entries, is_backup: true });
     Ok(())
 }
 
@@ -121,7 +123,7 @@ pub async fn training_set(
         Convention::ClassFolders => "-classes",
         Convention::HuggingFace => "-imagefolder",
     });
-    await_predictions(host).await;
+    await_predictions(host, &[CollectionId::Images]).await;
     let near_duplicates = match selection.validation_share > 0.0 {
         true => guides::consult(host, CollectionId::Images, FindNearDuplicates).await?,
         false => Parcel::new(&Vec::new()),
@@ -158,9 +160,9 @@ pub async fn training_set(
     Ok(Written::All { files: total, too_small_to_split: layout.too_small_to_split })
 }
 
-async fn await_predictions(host: &'static Host) {
-    host.send(Intent::PrepareExport);
-    host.until(|session| session.collections().iter().all(Collection::is_settled)).await;
+async fn await_predictions(host: &'static Host, collections: &[CollectionId]) {
+    collections.iter().for_each(|&id| _ = host.send(Intent::PrepareExport(id)));
+    host.until(|session| collections.iter().all(|&id| session.collection(id).is_settled())).await;
 }
 
 /// Tells how many entries of the log the file is sure to reflect.

@@ -23,7 +23,7 @@ use crate::storage::features::FeatureSet;
 use crate::storage::project::not_grouped;
 use crate::storage::series;
 use crate::worker::analysis::Analyse;
-use crate::worker::guidance::{FindOriginals, GuideWorker, HoldOut, Learn, OpenGuide, PlanAhead};
+use crate::worker::guidance::{FindFirstCopies, GuideWorker, HoldOut, Learn, OpenGuide, PlanAhead};
 
 /// What the host holds for one collection.
 pub(super) struct Workspace {
@@ -150,12 +150,12 @@ impl Workspace {
     }
 
     async fn cross_validate(&self, host: &Host, items: &ItemSet) -> Result<(HeldOut, Vec<ItemId>)> {
-        let originals = self.consult(host, FindOriginals).await?.open();
+        let first_copies = self.consult(host, FindFirstCopies).await?.open();
         let mut held_out = HeldOut::new();
-        for fold in folds(items, &originals) {
+        for fold in folds(items, &first_copies) {
             held_out.extend(self.consult(host, HoldOut(Parcel::new(&fold))).await?.open());
         }
-        Ok((held_out, originals))
+        Ok((held_out, first_copies))
     }
 
     async fn load_pictures(&self, host: &Host, items: &[ItemId], needed: &ItemSet) {

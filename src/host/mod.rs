@@ -1,5 +1,6 @@
 //! The page's host of a [`crate::session::Session`]: it carries out the session's effects with the
-//! browser's storage and workers, and reports back. It decides nothing about the project.
+//! browser's storage and workers, and reports back. It also runs what changes nothing in the
+//! session, such as exports and the loading of pictures.
 
 mod effects;
 pub mod exports;

@@ -25,7 +25,7 @@ use crate::worker::ensemble::{
     Assemble, Classify, CollectWindows, Explain, LoadEnsemble, PackedExample, Predictor,
     TrainMembers,
 };
-use crate::worker::guidance::FindOriginals;
+use crate::worker::guidance::FindFirstCopies;
 
 /// Each holds all the examples.
 const MAX_TRAINERS: usize = 3;
@@ -61,9 +61,9 @@ async fn fit(
     labels: BTreeSet<LabelId>,
 ) -> Result<ClassifierCard> {
     let (entries, items) = (log(host), Vec::from_iter(sample.iter().map(|&(item, _)| item)));
-    let originals = guides::consult(host, CollectionId::Images, FindOriginals).await?.open();
+    let first_copies = guides::consult(host, CollectionId::Images, FindFirstCopies).await?.open();
     let example = |((item, Assignment { label, source, .. }), windows): ((ItemId, _), _)| {
-        let original = originals.get(item.index()).copied().unwrap_or(item);
+        let original = first_copies.get(item.index()).copied().unwrap_or(item);
         PackedExample { item, label, source, original, windows }
     };
     let windows = collect_windows(host, &items).await?;
@@ -123,8 +123,7 @@ async fn predict(host: &'static Host, images: Range<usize>, except: ItemSet) -> 
         }));
     let mut next = images.start;
     while let Some(predictions) = batches.try_next().await? {
-        let mut batch = Batch::default();
-        batch.put(&series::ensemble_predictions(), next as u32, &predictions);
+        let batch = Batch::putting(&series::ensemble_predictions(), next as u32, &predictions);
         host.store.write(batch).await?;
         next += predictions.len();
         host.send(Report::Training(TrainingReport::Predicted(predictions)));

@@ -39,7 +39,7 @@ pub struct ShownPredictions {
 }
 
 impl ShownPredictions {
-    /// Those that follow these, now that `picture` is on screen.
+    /// The predictions to show, now that `picture` is on screen.
     pub fn next(&self, picture: Option<&CutImage>, situation: Situation) -> Self {
         let regions = picture.iter().flat_map(|picture| &picture.regions);
         let predicted = |&item| Some(situation.predictions.get(item, situation.labeling())?.label);

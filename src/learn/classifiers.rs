@@ -69,8 +69,8 @@ impl TrainedClassifier {
     }
 
     /// Its examples as they were held out, and every other item that is no copy of one.
-    fn held_out(&self, originals: &[ItemId]) -> HeldOut {
-        let original = |item: ItemId| originals.get(item.index()).copied().unwrap_or(item);
+    fn held_out(&self, first_copies: &[ItemId]) -> HeldOut {
+        let original = |item: ItemId| first_copies.get(item.index()).copied().unwrap_or(item);
         let learned =
             self.card.examples.as_ref().map(|it| ItemSet::from_iter(it.iter().map(original)));
         let is_new = |item| learned.as_ref().is_some_and(|it| !it.contains(original(item)));
@@ -95,16 +95,16 @@ pub struct TestResult {
 }
 
 impl Comparison {
-    /// `quick` is the quick classifier's cross-validation. `originals` names for each item the first
+    /// `quick` is the quick classifier's cross-validation. `first_copies` names for each item the first
     /// of the copies of its picture.
     pub fn new(
         quick: HeldOut,
         trained: &BTreeMap<Classifier, TrainedClassifier>,
-        originals: &[ItemId],
+        first_copies: &[ItemId],
         labeling: &Labeling,
     ) -> Self {
         let test = |(&classifier, trained): (&Classifier, &TrainedClassifier)| {
-            let held_out = trained.held_out(originals);
+            let held_out = trained.held_out(first_copies);
             let lead = lead(&held_out, &quick, labeling);
             (classifier, (held_out, lead))
         };

@@ -16,20 +16,20 @@ fn fold_count(item_count: usize) -> usize {
     if item_count > 20_000 { 5 } else { 10 }
 }
 
-/// Deals the items into folds at random. `originals` names for each item the first of its copies,
+/// Deals the items into folds at random. `first_copies` names for each item the first of its copies,
 /// or itself, and copies stay together.
-pub fn folds(items: &ItemSet, originals: &[ItemId]) -> Vec<ItemSet> {
-    let items = || items.iter().filter(|item| item.index() < originals.len());
-    let sets: ItemSet = items().map(|item| originals[item.index()]).collect();
+pub fn folds(items: &ItemSet, first_copies: &[ItemId]) -> Vec<ItemSet> {
+    let items = || items.iter().filter(|item| item.index() < first_copies.len());
+    let sets: ItemSet = items().map(|item| first_copies[item.index()]).collect();
     let mut sets = Vec::from_iter(sets.iter());
     sets.shuffle(&mut Pcg32::seed_from_u64(0));
-    let mut folds = vec![ItemSet::new(); fold_count(originals.len())];
-    let mut fold_of = vec![0; originals.len()];
+    let mut folds = vec![ItemSet::new(); fold_count(first_copies.len())];
+    let mut fold_of = vec![0; first_copies.len()];
     for (turn, original) in sets.into_iter().enumerate() {
         fold_of[original.index()] = turn % folds.len();
     }
     for item in items() {
-        folds[fold_of[originals[item.index()].index()]].insert(item);
+        folds[fold_of[first_copies[item.index()].index()]].insert(item);
     }
     folds.retain(|fold| !fold.is_empty());
     folds

@@ -48,7 +48,7 @@ impl LossTrial {
         Self { images, labelled, is_sample: stride > 1 }
     }
 
-    /// From the number of labels that these images would lose to that for all.
+    /// Scales the labels that these images would lose up to all images.
     pub fn loss(&self, lost: usize) -> Loss {
         let tried = self.images.iter().flat_map(|(_, labels)| labels).flatten().count();
         let lost = (lost as f64 / tried.max(1) as f64 * self.labelled as f64).round() as usize;

@@ -52,13 +52,11 @@ impl Target {
         kind: ItemKind,
         changed_labels: usize,
     ) -> Vec<(Self, &'static str, &'static str)> {
-        let suits = |target: Self| match target {
-            Self::Json | Self::Backup => true,
-            Self::Masks(_) => kind == ItemKind::Region,
-            Self::Changes => kind == ItemKind::Image && changed_labels > 0,
-            Self::Images(_) | Self::Csv | Self::LabelStudio | Self::Features => {
-                kind == ItemKind::Image
-            }
+        let suits = |target: Self| match (kind, target) {
+            (_, Self::Json | Self::Backup) => true,
+            (ItemKind::Image, Self::Changes) => changed_labels > 0,
+            (ItemKind::Image, _) => !matches!(target, Self::Masks(_)),
+            (ItemKind::Region, _) => matches!(target, Self::Masks(_)),
         };
         TARGETS.into_iter().filter(|row| suits(row.0)).collect()
     }

@@ -4,7 +4,8 @@ use super::text::count;
 use crate::formats::ImportPreview;
 use crate::project::Items;
 
-/// Whether taking it does anything, even if every disagreement goes the person's way.
+/// Whether taking it does anything, even if every disagreement goes the person's way. A label
+/// that agrees counts, since it may take the place of a weaker source.
 pub fn changes_anything(preview: &ImportPreview) -> bool {
     let ImportPreview { new_labels, moved_labels, newly_labelled, replaced, agreeing, .. } =
         preview;

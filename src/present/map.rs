@@ -83,6 +83,18 @@ impl Map {
         std::iter::successors(Some(self.tree.root()), below).collect()
     }
 
+    /// The branches from the root down to `place`, and the depth of the smallest one that holds
+    /// `items` or more.
+    pub fn choose_branch(&self, place: usize, items: usize) -> (Vec<NodeId>, usize) {
+        /// A click on a single picture takes in this many, since a branch is what it is for.
+        const LEAST_BRANCH: usize = 12;
+        let path = self.branches_at(place);
+        let is_enough =
+            |&node: &NodeId| self.items_in(self.span(node)).len() >= items.max(LEAST_BRANCH);
+        let depth = path.iter().rposition(is_enough).unwrap_or(0);
+        (path, depth)
+    }
+
     /// The places of a branch's items.
     pub fn span(&self, branch: NodeId) -> Range<usize> {
         self.tree.span(branch)

@@ -6,7 +6,7 @@ use super::review::Standing;
 use crate::learn::Predictions;
 use crate::project::{ItemId, LabelId, Labeling, Source};
 
-/// How many items stand how.
+/// Counts of the items, by the source of their label or else by their prediction.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tally {
     by_source: [usize; 4],

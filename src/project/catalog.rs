@@ -66,7 +66,7 @@ pub enum Outcome {
     },
 }
 
-/// A project's images, and the table of items of each collection over them. It only ever grows.
+/// A project's images, and the table of items of each collection over them. Images and items keep their numbers.
 #[derive(Debug, Clone, Default)]
 pub struct Catalog {
     images: Vec<Image>,

@@ -23,7 +23,7 @@ pub(super) struct Backups {
     /// From the pause before a copy until it has ended: how many entries it holds.
     copying: Option<usize>,
     /// How many entries the last download held. A page is not told whether one was saved.
-    pub downloaded: Option<usize>,
+    downloaded: Option<usize>,
 }
 
 impl Backups {
@@ -64,6 +64,12 @@ impl Session {
     /// their table explains.
     pub fn needs_full_backup(&self) -> bool {
         self.collections.len() > 1
+    }
+
+    pub(super) fn note_download(&mut self, entries: usize, is_backup: bool) {
+        if is_backup || !self.needs_full_backup() {
+            self.backups.downloaded = Some(entries);
+        }
     }
 
     pub(super) fn confirm_backup(&mut self) {

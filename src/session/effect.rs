@@ -17,7 +17,7 @@ pub enum Effect {
     /// Ends with `SummarySaved`.
     SaveSummary(Summary),
     /// A write that nothing depends on, so that its failure is not reported.
-    WriteCache(Batch),
+    WriteUnreported(Batch),
     /// Asks the browser not to evict the project.
     RequestPersistence,
     /// Ends with `Elapsed`.

@@ -37,9 +37,9 @@ pub enum Intent {
     /// Shows the items of this kind, or asks how to make them.
     Switch(ItemKind),
     Page(PageInput),
-    /// What came of a gesture in another view than Label.
+    /// What came of a gesture or an edit outside the Label view's page.
     React(Reaction),
-    /// A step as the project's log holds it: an edit of the label tree, or an offer that is taken.
+    /// A step as the project's log holds it, such as an offer that is taken.
     Record(Step),
     /// Like `Record`, for labels from a file.
     Import(Step),
@@ -69,8 +69,8 @@ pub enum Intent {
     DismissCutShort,
     Train,
     StopTraining,
-    /// Brings every collection's predictions up to date: see [`super::Collection::is_settled`].
-    PrepareExport,
+    /// Brings a collection's predictions up to date: see [`super::Collection::is_settled`].
+    PrepareExport(CollectionId),
     /// The last download has reached the person's disk.
     ConfirmBackup,
 }
@@ -122,9 +122,10 @@ pub enum Report {
     /// The person has chosen a folder for copies of the log, or the browser has recalled one.
     LogFolder(LogCopy),
     LogCopied(Result<()>),
-    /// A file with all the answers among this many entries was handed to the browser.
+    /// A backup, or else the JSON export, was handed to the browser when the log had so many entries.
     Downloaded {
         entries: usize,
+        is_backup: bool,
     },
     /// The last drop's folders, if they can be read again.
     FoldersFound(Option<FilesId>),

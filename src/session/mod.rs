@@ -119,7 +119,7 @@ impl Session {
 
     /// The project's own log, of which each collection has a view.
     pub fn log(&self) -> &Ledger {
-        self.collections[0].ledger()
+        self.whole_images().ledger()
     }
 
     /// The collections that are in force.
@@ -134,7 +134,7 @@ impl Session {
 
     /// The collection that the person is working on.
     pub fn shown(&self) -> &Collection {
-        self.of_kind(self.summary.shown).unwrap_or(&self.collections[0])
+        &self.collections[self.shown_index()]
     }
 
     /// The features that a collection's groups are made from.
@@ -173,7 +173,8 @@ impl Session {
             Intent::StartSpotCheck => self.shown_mut().start_spot_check(),
             Intent::StopSpotCheck => self.shown_mut().stop_spot_check(),
             Intent::WatchAccuracy(id, is_watched) => self.update(id, |it, _| it.watch(is_watched)),
-            Intent::Rename(name) => self.edit_summary().name = name,
+            Intent::Rename(name) if name.trim().is_empty() => {}
+            Intent::Rename(name) => self.edit_summary().name = name.trim().to_owned(),
             Intent::SetStrategy(strategy) => {
                 self.edit_summary().strategy = strategy;
                 self.shown_mut().start_afresh();
@@ -187,7 +188,8 @@ impl Session {
             Intent::DismissCutShort => self.edit_summary().reading = false,
             Intent::Train => self.train(),
             Intent::StopTraining => self.stop_training(),
-            Intent::PrepareExport => self.prepare_export(),
+            Intent::PrepareExport(id) if self.collection(id).has_current_predictions() => {}
+            Intent::PrepareExport(id) => self.wake(id),
             Intent::ConfirmBackup => self.confirm_backup(),
         }
     }
@@ -200,7 +202,7 @@ impl Session {
             Report::Elapsed(Timer::CopyLog) => self.copy_log(),
             Report::LogFolder(folder) => self.backups.use_folder(folder),
             Report::LogCopied(outcome) => self.log_copied(outcome),
-            Report::Downloaded { entries } => self.backups.downloaded = Some(entries),
+            Report::Downloaded { entries, is_backup } => self.note_download(entries, is_backup),
             Report::FoldersFound(files) => self.folders_found(files),
             Report::Progress(progress) => self.note_progress(progress),
             Report::Arrived(arrival) => self.add_arrival(arrival),
@@ -231,6 +233,9 @@ impl Session {
             let settings = self.settings(self.collections[index].id());
             self.collections[index].advance(settings, &mut self.effects);
         }
+        if self.shown_mut().take_new_spot_report() {
+            self.effects.push(Effect::Prompt(Prompt::SpotReport));
+        }
     }
 
     /// Takes up the collection of this kind where it was left, or else the whole images.
@@ -240,19 +245,15 @@ impl Session {
         self.wake(id);
         self.work.is_catch_up_due = true;
         self.catch_up_if_due();
-        self.predict_new_images();
+        if id == CollectionId::Images {
+            self.predict_new_images();
+        }
     }
 
     /// Has the collection's predictions brought up to date, from its stored atlas if need be.
     fn wake(&mut self, id: CollectionId) {
         let features = self.features(id);
         self.update(id, |collection, effects| collection.wake(features, effects));
-    }
-
-    /// An export can hold collections that are not on screen.
-    fn prepare_export(&mut self) {
-        let stale = self.collections.iter().filter(|it| !it.has_current_predictions());
-        Vec::from_iter(stale.map(Collection::id)).into_iter().for_each(|id| self.wake(id));
     }
 
     /// Opens and closes collections, so that they are those which the log has in force.
@@ -305,9 +306,17 @@ impl Session {
         }
     }
 
+    fn whole_images(&self) -> &Collection {
+        &self.collections[0]
+    }
+
+    fn shown_index(&self) -> usize {
+        self.collections.iter().position(|it| it.id().kind() == self.summary.shown).unwrap_or(0)
+    }
+
     fn shown_mut(&mut self) -> &mut Collection {
-        let shown = self.collections.iter().position(|it| it.id().kind() == self.summary.shown);
-        &mut self.collections[shown.unwrap_or(0)]
+        let index = self.shown_index();
+        &mut self.collections[index]
     }
 
     fn tell(&mut self, text: impl Into<String>) {

@@ -93,7 +93,7 @@ impl Session {
             }
             Writing::Nothing if self.saving.is_summary_stale => {
                 self.saving.is_summary_stale = false;
-                let tally = self.collections[0].tally();
+                let tally = self.whole_images().tally();
                 let (images, labelled) = (tally.total() as u32, tally.labelled() as u32);
                 let summary = Summary { images, labelled, ..self.summary.clone() };
                 (Writing::Summary, Effect::SaveSummary(summary))

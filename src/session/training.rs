@@ -68,14 +68,17 @@ impl Session {
 
     /// Whether there is anything to tell apart, and no long job is in the way.
     pub fn can_train(&self) -> bool {
-        self.collections[0].tally().by_label.len() >= 2 && self.work().is_none()
+        self.whole_images().tally().by_label.len() >= 2 && self.work().is_none()
     }
 
     pub(super) fn train(&mut self) {
+        if !self.can_train() {
+            return;
+        }
         let labeling = self.log().labeling();
         let example = |item| Some((item, labeling.get(item)?));
         let examples = training_sample(labeling).into_iter().filter_map(example).collect();
-        let labels = self.collections[0].tally().by_label.keys().copied().collect();
+        let labels = self.whole_images().tally().by_label.keys().copied().collect();
         self.stop_training();
         self.start_training(TrainingTask::Fit { examples, labels });
     }
@@ -88,9 +91,10 @@ impl Session {
 
     /// Has the ensemble go on to the images that it has not predicted yet.
     pub(super) fn predict_new_images(&mut self) {
-        let Some(ensemble) = self.collections[0].trained(Classifier::Ensemble) else { return };
+        let Some(ensemble) = self.whole_images().trained(Classifier::Ensemble) else { return };
         let images = ensemble.predictions.len()..self.catalog.len();
-        if self.training.is_none() && !images.is_empty() {
+        // During a drop it would start over for every few images, so it waits for the end.
+        if self.training.is_none() && !images.is_empty() && !self.is_reading() {
             let except = ensemble.card.held_out.iter().map(|&(item, _)| item).collect();
             self.start_training(TrainingTask::Predict { images, except });
         }

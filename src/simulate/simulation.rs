@@ -140,7 +140,7 @@ impl<'a> Simulation<'a> {
             CollectionTask::LoadPictures { items, .. } => CollectionReport::PicturesLoaded(items),
             CollectionTask::CrossValidate(purpose, items) => {
                 let held_out = guide?.cross_validate(&items, log);
-                CollectionReport::CrossValidated(purpose, Ok((held_out, guide?.originals())))
+                CollectionReport::CrossValidated(purpose, Ok((held_out, guide?.first_copies())))
             }
         };
         Some(Report::Collection(id, report))

@@ -136,9 +136,7 @@ impl<S: Store> Library<S> {
 
     /// Lists a project, or brings its entry up to date.
     pub async fn save(&self, summary: &Summary) -> Result<()> {
-        let mut batch = Batch::default();
-        batch.put(&summaries(), summary.id.0, &Encoded::new(summary));
-        self.0.write(batch).await
+        self.0.write(Batch::putting(&summaries(), summary.id.0, &Encoded::new(summary))).await
     }
 
     /// Notes a database that no listed project owns: one that is being restored, or was given up.

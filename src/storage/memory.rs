@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Batch, SeriesId, Store, Write};
 use crate::fault::{Fault, Result};
 
-/// A [`Store`] for native code. A clone is the disk as a crash at that moment would leave it.
+/// A [`Store`] for tests. A clone is the disk as a crash at that moment would leave it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct MemoryStore {
     series: RefCell<BTreeMap<SeriesId, BTreeMap<u32, Vec<u8>>>>,

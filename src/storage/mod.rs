@@ -8,6 +8,7 @@ pub mod backup;
 pub mod features;
 pub mod library;
 pub mod log_copy;
+#[cfg(test)]
 mod memory;
 mod migration;
 pub mod project;
@@ -18,6 +19,7 @@ mod store;
 mod tests;
 mod version_1;
 
+#[cfg(test)]
 pub use memory::MemoryStore;
 pub use migration::{migrate, not_updated};
 pub use record::{Encoded, PREVIEW_SIDE, Preview, Record, StoredError, Versioned};

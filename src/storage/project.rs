@@ -65,7 +65,7 @@ pub async fn is_empty(store: &impl Store) -> Result<bool> {
         && series::log().get(store, 0).await?.is_none())
 }
 
-/// What a file turned out to be.
+/// What a worker has made of an image file.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Reading {
     Described {

@@ -1,6 +1,7 @@
 //! Every series of a project's database: where it lies, what it holds, and in which version.
 //!
-//! Arrivals, the log, previews, masks and items are the project. The rest can be made again.
+//! Arrivals, the log, previews, masks, items and imported features are the project. The rest can be
+//! made again.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -190,6 +191,13 @@ impl<T: Record> Series<T> {
 }
 
 impl Batch {
+    /// A batch of one record.
+    pub fn putting<T: Record>(series: &Series<T>, number: u32, record: &T) -> Self {
+        let mut batch = Self::default();
+        batch.put(series, number, record);
+        batch
+    }
+
     /// Adds or replaces a record.
     pub fn put<T: Record>(&mut self, series: &Series<T>, number: u32, record: &T) {
         self.0.push((series.id.clone(), Write::Put(number, record.encode())));

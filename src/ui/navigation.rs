@@ -7,7 +7,7 @@ use crate::browser::incoming::Found;
 use crate::interact::View;
 use crate::present::listing::ReviewOrder;
 use crate::present::review::Filter;
-use crate::project::{ImageId, ItemId, LabelId};
+use crate::project::{ImageId, ItemId, ItemKind, LabelId};
 
 /// It outlives each view, so that a view is found as it was left.
 #[derive(Clone, Copy)]
@@ -77,6 +77,14 @@ impl Navigation {
 
     pub fn open(self, dialog: Dialog) {
         self.dialog.set(Some(dialog));
+    }
+
+    /// Opens the dialog that makes items of this kind.
+    pub fn make_items(self, kind: ItemKind) {
+        self.open(match kind {
+            ItemKind::Image => Dialog::Add,
+            ItemKind::Region => Dialog::Cut,
+        });
     }
 
     pub fn close(self) {

@@ -152,13 +152,12 @@ impl Opener {
 
     fn hear(self, output: Output) {
         let Screen::Project(session, navigation) = self.screen.get_untracked() else { return };
+        if session.host().session().shown().id() != session.id {
+            self.show(session.host());
+            return self.hear(output);
+        }
         match output {
-            Output::Changed => {
-                self.session_changed.notify();
-                if session.host().session().shown().id() != session.id {
-                    self.show(session.host());
-                }
-            }
+            Output::Changed => self.session_changed.notify(),
             Output::Notice(Notice { text, offer: Some(Offer { name, step }), .. }) => self
                 .toasts
                 .offer(text, name, move || _ = session.send(Intent::Record(step.clone()))),
@@ -166,7 +165,7 @@ impl Opener {
             Output::Notice(Notice { text, .. }) => self.toasts.tell(text),
             Output::WithdrawOffer => self.toasts.withdraw_offer(),
             Output::Prompt(Prompt::SpotReport) => navigation.open(Dialog::SpotReport),
-            Output::Prompt(Prompt::MakeItems(_)) => navigation.open(Dialog::Cut),
+            Output::Prompt(Prompt::MakeItems(kind)) => navigation.make_items(kind),
         }
     }
 }

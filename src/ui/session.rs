@@ -174,7 +174,7 @@ impl SessionHandle {
     ) -> Result<(), LabelError> {
         let mut edit = self.ledger.read_untracked().edit();
         build(&mut edit)?;
-        self.send(Intent::Record(self.id.wrap(edit.finish())));
+        self.send(Intent::React(Reaction { step: Some(edit.finish()), ..Reaction::default() }));
         Ok(())
     }
 

@@ -1,4 +1,5 @@
-//! The table of networks. A new one needs a row here and an arm in [`super::Extractor`].
+//! The table of networks. A new one needs a row and a place in the lists here, and an arm
+//! in [`super::Extractor`].
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +33,7 @@ pub struct NetworkTraits {
 }
 
 impl Network {
-    /// For whole images, the default first.
+    /// For whole images, which every network can describe, the default first.
     const FOR_IMAGES: [Self; 3] = [Self::MobileNet, Self::Dinov2, Self::Gist];
     /// For parts of images, the default first.
     const FOR_PARTS: [Self; 2] = [Self::Dinov2, Self::MobileNet];

@@ -77,17 +77,17 @@ impl Job for PlanAhead {
     }
 }
 
-/// [`Guide::originals`].
+/// [`Guide::first_copies`].
 #[derive(Serialize, Deserialize)]
-pub struct FindOriginals;
+pub struct FindFirstCopies;
 
-impl Job for FindOriginals {
-    const NAME: &str = "find originals";
+impl Job for FindFirstCopies {
+    const NAME: &str = "find first copies";
     type Role = GuideWorker;
     type Output = Parcel<Vec<ItemId>>;
 
     async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
-        Ok(Parcel::new(&worker.guide.originals()))
+        Ok(Parcel::new(&worker.guide.first_copies()))
     }
 }
 

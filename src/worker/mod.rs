@@ -63,7 +63,7 @@ pub fn serve() {
             ensemble::Explain,
             guidance::Learn,
             guidance::PlanAhead,
-            guidance::FindOriginals,
+            guidance::FindFirstCopies,
             guidance::HoldOut,
             guidance::AskAbout,
             guidance::FindSimilar,

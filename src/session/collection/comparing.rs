@@ -23,7 +23,7 @@ struct Tested {
 pub(super) struct Comparing {
     is_watched: bool,
     running: Option<Tested>,
-    /// How many have been made.
+    /// How many comparisons have ended.
     count: usize,
     /// With no comparison if it failed, so that it is not tried again until something changes.
     last: Option<(Tested, Option<Comparison>)>,
@@ -132,8 +132,8 @@ impl Collection {
     pub(super) fn compared(&mut self, outcome: Result<(HeldOut, Vec<ItemId>)>) {
         let Some(tested) = self.comparing.running.take() else { return };
         let best = self.best_classifier();
-        let comparison = outcome.ok().map(|(quick, originals)| {
-            Comparison::new(quick, &self.trained, &originals, self.ledger.labeling())
+        let comparison = outcome.ok().map(|(quick, first_copies)| {
+            Comparison::new(quick, &self.trained, &first_copies, self.ledger.labeling())
         });
         self.comparing.last = Some((tested, comparison));
         self.comparing.count += 1;

@@ -91,7 +91,7 @@ impl Collection {
         &self.predictions
     }
 
-    /// How many items stand how.
+    /// Counts of the items, by the source of their label or else by their prediction.
     pub fn tally(&self) -> &Tally {
         let count = || Tally::new(self.item_count, self.ledger.labeling(), &self.predictions);
         self.tally.get_or_init(count)

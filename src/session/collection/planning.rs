@@ -24,7 +24,7 @@ pub enum Replace {
 struct Basis {
     strategy: Strategy,
     entries: usize,
-    atlas: usize,
+    atlas_generation: usize,
 }
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub(super) struct Planning {
     /// How many items the guide's atlas covers. With none there is no guide.
     grouped: usize,
     /// How many atlases the guide has had.
-    atlas: usize,
+    atlas_generation: usize,
     is_reopening: bool,
     /// Set from a new atlas until its first plan is queued.
     first_plan: Option<Replace>,
@@ -56,7 +56,7 @@ impl Collection {
     /// Changes with each new atlas, and again with its first predictions. A view that is in the
     /// order of either starts over then.
     pub fn grouping_version(&self) -> usize {
-        2 * self.planning.atlas + usize::from(self.planning.predicted_at.is_some())
+        2 * self.planning.atlas_generation + usize::from(self.planning.predicted_at.is_some())
     }
 
     /// Changes whenever [`Self::predictions`] do.
@@ -93,7 +93,7 @@ impl Collection {
     }
 
     pub(super) fn atlas_number(&self) -> usize {
-        self.planning.atlas
+        self.planning.atlas_generation
     }
 
     pub(super) fn is_planning(&self) -> bool {
@@ -123,7 +123,7 @@ impl Collection {
 
     pub(in crate::session) fn adopt_atlas(&mut self, covered: usize, replace: Replace) {
         let planning = &mut self.planning;
-        (planning.grouped, planning.atlas) = (covered, planning.atlas + 1);
+        (planning.grouped, planning.atlas_generation) = (covered, planning.atlas_generation + 1);
         (planning.first_plan, planning.waiting, planning.predicted_at) =
             (Some(replace), None, None);
         self.replan();
@@ -138,14 +138,19 @@ impl Collection {
         let staying = self.queue.page().filter(|page| page.is_pinned() || !self.replaces_page());
         let on_screen = staying.map(Page::question).cloned();
         let (strategy, entries) = (settings.strategy, self.ledger.entries().len());
-        self.planning.asked = Some(Basis { strategy, entries, atlas: self.planning.atlas });
+        self.planning.asked =
+            Some(Basis { strategy, entries, atlas_generation: self.planning.atlas_generation });
         self.planning.is_wanted = false;
         Some(CollectionTask::Plan(PlanRequest { strategy, on_screen }))
     }
 
     pub(super) fn planned(&mut self, plan: Result<Plan>) {
         // A new atlas has asked for a plan of its own.
-        let asked = self.planning.asked.take().filter(|asked| asked.atlas == self.planning.atlas);
+        let asked = self
+            .planning
+            .asked
+            .take()
+            .filter(|asked| asked.atlas_generation == self.planning.atlas_generation);
         let Some(asked) = asked else { return };
         match plan {
             Ok(Plan { questions, predictions }) => {
@@ -191,9 +196,8 @@ impl Collection {
 
         let planned =
             PlannedQuestions { strategy: asked.strategy, questions: self.queue.planned() };
-        let mut batch = Batch::default();
-        batch.put(&series::planned_questions(settings.features), 0, &planned);
-        effects.push(Effect::WriteCache(batch));
+        let batch = Batch::putting(&series::planned_questions(settings.features), 0, &planned);
+        effects.push(Effect::WriteUnreported(batch));
     }
 
     fn replaces_page(&self) -> bool {

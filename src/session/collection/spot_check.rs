@@ -4,13 +4,15 @@ use super::Collection;
 use crate::fault::Result;
 use crate::guide::{SpotCheck, SpotReport};
 use crate::learn::classifiers::HeldOut;
-use crate::session::{CollectionTask, Effect, Notice, Prompt, Validation};
+use crate::session::{CollectionTask, Effect, Notice, Validation};
 use crate::storage::{Batch, series};
 
 #[derive(Default)]
 pub(super) struct SpotChecking {
     /// The last one, however old.
     report: Option<SpotReport>,
+    /// Whether the person has yet to be shown it.
+    is_new: bool,
     /// A check whose pages are all answered, until its report is made.
     answered: Option<SpotCheck>,
     /// The length of the log for which its sample is being held out.
@@ -45,7 +47,19 @@ impl Collection {
         self.spot_check.answered.is_some()
     }
 
+    /// Whether there are predictions to check, and no check is under way.
+    pub fn can_start_spot_check(&self) -> bool {
+        !self.predictions.doubt.is_empty() && self.spot_check_pages() == 0
+    }
+
+    pub(in crate::session) fn take_new_spot_report(&mut self) -> bool {
+        std::mem::take(&mut self.spot_check.is_new)
+    }
+
     pub(in crate::session) fn start_spot_check(&mut self) {
+        if !self.can_start_spot_check() {
+            return;
+        }
         let check = SpotCheck::draw(self.item_count, &self.ledger, &self.predictions);
         self.queue.start_spot_check(check, &self.ledger);
         self.replan();
@@ -98,7 +112,7 @@ impl Collection {
         match check.report(self.item_count, &self.ledger, &self.predictions, &held_out) {
             Some(report) => {
                 self.keep_spot_report(report, effects);
-                effects.push(Effect::Prompt(Prompt::SpotReport));
+                self.spot_check.is_new = true;
             }
             None => effects.push(
                 Notice::plain("The spot check has no result, since no page of it was answered.")
@@ -108,9 +122,8 @@ impl Collection {
     }
 
     fn keep_spot_report(&mut self, report: SpotReport, effects: &mut Vec<Effect>) {
-        let mut batch = Batch::default();
-        batch.put(&series::spot_report(self.id), 0, &report);
-        effects.push(Effect::WriteCache(batch));
+        let batch = Batch::putting(&series::spot_report(self.id), 0, &report);
+        effects.push(Effect::WriteUnreported(batch));
         self.spot_check.report = Some(report);
     }
 }

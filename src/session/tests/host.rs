@@ -59,8 +59,8 @@ fn mask(layer: Layer) -> (Encoded<Segmentation>, u32) {
 }
 
 fn is_write(effect: &Effect) -> bool {
-    use Effect::{Group, RunStage, SaveLog, SaveSummary, WriteCache};
-    matches!(effect, SaveLog(_) | SaveSummary(_) | WriteCache(_) | RunStage(_) | Group(_))
+    use Effect::{Group, RunStage, SaveLog, SaveSummary, WriteUnreported};
+    matches!(effect, SaveLog(_) | SaveSummary(_) | WriteUnreported(_) | RunStage(_) | Group(_))
 }
 
 impl TestHost {
@@ -183,7 +183,7 @@ impl TestHost {
         Some(match effect {
             Effect::SaveLog(batch) => Report::LogSaved(store.write(batch).await),
             Effect::SaveSummary(summary) => Report::SummarySaved(self.disk.save(&summary).await),
-            Effect::WriteCache(batch) => return store.write(batch).await.ok().and(None),
+            Effect::WriteUnreported(batch) => return store.write(batch).await.ok().and(None),
             Effect::Wait(timer) => Report::Elapsed(timer),
             Effect::FindFolders => Report::FoldersFound(None),
             Effect::RunStage(stage) => match self.advance(stage).await.transpose() {
@@ -296,7 +296,7 @@ impl TestHost {
             ),
             CollectionTask::LoadPictures { items, .. } => CollectionReport::PicturesLoaded(items),
             CollectionTask::CrossValidate(purpose, items) => {
-                let tested = guide.map(|it| (it.cross_validate(&items, ledger), it.originals()));
+                let tested = guide.map(|it| (it.cross_validate(&items, ledger), it.first_copies()));
                 CollectionReport::CrossValidated(purpose, tested)
             }
         }

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 
 use super::host::TestHost;
 use crate::guide::Strategy;
-use crate::project::{Change, ItemId, ItemKind};
+use crate::project::{Change, CollectionId, ItemId, ItemKind};
 use crate::session::{FilePurpose, Guidance, Intent};
 use crate::storage::features::FeatureSource;
 use crate::vision::Network;
@@ -35,7 +35,7 @@ fn act(host: &mut TestHost, random: &mut Pcg32) {
         35 => Intent::StartSpotCheck,
         36 => Intent::SetStrategy(Strategy::Guided),
         37 => Intent::WatchAccuracy(host.session.shown().id(), random.random()),
-        38 => Intent::PrepareExport,
+        38 => Intent::PrepareExport(CollectionId::Images),
         _ => {
             let mut edit = host.session.log().edit();
             edit.push(Change::Remove {

@@ -242,3 +242,45 @@ fn a_spot_checks_report_holds_until_the_next_change() {
     host.settle();
     assert!(host.session.shown().current_spot_report().is_none());
 }
+
+#[test]
+fn undoing_a_new_cut_takes_up_the_stored_atlas_of_the_old_one() {
+    let mut host = TestHost::with_images(30);
+    host.cut(3);
+    host.settle();
+    host.cut(6);
+    host.run_until(|host| host.session.log().layer().unwrap().regions_per_image == 6);
+    host.run_until(|host| !host.session.shown().is_reopening());
+    host.send(Intent::Undo);
+    host.run_until(|host| {
+        assert!(!host.pending.iter().any(|it| matches!(it, Effect::Group(it) if it.count == 90)));
+        host.pending.is_empty()
+    });
+    assert!(host.name("oak"));
+}
+
+#[test]
+fn a_switch_during_a_drop_leaves_neither_collection_behind() {
+    let mut host = TestHost::with_images(30);
+    host.cut(3);
+    host.settle();
+    host.send(Intent::Switch(ItemKind::Image));
+    host.drop_images(30..60);
+    host.send(Intent::Switch(ItemKind::Region));
+    host.settle();
+    assert!(host.session.log().collections().all(|id| !host.session.is_behind(id)));
+}
+
+#[test]
+fn each_collection_keeps_its_own_choice_of_features() {
+    let mut host = TestHost::with_images(30);
+    host.cut(3);
+    host.settle();
+    let dinov2 = FeatureSource::Network(Network::Dinov2);
+    for kind in ItemKind::ALL {
+        host.send(Intent::Switch(kind));
+        host.send(Intent::SetFeatures(dinov2));
+    }
+    host.settle();
+    assert!(host.session.log().collections().all(|id| host.session.features(id).source == dinov2));
+}

@@ -22,7 +22,7 @@ impl Session {
         let run = JobStep::Run;
         let steps = match purpose {
             FilePurpose::AddImages => {
-                vec![run(Stage::List(files)), JobStep::DescribeOwnFeatures, JobStep::Read(files)]
+                vec![run(Stage::List(files)), JobStep::DescribeEarlierImages, JobStep::Read(files)]
             }
             FilePurpose::LocateOriginals => {
                 vec![run(Stage::List(files)), run(Stage::Locate(files))]
@@ -33,26 +33,26 @@ impl Session {
         self.request(JobKind::Requested, Some(files), steps);
         if purpose == FilePurpose::AddImages {
             // Jobs of their own, so that what was read is grouped even if reading is stopped or fails.
-            self.queue_job(JobKind::Requested, None, vec![JobStep::CatchUp]);
-            self.queue_job(JobKind::Requested, None, vec![JobStep::AfterDrop]);
+            let shown = self.shown().id();
+            self.queue_job(JobKind::Requested, None, vec![JobStep::CatchUp(shown)]);
+            self.queue_job(JobKind::Requested, None, vec![JobStep::AfterDrop(shown)]);
         }
     }
 
     /// Every label stays, and so do the old features until the new ones are complete.
     pub(in crate::session) fn choose_features(&mut self, source: FeatureSource) {
-        self.drop_waiting_jobs(JobKind::Features);
+        let set = FeatureSet { collection: self.shown().id(), source };
+        let kind = JobKind::Features(set.collection);
+        self.drop_waiting_jobs(kind);
         let is_pending = |step: &JobStep| matches!(step, JobStep::UseFeatures(_));
         let first = self.work.jobs.front();
-        if first
-            .is_some_and(|job| job.kind == JobKind::Features && job.steps.iter().any(is_pending))
-        {
+        if first.is_some_and(|job| job.kind == kind && job.steps.iter().any(is_pending)) {
             self.stop_first_job();
         }
-        let set = FeatureSet { collection: self.shown().id(), source };
         if set != self.features(set.collection) {
             let group = JobStep::Group(set.collection, Replace::Always);
             let steps = vec![JobStep::Describe(set), JobStep::UseFeatures(set), group];
-            self.request(JobKind::Features, None, steps);
+            self.request(kind, None, steps);
         }
     }
 
@@ -65,7 +65,7 @@ impl Session {
     }
 
     pub(in crate::session) fn regroup(&mut self) {
-        self.request(JobKind::CatchUp, None, vec![JobStep::CatchUp]);
+        self.request(JobKind::CatchUp, None, vec![JobStep::CatchUp(self.shown().id())]);
     }
 
     /// Once a collection that has come on screen knows what its stored atlas covers, it goes on
@@ -91,9 +91,10 @@ impl Session {
         }
     }
 
-    fn catch_up_if_behind(&mut self) {
-        if self.is_behind(self.shown().id()) {
-            self.queue_job(JobKind::CatchUp, None, vec![JobStep::CatchUp]);
+    pub(super) fn catch_up_if_behind(&mut self) {
+        let shown = self.shown().id();
+        if self.is_behind(shown) {
+            self.queue_job(JobKind::CatchUp, None, vec![JobStep::CatchUp(shown)]);
         }
     }
 

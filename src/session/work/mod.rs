@@ -23,9 +23,9 @@ use crate::project::CollectionId;
 enum JobKind {
     /// One that the person asked for, and that stays when they stop an earlier one.
     Requested,
-    /// A change of features, which the next one calls off.
-    Features,
-    /// Grouping what is behind, which any stop calls off.
+    /// A change of features, which the collection's next one calls off.
+    Features(CollectionId),
+    /// Grouping what is behind, which any stop or fault calls off.
     CatchUp,
 }
 
@@ -41,6 +41,7 @@ enum Running {
     Stage(StageRun),
     Grouping(CollectionId, Replace),
     FirstPlan(CollectionId),
+    Reopening(CollectionId),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -58,7 +59,7 @@ struct StageRun {
 pub(super) struct WorkQueue {
     jobs: VecDeque<QueuedJob>,
     running: Option<Running>,
-    shown: Option<Work>,
+    progress: Option<Work>,
     /// Why a job stopped short.
     pub fault: Option<Fault>,
     early: EarlyGrouping,
@@ -72,7 +73,7 @@ pub(super) struct WorkQueue {
 impl Session {
     /// How far the first job has come, from the moment that one is queued until the last has ended.
     pub fn work(&self) -> Option<Work> {
-        self.work.shown
+        self.work.progress
     }
 
     /// Why a job stopped short, until the next is asked for.
@@ -97,6 +98,10 @@ impl Session {
         }
     }
 
+    pub(super) fn is_reading(&self) -> bool {
+        matches!(self.work.running, Some(Running::Stage(StageRun { stage: Stage::Read(..), .. })))
+    }
+
     pub(super) fn stop_work(&mut self) {
         self.work.is_catch_up_due = false;
         self.drop_waiting_jobs(JobKind::CatchUp);
@@ -107,7 +112,9 @@ impl Session {
     pub(super) fn stop_work_on(&mut self, id: CollectionId) {
         let concerned = match self.work.running {
             Some(Running::Stage(run)) => run.stage.collection(),
-            Some(Running::Grouping(id, _) | Running::FirstPlan(id)) => Some(id),
+            Some(Running::Grouping(id, _) | Running::FirstPlan(id) | Running::Reopening(id)) => {
+                Some(id)
+            }
             None => None,
         };
         if concerned == Some(id) {
@@ -121,6 +128,9 @@ impl Session {
                 Some(Running::FirstPlan(id)) if !self.collection(id).awaits_first_plan() => {
                     self.work.running = None;
                 }
+                Some(Running::Reopening(id)) if !self.collection(id).is_reopening() => {
+                    self.work.running = None;
+                }
                 Some(_) => return,
                 None => {}
             }
@@ -128,7 +138,7 @@ impl Session {
                 Some(Some(step)) => self.begin(step),
                 Some(None) => self.end_job(),
                 None => {
-                    self.work.shown = None;
+                    self.work.progress = None;
                     return;
                 }
             }
@@ -167,12 +177,13 @@ impl Session {
                 self.work.running = None;
                 self.effects.push(Effect::StopGrouping);
             }
-            Some(Running::FirstPlan(_)) | None => self.work.running = None,
+            Some(Running::FirstPlan(_) | Running::Reopening(_)) | None => self.work.running = None,
         }
     }
 
     fn fail_job(&mut self, fault: Fault) {
         self.abandon_job();
+        self.drop_waiting_jobs(JobKind::CatchUp);
         // A later fault is likely to follow from the first.
         self.work.fault.get_or_insert(fault);
     }

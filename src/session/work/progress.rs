@@ -49,7 +49,7 @@ impl Session {
             }
             (Progress::Counted { .. }, _) => return,
         };
-        self.work.shown = Some(work);
+        self.work.progress = Some(work);
     }
 
     pub(super) fn end_early_grouping(&mut self) {

@@ -16,11 +16,12 @@ use crate::vision::Network;
 pub(super) enum JobStep {
     Run(Stage),
     /// Features are stored in the order of the images, so those of earlier drops come first.
-    DescribeOwnFeatures,
+    DescribeEarlierImages,
     Read(FilesId),
-    AfterDrop,
-    /// Gives the collection on screen the items of any new images, and then groups it.
-    CatchUp,
+    /// With the collection that was on screen at the drop.
+    AfterDrop(CollectionId),
+    /// Gives the collection the items of any new images, and then groups it.
+    CatchUp(CollectionId),
     GroupIfNeeded(CollectionId),
     Describe(FeatureSet),
     UseFeatures(FeatureSet),
@@ -40,16 +41,20 @@ impl Session {
         let own_network = self.summary.network(CollectionId::Images.kind());
         match step {
             JobStep::Run(stage) => self.run(stage),
-            JobStep::DescribeOwnFeatures => {
+            JobStep::DescribeEarlierImages => {
                 self.do_next([JobStep::Describe(FeatureSet::of(CollectionId::Images, own_network))])
             }
             JobStep::Read(files) => {
                 self.edit_summary().reading = true;
                 self.run(Stage::Read(files, own_network));
             }
-            JobStep::AfterDrop => self.after_drop(),
-            JobStep::CatchUp => {
-                let id = self.shown().id();
+            JobStep::AfterDrop(id) => self.after_drop(id),
+            // Its stored atlas may make a grouping needless.
+            JobStep::CatchUp(id) if self.collection(id).is_reopening() => {
+                self.do_next([step]);
+                self.work.running = Some(Running::Reopening(id));
+            }
+            JobStep::CatchUp(id) if self.is_open(id) => {
                 self.do_next([JobStep::GroupIfNeeded(id)]);
                 if let CollectionId::Regions(layer) = id
                     && self.catalog.items(id).images_covered() < self.catalog.len()
@@ -70,7 +75,7 @@ impl Session {
                 let (features, count) = (self.features(id), self.catalog.items(id).len());
                 self.effects.push(Effect::Group(Grouping { features, count, is_early: false }));
                 self.work.running = Some(Running::Grouping(id, replace));
-                self.work.shown = Some(Work::Grouping { share: 0.0 });
+                self.work.progress = Some(Work::Grouping { share: 0.0 });
             }
             JobStep::NewLayer { regions_per_image, network } => {
                 let layer = Layer { number: self.log().next_layer_number(), regions_per_image };
@@ -90,7 +95,10 @@ impl Session {
             }
             JobStep::DiscardOldLayers => self.discard_old_layers(),
             JobStep::Tell(text) => self.tell(text),
-            JobStep::GroupIfNeeded(_) | JobStep::Describe(_) | JobStep::Group(..) => {}
+            JobStep::CatchUp(_)
+            | JobStep::GroupIfNeeded(_)
+            | JobStep::Describe(_)
+            | JobStep::Group(..) => {}
         }
     }
 
@@ -146,7 +154,7 @@ impl Session {
             Stage::Describe(..) | Stage::ImportFeatures(_) => Work::Grouping { share: 0.0 },
             _ => Work::Listing { found: 0 },
         };
-        self.work.shown.get_or_insert(first);
+        self.work.progress.get_or_insert(first);
         self.work.running = Some(Running::Stage(StageRun {
             stage,
             entries: self.log().entries().len(),
@@ -205,7 +213,10 @@ impl Session {
         }
     }
 
-    fn after_drop(&mut self) {
+    fn after_drop(&mut self, dropped_on: CollectionId) {
+        if self.shown().id() != dropped_on {
+            self.catch_up_if_behind();
+        }
         let added = self.catalog.len() - self.work.images_before;
         if self.work.images_before > 0 && added > 0 {
             self.tell(format!("Added {}.", count(added, "image")));
@@ -227,7 +238,7 @@ impl Session {
                 Some(place) if Some(place + 1) < in_force => discard_caches(layer),
                 Some(_) => continue,
             };
-            self.effects.push(Effect::WriteCache(batch));
+            self.effects.push(Effect::WriteUnreported(batch));
         }
     }
 

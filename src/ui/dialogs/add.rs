@@ -30,7 +30,7 @@ pub fn Add() -> impl IntoView {
             <section>
                 <h3>"Labels"</h3>
                 <p class="small">
-                    "From a CSV, or a Coppice JSON or log file. You see what will change before it does."
+                    "From a CSV or a Coppice JSON file, with a look at what will change, or from a Coppice log."
                 </p>
                 <div class="row">
                     <Picker pick=Pick::Files(".json,.csv,.tsv,.txt,.coppice-log") on_pick>

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use crate::guide::{Order, Strategy};
 use crate::session::Intent;
 use crate::storage::features::FeatureSource;
-use crate::ui::navigation::Dialog;
+
 use crate::ui::navigation::Navigation;
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Radio, Select};
@@ -23,12 +23,7 @@ const ORDERS: [(Order, &str); 3] = [
 #[component]
 pub fn Settings() -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
-    let rename = move |event| {
-        let name = event_target_value(&event).trim().to_owned();
-        if !name.is_empty() {
-            session.send(Intent::Rename(name));
-        }
-    };
+    let rename = move |event| _ = session.send(Intent::Rename(event_target_value(&event)));
     let old_name = session.read().summary().name.clone();
     let cancel_renaming = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
@@ -89,7 +84,7 @@ pub fn Settings() -> impl IntoView {
                 </p>
                 <div class="row" hidden=session.kind.remake_name.is_none()>
                     <button on:click=move |_| {
-                        navigation.open(Dialog::Cut)
+                        navigation.make_items(session.id.kind())
                     }>{session.kind.remake_name}</button>
                 </div>
             </section>

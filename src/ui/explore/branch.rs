@@ -21,9 +21,6 @@ use crate::worker::guidance::AskAbout;
 
 const LABELS_SHOWN: usize = 3;
 
-/// A click on a single image takes in at least this many, since a branch is what it is for.
-const LEAST_BRANCH: usize = 12;
-
 #[derive(Clone, Copy)]
 pub struct ChosenBranch {
     pub map: StoredValue<Arc<Map>>,
@@ -43,14 +40,9 @@ impl ChosenBranch {
         Self { map, chosen, span, is_opening: RwSignal::new(false) }
     }
 
-    /// Chooses the smallest branch around `place` that holds `images` or more.
+    /// See [`Map::choose_branch`].
     pub fn choose(self, place: usize, images: usize) {
-        let map = self.map.read_value();
-        let path = map.branches_at(place);
-        let depth = path
-            .iter()
-            .rposition(|&node| map.items_in(map.span(node)).len() >= images.max(LEAST_BRANCH));
-        self.chosen.set(Some((path, depth.unwrap_or(0))));
+        self.chosen.set(Some(self.map.read_value().choose_branch(place, images)));
     }
 
     pub fn clear(self) {

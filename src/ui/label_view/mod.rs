@@ -61,7 +61,7 @@ pub fn LabelView() -> impl IntoView {
         <div class="workspace">
             <LabelPanel on_pick=Callback::new(pick) current=proposal>
                 <button
-                    disabled=move || session.predictions.read().doubt.is_empty() || session.collection().spot_check_pages() != 0
+                    disabled=move || !session.collection().can_start_spot_check()
                     on:click=move |_| _ = session.send(Intent::StartSpotCheck)
                 >
                     "How good is it now?"

@@ -27,9 +27,7 @@ pub fn FinishLineButton() -> impl IntoView {
         if untrack(|| is_at(Milestone::Checked)) {
             return navigation.open(Dialog::SpotReport);
         }
-        if untrack(|| session.collection().spot_check_pages()) == 0 {
-            session.send(Intent::StartSpotCheck);
-        }
+        session.send(Intent::StartSpotCheck);
         navigation.view.set(View::Label);
     };
     let title = move || match is_at(Milestone::Checked) {

@@ -75,7 +75,7 @@ impl Segmentation {
         self.height
     }
 
-    /// Regions are numbered from zero up to this.
+    /// The number of regions.
     pub fn region_count(&self) -> u32 {
         self.region_count
     }

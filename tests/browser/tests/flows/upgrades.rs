@@ -16,7 +16,9 @@ struct Recording(PathBuf);
 
 impl Recording {
     fn of_version(version: u32) -> Self {
-        Self(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../stored/version-{version}")))
+        // Chromium refuses to drop a path with ".." in it.
+        let tests = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate is in tests");
+        Self(tests.join(format!("stored/version-{version}")))
     }
 
     /// Makes a project with some of everything that can be stored.
@@ -117,6 +119,7 @@ impl Recording {
         page.press("+")?;
         page.click_button("Why this label?")?;
         page.tab.wait_until("document.querySelector('.window')?.textContent === 'straight'")?;
+        page.press("Escape")?;
         page.finish()
     }
 }
