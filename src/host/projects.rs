@@ -76,9 +76,10 @@ pub async fn open(
     };
     spawn_local(sweep());
     let host = Host::open(library, summary, Box::new(output)).await?;
-    // Loading a large project and drawing it are each long enough for one task.
+    // Loading a large project, resuming it and drawing it are each long enough for one task.
     tab::yield_now().await;
     host.send(Intent::Resume);
+    tab::yield_now().await;
     spawn_local(log_folder::recall(host, false));
     Ok(host)
 }
