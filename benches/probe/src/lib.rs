@@ -7,7 +7,7 @@ mod contests;
 
 use coppice::cluster::{self, Dendrogram};
 use coppice::math::{self, LocalSearcher, Reduction};
-use coppice::vision::{self, Extractor, MobileNet, Network};
+use coppice::vision::{self, Extractor, MobileNet};
 use futures::executor::block_on;
 use ndarray::{Array2, ArrayView2};
 use wasm_bindgen::prelude::*;
@@ -146,7 +146,7 @@ impl Gist {
     #[wasm_bindgen(constructor)]
     #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
-        Self(Extractor::new(Network::Gist, &[]).expect("it reads no weights"))
+        Self(Extractor::new(vision::Network::Gist, &[]).expect("it reads no weights"))
     }
 
     pub fn describe(&mut self, picture: &Picture) -> Vec<f32> {
