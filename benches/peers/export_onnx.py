@@ -1,6 +1,6 @@
 """Writes a network for onnxruntime from its published weights.
 
-Usage: export_onnx.py mobilenet|dinov2|dinov2-int8 WEIGHTS OUTPUT
+Usage: export_onnx.py mobilenet|dinov2[-int8]|siglip[-int8] WEIGHTS OUTPUT
 
 The graphs have the input shape fixed and use onnxruntime's fused operators, which is its best case.
 """
@@ -45,6 +45,21 @@ class Graph:
         name = f"value{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, inputs, [name], **attributes))
         return name
+
+    def norm(self, x: str, name: str) -> str:
+        scaling = self.stored(name, "weight", "bias")
+        return self.add("LayerNormalization", x, *scaling, epsilon=1e-6)
+
+    def linear(self, x: str, name: str, gain: ArrayLike = 1) -> str:
+        gain = np.asarray(gain, np.float32)
+        x = self.add("MatMul", x, self.constant(self.weights[f"{name}.weight"].T * gain))
+        return self.add("Add", x, self.constant(self.weights[f"{name}.bias"] * gain))
+
+    def attention(self, x: str, parts: list[str], heads: int) -> str:
+        weights = np.hstack([self.weights[f"{part}.weight"].T for part in parts])
+        bias = np.hstack([self.weights[f"{part}.bias"] for part in parts])
+        inputs = x, self.constant(weights), self.constant(bias)
+        return self.add("Attention", *inputs, domain=FUSED, num_heads=heads)
 
     def model(self, output: str) -> onnx.ModelProto:
         graph = helper.make_graph(
@@ -92,14 +107,7 @@ def mobilenet(graph: Graph) -> str:
 
 def dinov2(graph: Graph) -> str:
     weights, constant = graph.weights, graph.constant
-
-    def norm(x: str, name: str) -> str:
-        scaling = graph.stored(name, "weight", "bias")
-        return graph.add("LayerNormalization", x, *scaling, epsilon=1e-6)
-
-    def linear(x: str, name: str, gain: ArrayLike) -> str:
-        x = graph.add("MatMul", x, constant(weights[f"{name}.weight"].T * gain))
-        return graph.add("Add", x, constant(weights[f"{name}.bias"] * gain))
+    norm, linear = graph.norm, graph.linear
 
     def tokens(grid: str) -> str:
         flat = graph.add("Reshape", grid, constant([1, 384, 256]))
@@ -117,26 +125,51 @@ def dinov2(graph: Graph) -> str:
 
     for block in (f"encoder.layer.{index}" for index in range(12)):
         parts = [f"{block}.attention.attention.{p}" for p in ["query", "key", "value"]]
-        attended = graph.add(
-            "Attention",
-            norm(x, f"{block}.norm1"),
-            constant(np.hstack([weights[f"{part}.weight"].T for part in parts])),
-            constant(np.hstack([weights[f"{part}.bias"] for part in parts])),
-            domain=FUSED,
-            num_heads=6,
-        )
+        attended = graph.attention(norm(x, f"{block}.norm1"), parts, 6)
         gains = [weights[f"{block}.layer_scale{half}.lambda1"] for half in (1, 2)]
         attended = linear(attended, f"{block}.attention.output.dense", gains[0])
         x = graph.add("Add", x, attended)
-        hidden = linear(norm(x, f"{block}.norm2"), f"{block}.mlp.fc1", np.float32(1))
+        hidden = linear(norm(x, f"{block}.norm2"), f"{block}.mlp.fc1")
         hidden = graph.add("Gelu", hidden, domain=FUSED)
         x = graph.add("Add", x, linear(hidden, f"{block}.mlp.fc2", gains[1]))
     return norm(x, "layernorm")
 
 
+def siglip(graph: Graph) -> str:
+    weights, constant = graph.weights, graph.constant
+    norm, linear = graph.norm, graph.linear
+
+    def with_perceptron(x: str, block: str, norm_name: str) -> str:
+        hidden = linear(norm(x, f"{block}.{norm_name}"), f"{block}.mlp.fc1")
+        hidden = graph.add("Gelu", hidden, domain=FUSED)
+        return graph.add("Add", x, linear(hidden, f"{block}.mlp.fc2"))
+
+    embeddings, head = "vision_model.embeddings", "vision_model.head"
+    filters = graph.stored(f"{embeddings}.patch_embedding", "weight", "bias")
+    x = graph.add("Conv", "x", *filters, strides=[16, 16])
+    x = graph.add("Reshape", x, constant([1, 768, 196]))
+    x = graph.add("Transpose", x, perm=[0, 2, 1])
+    x = graph.add("Add", x, *graph.stored(embeddings, "position_embedding.weight"))
+    for block in (f"vision_model.encoder.layers.{index}" for index in range(12)):
+        parts = [f"{block}.self_attn.{part}_proj" for part in "qkv"]
+        attended = graph.attention(norm(x, f"{block}.layer_norm1"), parts, 12)
+        x = graph.add("Add", x, linear(attended, f"{block}.self_attn.out_proj"))
+        x = with_perceptron(x, block, "layer_norm2")
+
+    for kind in ["weight", "bias"]:
+        thirds = np.split(weights[f"{head}.attention.in_proj_{kind}"], 3)
+        weights |= {f"{part}.{kind}": third for part, third in zip("qkv", thirds)}
+    x = norm(x, "vision_model.post_layernorm")
+    query = weights[f"{head}.probe"] @ weights["q.weight"].T + weights["q.bias"]
+    inputs = constant(query), linear(x, "k"), linear(x, "v")
+    x = graph.add("MultiHeadAttention", *inputs, domain=FUSED, num_heads=12)
+    return with_perceptron(linear(x, f"{head}.attention.out_proj"), head, "layernorm")
+
+
 def main(name: str, weights: str, output: str) -> None:
     graph = Graph(weights)
-    model = graph.model(mobilenet(graph) if name == "mobilenet" else dinov2(graph))
+    networks = {"mobilenet": mobilenet, "dinov2": dinov2, "siglip": siglip}
+    model = graph.model(networks[name.removesuffix("-int8")](graph))
     if name.endswith("-int8"):
         quantize_dynamic(
             model,

@@ -67,6 +67,8 @@ enum Name {
     Mobilenet,
     /// DINOv2 against onnxruntime-web, in f32 and int8
     Dinov2,
+    /// SigLIP's image tower against onnxruntime-web, in f32 and int8
+    Siglip,
     /// SLIC against scikit-image
     Slic,
     /// Camera JPEGs against `createImageBitmap`
@@ -111,6 +113,7 @@ impl Bench {
         match name {
             Name::Mobilenet => networks::mobilenet(self),
             Name::Dinov2 => networks::dinov2(self),
+            Name::Siglip => networks::siglip(self),
             Name::Slic => slic::run(self),
             Name::Photos => photos::run(self),
             Name::Pipeline => pipeline::run(self),

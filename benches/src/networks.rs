@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Result, ensure};
-use coppice::vision::{pack_dinov2, pack_mobilenet};
+use coppice::vision::{pack_dinov2, pack_mobilenet, pack_siglip};
 use ndarray::Array1;
 
 use crate::lab::{Lab, Visit};
@@ -14,6 +14,8 @@ use crate::{Bench, peers};
 const TURNS_PER_ROUND: u32 = 5;
 /// Our weights are rounded to `f16`, and the peer's are not.
 const F32_TOLERANCE: f32 = 0.03;
+/// SigLIP's are rounded to about six bits.
+const SIGLIP_TOLERANCE: f32 = 0.07;
 /// Rounding to eight bits moves the peer's own outputs a long way.
 const INT8_TOLERANCE: f32 = 0.5;
 
@@ -44,6 +46,24 @@ pub fn dinov2(bench: &Bench) -> Result<()> {
     let [ours, full, int8] = passes(bench, &visit, ["ours", "full", "int8"], 1)?;
     let figure = || Figure::time("DINOv2-S, 224 px, one thread", ours);
     bench.report.add(figure().against("onnxruntime-web", full).target(Target::Ratio(1.5)));
+    bench.report.add(figure().against("onnxruntime-web int8", int8).target(Target::Ratio(1.0)));
+    Ok(())
+}
+
+pub fn siglip(bench: &Bench) -> Result<()> {
+    let (lab, weights) = (Lab::new(bench)?, peers::setting("COPPICE_SIGLIP")?);
+    fs::write(lab.folder.join("weights"), pack_siglip(&fs::read(&weights)?)?)?;
+    peers::add_onnx_runtime(&lab.folder)?;
+    peers::add_model(&lab.folder, "siglip", &weights)?;
+    peers::add_model(&lab.folder, "siglip-int8", &weights)?;
+    let visit = lab.visit()?;
+    let output: Vec<f32> = visit.value("ours('load', 'Siglip')")?;
+    load_peer(&visit, "full", "siglip", &output, SIGLIP_TOLERANCE)?;
+    // The pooled output suffers more from the peer's rounding than DINOv2's tokens do.
+    load_peer(&visit, "int8", "siglip-int8", &output, 2.0 * INT8_TOLERANCE)?;
+    let [ours, full, int8] = passes(bench, &visit, ["ours", "full", "int8"], 1)?;
+    let figure = || Figure::time("SigLIP's image tower, 224 px, one thread", ours);
+    bench.report.add(figure().against("onnxruntime-web", full).target(Target::Ratio(2.0)));
     bench.report.add(figure().against("onnxruntime-web int8", int8).target(Target::Ratio(1.0)));
     Ok(())
 }

@@ -2,19 +2,24 @@
 
 use std::collections::HashMap;
 
-use js_sys::{Array, JSON, Uint8Array, WebAssembly};
+use js_sys::{Array, JSON, Promise, Uint8Array, WebAssembly};
 use serde::Deserialize;
 use tokio::sync::OnceCell;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Url};
 
 use super::bindings::DecompressionStream;
-use super::link::{Link, Parcel, Program};
+use super::link::{Link, Program, SharedBlob};
 use super::{blob, tab};
 use crate::fault::{Fault, Result};
 use crate::project::ItemKind;
 use crate::vision::Network;
+
+/// The names in the manifest of what goes with SigLIP's image tower.
+pub const TEXT_TOWER: &str = "siglip-text";
+/// See [`TEXT_TOWER`].
+pub const VOCABULARY: &str = "vocabulary";
 
 /// Follows wasm-bindgen's script in a worker. The first message is the compiled module, whose
 /// `main` then takes over the messages. A trap inside a promise must surface as an `error` event.
@@ -32,8 +37,11 @@ struct Manifest {
     worker: Binary,
     worker_relaxed: Binary,
     decoder: Binary,
+    words: Binary,
     /// Each network that the build had, in parts, since some hosts take no large file.
     weights: HashMap<String, Vec<String>>,
+    /// The bytes in each of those parts.
+    sizes: HashMap<String, usize>,
 }
 
 #[derive(Deserialize)]
@@ -60,7 +68,7 @@ impl Assets {
 
     /// Whether this build has the network's weights.
     pub fn offers(&self, network: Network) -> bool {
-        self.weight_files(network).is_some()
+        network.traits().weights.is_none_or(|name| self.manifest.weights.contains_key(name))
     }
 
     /// Those that can describe items of this kind, with the default first.
@@ -69,27 +77,28 @@ impl Assets {
         suitable.iter().copied().filter(|&network| self.offers(network)).collect()
     }
 
-    /// Fetches them.
-    pub async fn weights(&self, network: Network) -> Result<Parcel<[u8]>> {
+    /// Fetches the weights that have this name in the manifest. No name is no weights.
+    pub async fn weights(&self, name: Option<&str>) -> Result<SharedBlob> {
         let missing =
             || Fault::new("This copy of Coppice was built without that network's weights.");
+        let urls = name.map(|name| self.manifest.weights.get(name).ok_or_else(missing));
         // One at a time, since Firefox ends a service worker that has had no request for a minute.
-        let mut parts = Vec::new();
-        for url in self.weight_files(network).ok_or_else(missing)? {
-            parts.push(fetch_compressed(url).await?);
+        let parts = Array::new();
+        for url in urls.transpose()?.into_iter().flatten() {
+            parts.push(&loaded(decompress(url).await?.blob()?).await?);
         }
-        let whole = Uint8Array::new_with_length(parts.iter().map(Uint8Array::length).sum());
-        let mut offset = 0;
-        for part in parts {
-            whole.set(&part, offset);
-            offset += part.length();
-        }
-        Ok(Parcel::from_bytes(whole))
+        Ok(SharedBlob(blob::join(&parts, "")?))
     }
 
-    fn weight_files(&self, network: Network) -> Option<&[String]> {
-        let Some(name) = network.traits().weights else { return Some(&[]) };
-        self.manifest.weights.get(name).map(Vec::as_slice)
+    /// Every file of the closer look with its size, if this build has them. The worker's two are
+    /// small beside the rest, and count as nothing.
+    pub fn closer_look_files(&self) -> Option<Vec<(&str, usize)>> {
+        let Manifest { weights, sizes, words, .. } = &self.manifest;
+        let mut urls = vec![&words.script, &words.wasm];
+        for name in [VOCABULARY, Network::Siglip.traits().weights?, TEXT_TOWER] {
+            urls.extend(weights.get(name)?);
+        }
+        Some(urls.into_iter().map(|url| (&**url, sizes.get(url).copied().unwrap_or(0))).collect())
     }
 
     /// The fastest build of the worker that this browser can run.
@@ -110,10 +119,27 @@ impl Assets {
     pub async fn start_decoder(&self) -> Result<Link> {
         Link::start(self.decoder.get_or_try_init(|| compile(&self.manifest.decoder)).await?)
     }
+
+    /// Starts a worker that can hold the text tower.
+    pub async fn start_words_worker(&self) -> Result<Link> {
+        Link::start(&compile(&self.manifest.words).await?)
+    }
+}
+
+/// Whether the service worker keeps this file, so that it needs no download.
+pub async fn is_kept(url: &str) -> bool {
+    let Ok(caches) = tab::window().caches() else { return false };
+    JsFuture::from(caches.match_with_str(url)).await.is_ok_and(|found| !found.is_undefined())
+}
+
+/// Fetches a file only to have it kept.
+pub async fn download(url: &str) -> Result<()> {
+    loaded(fetch(url).await?.blob()?).await.map(drop)
 }
 
 async fn compile(binary: &Binary) -> Result<Program> {
-    let (script, wasm) = futures::try_join!(fetch(&binary.script), fetch_compressed(&binary.wasm))?;
+    let (script, wasm) = futures::try_join!(fetch(&binary.script), decompress(&binary.wasm))?;
+    let wasm = loaded(wasm.array_buffer()?).await?;
     let script = JsFuture::from(script.text()?).await?;
     let module = JsFuture::from(WebAssembly::compile(&wasm)).await?.unchecked_into();
     let script = blob::join(&Array::of2(&script, &WORKER_SHIM.into()), "text/javascript")?;
@@ -126,12 +152,15 @@ async fn fetch(url: &str) -> Result<Response> {
     response.map(Response::unchecked_from_js).filter(Response::ok).ok_or_else(not_loaded)
 }
 
-async fn fetch_compressed(url: &str) -> Result<Uint8Array> {
+async fn decompress(url: &str) -> Result<Response> {
     let compressed = fetch(url).await?.body().ok_or_else(not_loaded)?;
     let plain = compressed.pipe_through(DecompressionStream::new("gzip").unchecked_ref());
-    let bytes =
-        JsFuture::from(Response::new_with_opt_readable_stream(Some(&plain))?.array_buffer()?);
-    Ok(Uint8Array::new(&bytes.await.map_err(|_| not_loaded())?))
+    Ok(Response::new_with_opt_readable_stream(Some(&plain))?)
+}
+
+/// A response's body, which fails if it was cut short.
+async fn loaded(body: Promise) -> Result<JsValue> {
+    JsFuture::from(body).await.map_err(|_| not_loaded())
 }
 
 fn not_loaded() -> Fault {

@@ -29,7 +29,15 @@ impl<R: 'static> Pool<R> {
     where
         F: Future<Output = Result<Link<R>>> + 'static,
     {
-        let places = Vec::from_iter((0..tab::worker_count()).map(|_| Mutex::default()));
+        Self::of_size(tab::worker_count(), start)
+    }
+
+    /// With at most `size` workers.
+    pub fn of_size<F>(size: usize, start: impl Fn() -> F + 'static) -> Rc<Self>
+    where
+        F: Future<Output = Result<Link<R>>> + 'static,
+    {
+        let places = Vec::from_iter((0..size).map(|_| Mutex::default()));
         let start = Box::new(move || start().boxed_local());
         Rc::new(Self { free: Semaphore::new(places.len()), places, start })
     }

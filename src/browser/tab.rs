@@ -108,3 +108,15 @@ pub fn download(name: &str, content: &Blob) -> Result<()> {
     Timeout::new(TIME_TO_START_MS, move || drop(Url::revoke_object_url(&url))).forget();
     Ok(())
 }
+
+/// What [`remember`] stored in this browser.
+pub fn recall(key: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(key).ok()?
+}
+
+/// Stores a small fact about this machine, unless the browser refuses.
+pub fn remember(key: &str, value: &str) {
+    if let Ok(Some(storage)) = window().local_storage() {
+        drop(storage.set_item(key, value));
+    }
+}

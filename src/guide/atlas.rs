@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use super::{Question, Reason};
+use super::{CloserView, Question, Reason};
 use crate::cluster::{Dendrogram, structural_change, ward};
 use crate::math::{Neighbours, Searcher, add_scaled, dot};
 use crate::project::ItemId;
@@ -18,6 +18,16 @@ pub struct Atlas {
     tree: Dendrogram,
     /// The structural change of each node of the tree.
     change: Vec<f32>,
+    closer_view: Option<CloserView>,
+}
+
+/// What an atlas was made of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    /// The first so many.
+    pub items: usize,
+    /// How many of SigLIP's rows.
+    pub closer_rows: usize,
 }
 
 impl Atlas {
@@ -36,7 +46,21 @@ impl Atlas {
         let neighbours = neighbours.shortened(NEIGHBOURS);
         let change = structural_change(embedding.view(), &tree);
         progress(1.0);
-        Self { embedding, neighbours, tree, change }
+        Self { embedding, neighbours, tree, change, closer_view: None }
+    }
+
+    /// For an embedding that [`super::CloserViewBuilder`] has widened.
+    pub fn with_closer_view(self, closer_view: Option<CloserView>) -> Self {
+        Self { closer_view, ..self }
+    }
+
+    /// What it was made of.
+    pub fn extent(&self) -> Extent {
+        Extent { items: self.len(), closer_rows: self.closer_view().map_or(0, |view| view.rows) }
+    }
+
+    pub(super) fn closer_view(&self) -> Option<&CloserView> {
+        self.closer_view.as_ref()
     }
 
     /// How many items it covers.
@@ -81,6 +105,11 @@ impl Atlas {
 
     /// A fair sample of the members, from typical ones to outliers. All strategies use this.
     pub fn question(&self, members: impl IntoIterator<Item = ItemId>, reason: Reason) -> Question {
+        Question::sampling(&self.by_typicality(members), reason)
+    }
+
+    /// The members, from the one most like all of them to the one least so.
+    pub(super) fn by_typicality(&self, members: impl IntoIterator<Item = ItemId>) -> Vec<ItemId> {
         let mut members: Vec<(f32, ItemId)> =
             members.into_iter().map(|item| (f32::MIN, item)).collect();
         let mut centre = vec![0.0; self.embedding.ncols()];
@@ -91,6 +120,6 @@ impl Atlas {
             *likeness = dot(&centre, self.row(*item));
         }
         members.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        Question::sampling(&members.iter().map(|member| member.1).collect::<Vec<_>>(), reason)
+        members.into_iter().map(|member| member.1).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! What to ask next: the guided strategy, HCGL and the spot check.
 
 mod atlas;
+mod closer_view;
 mod guided;
 mod hcgl;
 mod history;
@@ -20,7 +21,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use atlas::Atlas;
+pub use atlas::{Atlas, Extent};
+pub use closer_view::{CloserView, CloserViewBuilder};
 pub use hcgl::hcgl_questions;
 pub(crate) use question::most_common;
 pub use question::{MAX_TILES, Question, Reason, Tile};
@@ -28,7 +30,7 @@ pub use question::{MAX_TILES, Question, Reason, Tile};
 pub use spot_check::{LabelReport, NextStep, SpotCheck, SpotReport};
 pub use strategy::{Order, Strategy};
 
-use crate::learn::{Beliefs, Predictions, held_out};
+use crate::learn::{Beliefs, Meaning, Predictions, PromptAxis, Space, View, held_out};
 use crate::project::{ItemId, ItemSet, LabelId, Ledger};
 
 /// Enough that a fast person does not run out while the next plan is made.
@@ -42,11 +44,13 @@ pub struct Plan {
     pub predictions: Predictions,
 }
 
-/// Plans questions. A plan depends on the atlas and the log alone.
+/// Plans questions. A plan depends on the atlas, the meanings and the log alone.
 pub struct Guide {
     atlas: Atlas,
     branches: guided::Branches,
     unusualness: Vec<f32>,
+    /// By prompt.
+    axes: BTreeMap<String, PromptAxis>,
 }
 
 impl Guide {
@@ -55,8 +59,44 @@ impl Guide {
         Self {
             branches: guided::Branches::new(&atlas),
             unusualness: likeness::unusualness(&atlas),
+            axes: BTreeMap::new(),
             atlas,
         }
+    }
+
+    /// Lets the labels that have these prompts be predicted by name, if SigLIP has seen any item.
+    pub fn add_meanings(&mut self, meanings: &[Meaning]) {
+        if let Some(view) = self.atlas.closer_view() {
+            self.axes
+                .extend(meanings.iter().map(|it| (it.prompt.clone(), view.axis(&it.features))));
+        }
+    }
+
+    fn space(&self) -> Space<'_> {
+        let points = self.atlas.embedding();
+        let one_view = || vec![View { columns: 0..points.ncols(), share: 1.0 }];
+        let views = self.atlas.closer_view().map_or_else(one_view, CloserView::views);
+        Space { points, neighbours: self.atlas.neighbours(), views, axes: &self.axes }
+    }
+
+    /// Every item, those that SigLIP should see first coming first. Any front part of it is spread
+    /// over the whole tree, and is densest where predictions are in doubt.
+    pub fn closer_look_order(&self, ledger: &Ledger) -> Vec<ItemId> {
+        /// Added to each doubt, since sure items teach what their class looks like.
+        const LEAST_NEED: f32 = 0.25;
+        let predictions = self.beliefs(ledger).predictions;
+        let turn = |(place, &point): (u32, &u32)| {
+            // Reversed bits visit the halves, then the quarters, and so on.
+            let (item, turn) = (ItemId(point), place.reverse_bits() as f32);
+            let is_removed = ledger.labeling().removed().contains(item);
+            (
+                if is_removed { f32::MAX } else { turn / (LEAST_NEED + predictions.doubt(item)) },
+                item,
+            )
+        };
+        let mut turns = Vec::from_iter((0..).zip(self.atlas.tree().leaf_order()).map(turn));
+        turns.sort_by(|a, b| a.0.total_cmp(&b.0));
+        turns.into_iter().map(|(_, item)| item).collect()
     }
 
     /// The atlas that it works on.
@@ -66,7 +106,7 @@ impl Guide {
 
     /// Fits the quick classifier to the log, and gives its opinion of every item.
     pub fn beliefs(&self, ledger: &Ledger) -> Beliefs {
-        Beliefs::new(self.atlas.embedding(), self.atlas.neighbours(), ledger)
+        Beliefs::new(&self.space(), ledger)
     }
 
     /// For each item, the first of the copies of its picture, or itself.
@@ -74,19 +114,17 @@ impl Guide {
         likeness::first_copies(&self.atlas)
     }
 
-    /// The items in folds for [`Self::held_out`], with the copies of a picture in one fold.
-    pub fn folds(&self, items: &ItemSet) -> Vec<ItemSet> {
-        held_out::folds(items, &self.first_copies())
-    }
-
     /// What is predicted for a fold's items once all that was said of them is forgotten.
     pub fn held_out(&self, fold: &ItemSet, ledger: &Ledger) -> Vec<(ItemId, LabelId)> {
-        held_out::predict(fold, self.atlas.embedding(), self.atlas.neighbours(), ledger)
+        held_out::predict(fold, &self.space(), ledger)
     }
 
     /// [`Self::held_out`] for every fold of the items.
     pub fn cross_validate(&self, items: &ItemSet, ledger: &Ledger) -> BTreeMap<ItemId, LabelId> {
-        self.folds(items).iter().flat_map(|fold| self.held_out(fold, ledger)).collect()
+        held_out::folds(items, &self.first_copies())
+            .iter()
+            .flat_map(|fold| self.held_out(fold, ledger))
+            .collect()
     }
 
     /// HCGL's groups do not cover every item, so the guided strategy finishes what it leaves.
@@ -101,8 +139,7 @@ impl Guide {
             }
         };
         if questions.is_empty() {
-            questions =
-                guided::questions(self, ledger, &predictions, &beliefs.slips, &vague, on_screen);
+            questions = guided::questions(self, ledger, &predictions, &beliefs, &vague, on_screen);
         }
         for question in &mut questions {
             let chance = |item| {
@@ -119,6 +156,9 @@ impl Guide {
                 ledger.labeling(),
                 &beliefs.trust,
             );
+            let view = self.atlas.closer_view().filter(|_| question.proposal.is_none());
+            question.suggested_name =
+                view.and_then(|it| it.suggested_name(question)).map(str::to_owned);
             question.planned_at = Some(ledger.entries().len());
         }
         Plan { questions, predictions: beliefs.into_shown(ledger) }

@@ -25,6 +25,8 @@ pub struct Question {
     /// The members that the tiles stand for.
     pub unseen: ItemSet,
     pub proposal: Option<LabelId>,
+    /// A word of the vocabulary that fits the tiles, for a page that has no proposal.
+    pub suggested_name: Option<String>,
     pub reason: Reason,
     /// How many entries the log had when a strategy chose the question. A question that the person
     /// asked for has none, and never goes stale.
@@ -81,7 +83,7 @@ impl Question {
             .collect();
         let mut unseen: ItemSet = members.iter().copied().collect();
         unseen.remove_all(&tiles.iter().map(|tile| tile.item).collect());
-        Self { tiles, unseen, proposal: None, reason, planned_at: None }
+        Self { tiles, unseen, proposal: None, suggested_name: None, reason, planned_at: None }
     }
 
     /// A page that shows all its items, each with a proposal. The most common one is the page's.
@@ -92,7 +94,14 @@ impl Question {
             proposal: Some(label).filter(|_| Some(label) != proposal),
         };
         let tiles = tiles.iter().map(tile).collect();
-        Self { tiles, unseen: ItemSet::new(), proposal, reason, planned_at: None }
+        Self {
+            tiles,
+            unseen: ItemSet::new(),
+            proposal,
+            suggested_name: None,
+            reason,
+            planned_at: None,
+        }
     }
 
     /// The page as the person left it when they gave the answer.
@@ -107,6 +116,7 @@ impl Question {
                 Verdict::Named { label, .. } => Some(label),
                 Verdict::Mixed | Verdict::Skipped => None,
             },
+            suggested_name: None,
             reason: Reason::Undone,
             planned_at: None,
         }

@@ -4,7 +4,7 @@ use gloo::timers::future::TimeoutFuture;
 use wasm_bindgen_futures::spawn_local;
 
 use super::state::{Host, Output};
-use super::{files, guides, log_folder, stages, training};
+use super::{closer_look, files, guides, log_folder, stages, training};
 use crate::browser::tab;
 use crate::session::{Effect, Report, Timer};
 use crate::storage::Store;
@@ -40,6 +40,8 @@ pub(super) fn carry_out(host: &'static Host, effect: Effect) {
         Effect::ReopenGuide(features) => guides::reopen(host, features),
         Effect::Collection(id, task) => guides::start_task(host, id, task),
         Effect::Close(id) => guides::close(host, id),
+        Effect::Closer(task) => closer_look::start(host, task),
+        Effect::StopDescribingImages => host.closer_look.stop(),
         Effect::Train(task) => host.training.spawn(host, training::run(host, task)),
         Effect::StopTraining => host.training.stop(),
         Effect::Notify(notice) => (host.output)(Output::Notice(notice)),

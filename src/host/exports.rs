@@ -92,7 +92,11 @@ pub async fn masks(
 
 /// Downloads the whole project.
 pub async fn backup(host: &'static Host, progress: impl FnMut(f32)) -> Result<()> {
-    let job = BackUp(host.session().summary().clone());
+    let job = BackUp {
+        summary: host.session().summary().clone(),
+        closer_rows: host.session().closer_rows(),
+        meanings: host.session().meanings().len(),
+    };
     let entries = download(host, job, BACKUP_ENDING, progress).await?;
     host.send(Report::Downloaded { entries, is_backup: true });
     Ok(())

@@ -4,17 +4,18 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use futures::future::join_all;
+use futures::future::{join, join_all};
 use futures::lock::Mutex;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlImageElement;
 
 use super::pictures;
 use super::state::Host;
+use crate::browser::assets::VOCABULARY;
 use crate::browser::link::{Job, Link, Parcel};
 use crate::browser::tab;
 use crate::fault::Result;
-use crate::guide::Plan;
+use crate::guide::{Extent, Plan};
 use crate::learn::classifiers::HeldOut;
 use crate::learn::held_out::folds;
 use crate::project::{CollectionId, ItemId, ItemSet};
@@ -37,6 +38,7 @@ pub(super) struct Workspace {
 struct GuideLink {
     link: Link<GuideWorker>,
     entries_told: usize,
+    meanings_told: usize,
 }
 
 /// Runs a job on a collection's guide, once that has heard the whole log.
@@ -68,9 +70,11 @@ pub(super) fn reopen(host: &'static Host, features: FeatureSet) {
     let workspace = Workspace::of(host, id);
     spawn_local(async move {
         // All three are caches, which cost only time if they cannot be read.
-        let planned = series::planned_questions(features).get(store, 0).await.unwrap_or_default();
-        let report = series::spot_report(id).get(store, 0).await.unwrap_or_default();
-        workspace.report(host, Report::Collection(id, CollectionReport::Restored(planned, report)));
+        let (planned, report) = (series::planned_questions(features), series::spot_report(id));
+        let (planned, report) = join(planned.get(store, 0), report.get(store, 0)).await;
+        let restored =
+            CollectionReport::Restored(planned.unwrap_or_default(), report.unwrap_or_default());
+        workspace.report(host, Report::Collection(id, restored));
         let opened = open(host, OpenGuide::Stored(host.id, features)).await.ok();
         let mut slot = workspace.guide.lock().await;
         let (guide, covered) = opened.filter(|_| slot.is_none()).unzip();
@@ -125,13 +129,19 @@ impl Workspace {
         }
         let guide = guide.as_mut().filter(|_| !self.is_closed.get()).ok_or_else(not_grouped)?;
         let first = guide.entries_told;
-        let (entries, told) = {
+        let (learn, told) = {
             let session = host.session();
-            let entries = session.collection(self.id).ledger().entries();
-            (Parcel::from(&entries[first..]), entries.len())
+            let (entries, meanings) =
+                (session.collection(self.id).ledger().entries(), session.meanings());
+            let learn = Learn {
+                first,
+                entries: Parcel::from(&entries[first..]),
+                meanings: Parcel::from(&meanings[guide.meanings_told..]),
+            };
+            (learn, (entries.len(), meanings.len()))
         };
-        guide.link.call(Learn { first, entries }).await?;
-        guide.entries_told = told;
+        guide.link.call(learn).await?;
+        (guide.entries_told, guide.meanings_told) = told;
         guide.link.call(job).await
     }
 
@@ -169,21 +179,26 @@ impl Workspace {
 
 /// The worker ends with the job, which is the only way to give its memory back.
 async fn analyse(host: &'static Host, grouping: Grouping) -> Result<OpenGuide> {
-    let Grouping { features, count, is_early } = grouping;
+    let Grouping { features, count, closer_rows, is_background } = grouping;
     let (program, project) = (host.assets.worker().await?, host.id);
-    let workers = if is_early { 1 } else { tab::worker_count() };
+    let workers = if is_background { 1 } else { tab::worker_count() };
     let progress = |share| {
-        if !is_early {
+        if !is_background {
             host.send(Report::Progress(Progress::Grouped(share)));
         }
     };
+    let vocabulary = match closer_rows {
+        0 => None,
+        // Groups can do without suggested names.
+        _ => host.assets.weights(Some(VOCABULARY)).await.ok(),
+    };
     let mut analyst = Link::start(&program)?;
-    let job = Analyse { project, features, count, program, workers };
+    let job = Analyse { project, features, count, closer_rows, vocabulary, program, workers };
     let unstored = analyst.call_with_progress(job, progress).await?;
     Ok(unstored.map_or(OpenGuide::Stored(project, features), OpenGuide::Given))
 }
 
-async fn open(host: &Host, atlas: OpenGuide) -> Result<(GuideLink, usize)> {
+async fn open(host: &Host, atlas: OpenGuide) -> Result<(GuideLink, Extent)> {
     let (link, covered) = host.start_worker().await?.set_up(atlas).await?;
-    Ok((GuideLink { link, entries_told: 0 }, covered))
+    Ok((GuideLink { link, entries_told: 0, meanings_told: 0 }, covered))
 }

@@ -2,6 +2,7 @@
 //! browser's storage and workers, and reports back. It also runs what changes nothing in the
 //! session, such as exports and the loading of pictures.
 
+pub mod closer_look;
 mod effects;
 pub mod exports;
 mod files;

@@ -15,10 +15,10 @@ use crate::browser::incoming::Found;
 use crate::browser::{blob, tab};
 use crate::fault::{Fault, Result};
 use crate::present::steps::work_in;
+use crate::project::ItemKind;
 use crate::session::Intent;
 use crate::storage::library::{Library, ProjectId, ProjectList, Summary};
 use crate::storage::{Preview, project, series};
-use crate::vision::Network;
 use crate::worker::backup::Restore;
 
 /// A page that has just been reloaded can hold its lock a moment longer.
@@ -32,8 +32,8 @@ pub async fn list() -> Result<ProjectList> {
 
 /// Makes an empty project's database. [`open`] lists the project, once it has its lock.
 pub async fn create(name: String) -> Result<Summary> {
-    let assets = Assets::of_this_page()?;
-    let network = Network::all().find(|&it| assets.offers(it)).expect("one needs no weights");
+    // There is always one, since GIST needs no weights.
+    let network = Assets::of_this_page()?.networks_for(ItemKind::Image)[0];
     let summary = Summary::new(random_id(), name, network);
     Database::of_project(summary.id, OpenMode::Create).await?;
     Ok(summary)

@@ -8,6 +8,7 @@ use super::state::Host;
 use crate::browser::incoming::{Content, Found};
 use crate::browser::link::Parcel;
 use crate::browser::pool::Pool;
+use crate::browser::tab;
 use crate::fault::Result;
 use crate::project::{ContentHash, Image};
 use crate::storage::project::Reading;
@@ -22,7 +23,8 @@ pub(super) async fn setup(
     network: Network,
     known: &[ContentHash],
 ) -> Result<LoadNetwork> {
-    let (weights, _) = futures::try_join!(host.assets.weights(network), host.assets.worker())?;
+    let weights = host.assets.weights(network.traits().weights);
+    let (weights, _) = futures::try_join!(weights, host.assets.worker())?;
     Ok(LoadNetwork { network, weights, known: Parcel::from(known) })
 }
 
@@ -31,11 +33,18 @@ pub(super) async fn pool(
     network: Network,
     known: &[ContentHash],
 ) -> Result<Rc<Pool<Reader>>> {
-    let setup = setup(host, network, known).await?;
-    Ok(Pool::new(move || {
+    Ok(pool_of_size(host, tab::worker_count(), setup(host, network, known).await?))
+}
+
+pub(super) fn pool_of_size(
+    host: &'static Host,
+    size: usize,
+    setup: LoadNetwork,
+) -> Rc<Pool<Reader>> {
+    Pool::of_size(size, move || {
         let setup = setup.clone();
         async move { Ok(host.start_worker().await?.set_up(setup).await?.0) }
-    }))
+    })
 }
 
 /// Readers, and the decoders that they hand some files to.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, abortable};
+use futures::lock::Mutex;
 use tokio::sync::Notify;
 use wasm_bindgen_futures::spawn_local;
 
@@ -25,6 +26,7 @@ use crate::project::{Arrival, CollectionId};
 use crate::session::{Event, FilesId, Notice, Prompt, Report, Session};
 use crate::storage::library::{Library, ProjectId, Summary};
 use crate::storage::{Encoded, project};
+use crate::vision::SiglipText;
 
 /// What the views hear from the host.
 pub enum Output {
@@ -53,6 +55,8 @@ pub struct Host {
     pub(super) stage: RefCell<Option<oneshot::Sender<()>>>,
     pub(super) grouping: TaskSlot,
     pub(super) training: TaskSlot,
+    pub(super) closer_look: TaskSlot,
+    pub(super) text_tower: Mutex<Option<Link<SiglipText>>>,
     pub(super) workspaces: RefCell<BTreeMap<CollectionId, Rc<Workspace>>>,
     pub(super) pictures: RefCell<PictureCache>,
     /// The workers that draw regions' tiles and outlines.
@@ -85,6 +89,8 @@ impl Host {
             stage: RefCell::default(),
             grouping: TaskSlot::default(),
             training: TaskSlot::default(),
+            closer_look: TaskSlot::default(),
+            text_tower: Mutex::default(),
             workspaces: RefCell::default(),
             pictures: RefCell::default(),
             renderers: Pool::new(move || assets.start_worker()),

@@ -51,6 +51,8 @@ pub struct TileView {
     pub is_marked: bool,
     /// The label that it has once the page is agreed to, where the main button does not tell.
     pub tag: Option<LabelId>,
+    /// The label that was proposed for it, on a page whose tiles differ in that.
+    pub run: Option<LabelId>,
     /// The label that its tag would replace, on a page of likely mistakes.
     pub replaces: Option<LabelId>,
 }
@@ -179,7 +181,8 @@ impl Page {
             let is_suspect =
                 self.question.reason == Reason::Mistake && state == TileState::Selected;
             let replaces = held.filter(|_| is_suspect && tag.is_some());
-            TileView { item, state, is_marked: targets.contains(item), tag, replaces }
+            let run = proposed.filter(|_| self.question.is_tagged());
+            TileView { item, state, is_marked: targets.contains(item), tag, run, replaces }
         };
         self.question.tiles.iter().map(view).collect()
     }

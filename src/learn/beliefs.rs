@@ -1,18 +1,16 @@
-//! Joins the discriminant, the neighbours' votes and the calibration.
+//! Joins the mixture, the neighbours' votes and the calibration.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use ndarray::ArrayView2;
-
 use super::confidence::confidences;
-use super::discriminant::held_out_scores;
 use super::evidence::{Evidence, LabelledItem};
+use super::mixture::Mixture;
+use super::names::Names;
 use super::scores::{SURE_ENOUGH, Scores, back_off};
 use super::shortlist::Shortlist;
 use super::votes::with_votes;
-use super::{Prediction, Predictions, Trust};
-use crate::math::Neighbours;
+use super::{Prediction, Predictions, Space, Trust, prompts};
 use crate::project::{ItemId, ItemSet, LabelTree, Ledger, Source};
 
 /// The share of single answers taken to be slips before the pictures are looked at.
@@ -21,6 +19,10 @@ const SLIP_RATE: f32 = 0.04;
 const GROUP_ERROR_RATE: f32 = 0.3;
 /// A smaller group that looks misnamed is as likely just a few odd pictures.
 const LEAST_SLIP_SIZE: usize = 4;
+/// Names with less credit than this are dropped once there are labels.
+const LEAST_NAME_CREDIT: f32 = 0.3;
+/// From this credit on, names lead the way.
+const LEADING_NAME_CREDIT: f32 = 0.5;
 
 /// What the quick classifier makes of every item, before confidences are lowered for people to read.
 #[derive(Debug, Clone, Default)]
@@ -34,27 +36,27 @@ pub struct Beliefs {
     /// What is surer for the unlabelled items whose prediction is torn between siblings.
     ancestors: Vec<(ItemId, Prediction)>,
     pub trust: Trust,
+    /// The items that no name fits, if the names predict well enough to lead the way.
+    pub unexplained: Option<ItemSet>,
 }
 
 impl Beliefs {
-    /// Row `i` of `points` is item `i`. Before the first label nothing is believed.
-    pub fn new(points: ArrayView2<f32>, neighbours: &Neighbours, ledger: &Ledger) -> Self {
-        Self::without(&ItemSet::new(), points, neighbours, ledger)
+    /// Nothing is believed before the first label, or the first name that has a meaning.
+    pub fn new(space: &Space, ledger: &Ledger) -> Self {
+        Self::without(&ItemSet::new(), space, ledger)
     }
 
     /// The beliefs of a classifier that has been told nothing about the `hidden` items.
-    pub fn without(
-        hidden: &ItemSet,
-        points: ArrayView2<f32>,
-        neighbours: &Neighbours,
-        ledger: &Ledger,
-    ) -> Self {
-        let evidence = Evidence::new(points.nrows(), ledger, hidden);
+    pub fn without(hidden: &ItemSet, space: &Space, ledger: &Ledger) -> Self {
+        let (points, neighbours, labeling) = (space.points, space.neighbours, ledger.labeling());
+        let (evidence, names) = evidence_with_names(hidden, space, ledger);
         if evidence.labels.is_empty() {
             return Self::default();
         }
-        let labeling = ledger.labeling();
-        let mut chances = held_out_scores(points, &evidence);
+        let (names, name_credit) = names.unzip();
+        let name_credit = name_credit.unwrap_or(0.0);
+        let mixture = Mixture::fit(space, &evidence, names.as_ref(), name_credit);
+        let mut chances = mixture.shortlists();
         chances.iter_mut().for_each(|scores| *scores = scores.chances());
         let chances = with_votes(&chances, neighbours, &evidence, labeling);
         let confidences = confidences(&chances, neighbours, &evidence, ledger);
@@ -92,6 +94,16 @@ impl Beliefs {
         }
         beliefs.weigh_labels(&support, &evidence);
         beliefs.trust = Trust::new(points, neighbours, &evidence, &beliefs.predictions, ledger);
+        if let Some(names) = &names {
+            beliefs.trust.allow_for_names(
+                names.expected_right,
+                name_credit,
+                &evidence,
+                &beliefs.predictions,
+            );
+        }
+        beliefs.unexplained =
+            names.filter(|_| name_credit >= LEADING_NAME_CREDIT).map(|names| names.unexplained);
         beliefs
     }
 
@@ -143,6 +155,26 @@ impl Beliefs {
             }
         }
     }
+}
+
+/// The labels as evidence, and the names with their credit. Names that seem to mean nothing are
+/// all there is before the first label, and after it would only be noise.
+fn evidence_with_names(
+    hidden: &ItemSet,
+    space: &Space,
+    ledger: &Ledger,
+) -> (Evidence, Option<(Names, f32)>) {
+    let axis = |(label, prompt)| Some((label, space.axes.get(&prompt)?));
+    let axes = BTreeMap::from_iter(prompts(ledger.labels()).filter_map(axis));
+    let count = space.points.nrows();
+    let evidence = Evidence::new(count, ledger, hidden, axes.keys().copied());
+    let axes = Vec::from_iter(evidence.labels.iter().map(|label| axes.get(label).copied()));
+    let Some(names) = Names::new(space, &axes) else { return (evidence, None) };
+    let credit = names.credit(space, &evidence);
+    if credit < LEAST_NAME_CREDIT && evidence.examples.iter().any(Option::is_some) {
+        return (Evidence::new(count, ledger, hidden, std::iter::empty()), None);
+    }
+    (evidence, Some((names, credit.max(0.1))))
 }
 
 /// The label to fall back on, if any. The other classes share what the calibrated `prediction`

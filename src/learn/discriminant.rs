@@ -1,16 +1,15 @@
-//! Linear discriminant analysis: a Gaussian for each label, all of one shape.
+//! Linear discriminant analysis on one view: a Gaussian for each label, all of one shape.
 //!
 //! It needs only sums, so it fits in one pass, and an answer can be taken out of it again.
 
-use nalgebra::DMatrix;
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
+use super::View;
 use super::evidence::{Evidence, LabelledItem};
-use super::shortlist::Shortlist;
-use crate::math::{Packed, add_scaled, dot, product, row_slices};
+use crate::math::{Packed, add_scaled, dot, product, row_slices, whitening};
 
 /// Rows multiplied at once, which bounds memory whatever the number of items.
-const BATCH: usize = 512;
+pub(super) const BATCH: usize = 512;
 /// The shape starts as a sphere of this variance in all, held as firmly as so many examples.
 const PRIOR_VARIANCE: f32 = 0.5;
 const PRIOR_EXAMPLES: f32 = 200.0;
@@ -21,43 +20,33 @@ const TEMPERATURE: f32 = 3.0;
 /// How much a label gains from being common.
 const POPULARITY: f32 = 0.4;
 
-/// A weighted sum of points, and the sum of the weights.
+/// Weighted sums of points, and the sums of the weights.
+#[derive(Clone)]
 struct Sums {
     points: Array2<f32>,
-    weights: Vec<f32>,
+    weights: Array1<f32>,
 }
 
 impl Sums {
-    fn by(
-        count: usize,
-        rows: &[&[f32]],
-        evidence: &Evidence,
-        key: impl Fn(&LabelledItem) -> Option<usize>,
-    ) -> Self {
-        let mut sums =
-            Self { points: Array2::zeros((count, rows[0].len())), weights: vec![0.0; count] };
-        for (row, example) in rows.iter().zip(&evidence.examples) {
-            let Some((example, key)) = example.and_then(|example| Some((example, key(&example)?)))
-            else {
-                continue;
-            };
-            add_scaled(
-                sums.points.row_mut(key).into_slice().expect("standard layout"),
-                example.weight,
-                row,
-            );
-            sums.weights[key] += example.weight;
-        }
-        sums
+    fn new(count: usize, width: usize) -> Self {
+        Self { points: Array2::zeros((count, width)), weights: Array1::zeros(count) }
+    }
+
+    fn add(&mut self, index: usize, weight: f32, point: &[f32]) {
+        add_scaled(
+            self.points.row_mut(index).into_slice().expect("standard layout"),
+            weight,
+            point,
+        );
+        self.weights[index] += weight;
     }
 
     fn means(&self) -> Array2<f32> {
-        let weights = ndarray::aview1(&self.weights).insert_axis(Axis(1));
-        &self.points / &weights.mapv(|weight| weight + MEAN_SHRINKAGE)
+        &self.points / &(&self.weights + MEAN_SHRINKAGE).insert_axis(Axis(1))
     }
 
-    fn transformed(self, matrix: &Packed) -> Self {
-        Self { points: matrix.product(self.points.view()), ..self }
+    fn transformed(&self, matrix: &Packed) -> Self {
+        Self { points: matrix.product(self.points.view()), weights: self.weights.clone() }
     }
 
     fn get(&self, index: usize) -> (&[f32], f32) {
@@ -65,79 +54,177 @@ impl Sums {
     }
 }
 
-/// Each item's likeliest classes, with log-odds against a class that nobody has named yet. A
-/// labelled item is scored as if its answer had not been given.
-pub(super) fn held_out_scores(points: ArrayView2<f32>, evidence: &Evidence) -> Vec<Shortlist> {
-    let rows = row_slices(points);
-    let classes = Sums::by(evidence.labels.len(), &rows, evidence, |example| Some(example.class));
-    let groups = Sums::by(evidence.group_count, &rows, evidence, |example| example.group);
-    let (matrix, total_weight) = whitening(points, evidence, &classes);
-    let whitening = Packed::new(matrix.view());
-    let (classes, groups) = (classes.transformed(&whitening), groups.transformed(&whitening));
+/// All that a discriminant needs to know of its items.
+#[derive(Clone)]
+pub(super) struct Moments {
+    view: View,
+    classes: Sums,
+    groups: Sums,
+    /// The weighted sum of each point times itself, with the prior.
+    squares: Array2<f32>,
+    /// The weight of all that went into the squares.
+    weight: f32,
+}
 
-    let means = classes.means();
-    let score = |alignment: f32, mean: &[f32], weight: f32| {
-        (alignment - dot(mean, mean) / 2.0) / TEMPERATURE + POPULARITY * weight.ln()
-    };
-    let offsets: Vec<f32> = (row_slices(means.view()).into_iter().zip(&classes.weights))
-        .map(|(mean, &weight)| score(0.0, mean, weight))
-        .collect();
-    let (whitened_means, mean_products) =
-        (row_slices(means.view()), product(means.view(), means.t()));
-    // Whitening the means twice spares whitening the items that have no label.
-    let means = Packed::new(product(matrix.view(), means.t()).view());
+impl Moments {
+    /// Those of the labelled items.
+    pub fn new(points: ArrayView2<f32>, view: &View, evidence: &Evidence) -> Self {
+        let (points, width) = (points.slice_move(s![.., view.columns.clone()]), view.columns.len());
+        let prior = PRIOR_EXAMPLES * PRIOR_VARIANCE * view.share / width as f32;
+        let mut moments = Self {
+            view: view.clone(),
+            classes: Sums::new(evidence.labels.len(), width),
+            groups: Sums::new(evidence.group_count, width),
+            squares: Array2::eye(width) * prior,
+            weight: PRIOR_EXAMPLES,
+        };
+        let mut shaping = Vec::new();
+        for (index, example) in evidence.examples.iter().enumerate() {
+            let Some(LabelledItem { class, weight, group, .. }) = *example else { continue };
+            let point = points.row(index).to_slice().expect("rows are contiguous");
+            moments.classes.add(class, weight, point);
+            group.inspect(|&group| moments.groups.add(group, weight, point));
+            // The spread within a coarse class is the very thing that tells its kinds apart.
+            shaping.extend((!evidence.kinds.is_coarse(class)).then_some((point, weight)));
+        }
+        for batch in shaping.chunks(BATCH) {
+            let scaled = |(row, column): (usize, usize)| batch[row].0[column] * batch[row].1.sqrt();
+            let scaled = Array2::from_shape_fn((batch.len(), width), scaled);
+            moments.squares += &product(scaled.t(), scaled.view());
+            moments.weight += batch.iter().map(|example| example.1).sum::<f32>();
+        }
+        moments
+    }
 
-    let mut shortlists = Vec::with_capacity(points.nrows());
-    let (mut mean, mut deviation) = (vec![0.0; points.ncols()], vec![0.0; points.ncols()]);
-    for (batch, examples) in
-        points.axis_chunks_iter(Axis(0), BATCH).zip(evidence.examples.chunks(BATCH))
-    {
-        let labelled = Vec::from_iter((0..examples.len()).filter(|&row| examples[row].is_some()));
-        let whitened = whitening.product(batch.select(Axis(0), &labelled).view());
-        let mut whitened = row_slices(whitened.view()).into_iter();
-        let mut scores = means.product(batch);
-        for (&example, scores) in examples.iter().zip(scores.rows_mut()) {
-            let scores = scores.into_slice().expect("standard layout");
-            let mut own_score = None;
-            if let Some(LabelledItem { class, weight, group, .. }) = example {
-                let point = whitened.next().expect("one for each example");
-                deviation.copy_from_slice(point);
-                add_scaled(&mut deviation, -1.0, whitened_means[class]);
-                let share =
-                    if evidence.kinds.is_coarse(class) { 0.0 } else { weight / total_weight };
-                let correction = shape_correction(point, &deviation, share);
-                for (alignment, to_own_mean) in scores.iter_mut().zip(mean_products.row(class)) {
-                    *alignment += correction(*alignment - to_own_mean);
-                }
+    /// With unlabelled `points` of this `weight` each, which are of no class so far.
+    pub fn with_unlabelled(mut self, points: ArrayView2<f32>, weight: f32) -> Self {
+        let points = points.slice(s![.., self.view.columns.clone()]);
+        self.squares.scaled_add(weight, &product(points.t(), points));
+        self.weight += weight * points.nrows() as f32;
+        self
+    }
 
-                let (all, all_weight) = classes.get(class);
-                let (own, own_weight, scale) = match group.map(|group| groups.get(group)) {
-                    Some((sum, weight)) => (sum, weight, 1.0),
-                    None => (point, weight, weight),
-                };
-                let rest = all_weight - own_weight;
-                // With nothing else to go by, a label can only be taken at its word.
-                if rest > 0.0 {
-                    let share = (rest + MEAN_SHRINKAGE).recip();
-                    for ((mean, all), own) in mean.iter_mut().zip(all).zip(own) {
-                        *mean = (all - scale * own) * share;
-                    }
-                    let alignment = dot(point, &mean) + correction(dot(&deviation, &mean));
-                    own_score = Some((class, score(alignment, &mean, rest)));
-                }
-            }
-            for (score, offset) in scores.iter_mut().zip(&offsets) {
-                *score = *score / TEMPERATURE + offset;
-            }
-            if let Some((class, score)) = own_score {
-                scores[class] = score;
-            }
-            evidence.kinds.hand_down(scores);
-            let kept = example.map(|example| evidence.kinds.highest(example.class, scores));
-            shortlists.push(Shortlist::best_of(scores, kept));
+    /// With those points counted to each class by a weight, which has a row for each point.
+    pub fn with_guesses(&self, points: ArrayView2<f32>, weights: ArrayView2<f32>) -> Self {
+        let mut moments = self.clone();
+        moments.classes.points +=
+            &product(weights.t(), points.slice(s![.., self.view.columns.clone()]));
+        moments.classes.weights += &weights.sum_axis(Axis(0));
+        moments
+    }
+}
+
+pub(super) struct Discriminant {
+    moments: Moments,
+    whitening: Packed,
+    /// Whitened, like the means.
+    classes: Sums,
+    groups: Sums,
+    means: Array2<f32>,
+    mean_products: Array2<f32>,
+    /// The means whitened twice, which spares whitening the items that have no label.
+    slopes: Packed,
+}
+
+impl Discriminant {
+    pub fn new(moments: Moments, evidence: &Evidence) -> Self {
+        let mut between = moments.classes.means();
+        for (class, mut mean) in between.rows_mut().into_iter().enumerate() {
+            let weight = moments.classes.weights[class] + 2.0 * MEAN_SHRINKAGE;
+            mean *= if evidence.kinds.is_coarse(class) { 0.0 } else { weight.sqrt() };
+        }
+        let within = &moments.squares - product(between.t(), between.view());
+        let matrix = whitening((within / moments.weight).view());
+        let whitening = Packed::new(matrix.view());
+        let classes = moments.classes.transformed(&whitening);
+        let means = classes.means();
+        Self {
+            groups: moments.groups.transformed(&whitening),
+            mean_products: product(means.view(), means.t()),
+            slopes: Packed::new(product(matrix.view(), means.t()).view()),
+            moments,
+            whitening,
+            classes,
+            means,
         }
     }
-    shortlists
+
+    /// The weight of each class, guesses included.
+    pub fn sizes(&self) -> &Array1<f32> {
+        &self.classes.weights
+    }
+
+    /// For each of the `items`, whose rows are `points`, the log-odds of each class against one
+    /// that nobody has named yet. A labelled item is scored as if its answer had not been given.
+    pub fn scores(
+        &self,
+        items: &[usize],
+        points: ArrayView2<f32>,
+        evidence: &Evidence,
+    ) -> Array2<f32> {
+        let points = points.slice(s![.., self.moments.view.columns.clone()]);
+        let offset =
+            |class: usize| score(0.0, self.mean_products[[class, class]], self.sizes()[class]);
+        let offsets = Array1::from_shape_fn(self.means.nrows(), offset);
+        let example = |(row, &item): (usize, &usize)| Some((row, evidence.examples[item]?));
+        let (rows, examples): (Vec<_>, Vec<_>) =
+            items.iter().enumerate().filter_map(example).unzip();
+        let whitened = self.whitening.product(points.select(Axis(0), &rows).view());
+
+        let mut alignments = self.slopes.product(points);
+        let mut own_scores = Vec::new();
+        for ((&row, example), point) in rows.iter().zip(examples).zip(row_slices(whitened.view())) {
+            let alignments = alignments.row_mut(row).into_slice().expect("standard layout");
+            let own = self.hold_out(example, point, alignments, evidence);
+            own_scores.extend(own.map(|score| ([row, example.class], score)));
+        }
+        let mut scores = alignments / TEMPERATURE + offsets;
+        own_scores.into_iter().for_each(|(place, score)| scores[place] = score);
+        scores
+    }
+
+    /// Takes an example out of its whitened point's `alignments` with the means, and gives the score
+    /// of its own class without its answer.
+    fn hold_out(
+        &self,
+        LabelledItem { class, weight, group, .. }: LabelledItem,
+        point: &[f32],
+        alignments: &mut [f32],
+        evidence: &Evidence,
+    ) -> Option<f32> {
+        let mut deviation = point.to_vec();
+        add_scaled(
+            &mut deviation,
+            -1.0,
+            self.means.row(class).to_slice().expect("standard layout"),
+        );
+        let share =
+            if evidence.kinds.is_coarse(class) { 0.0 } else { weight / self.moments.weight };
+        let correction = shape_correction(point, &deviation, share);
+        for (alignment, to_own_mean) in alignments.iter_mut().zip(self.mean_products.row(class)) {
+            *alignment += correction(*alignment - to_own_mean);
+        }
+
+        let (all, all_weight) = self.classes.get(class);
+        let (own, own_weight, scale) = match group.map(|group| self.groups.get(group)) {
+            Some((sum, weight)) => (sum, weight, 1.0),
+            None => (point, weight, weight),
+        };
+        let rest = all_weight - own_weight;
+        // With nothing else to go by, a label can only be taken at its word.
+        (rest > 0.0).then(|| {
+            let share = (rest + MEAN_SHRINKAGE).recip();
+            let mean =
+                Vec::from_iter(all.iter().zip(own).map(|(all, own)| (all - scale * own) * share));
+            let alignment = dot(point, &mean) + correction(dot(&deviation, &mean));
+            score(alignment, dot(&mean, &mean), rest)
+        })
+    }
+}
+
+/// From a whitened point's dot product with a class's mean, and that mean's with itself.
+fn score(alignment: f32, mean_square: f32, weight: f32) -> f32 {
+    (alignment - mean_square / 2.0) / TEMPERATURE + POPULARITY * weight.max(1e-3).ln()
 }
 
 /// An example's `deviation` from its class's mean makes up a `share` of the shape, which favours
@@ -147,41 +234,4 @@ fn shape_correction(point: &[f32], deviation: &[f32], share: f32) -> impl Fn(f32
     let gain = share / (1.0 - share * dot(deviation, deviation)).max(f32::EPSILON);
     let of_point = dot(point, deviation);
     move |of_mean| gain * of_mean * (of_point - of_mean / 2.0)
-}
-
-/// The matrix after which the spread within classes is the same in every direction, and the weight
-/// of all that went into it.
-fn whitening(points: ArrayView2<f32>, evidence: &Evidence, classes: &Sums) -> (Array2<f32>, f32) {
-    let width = points.ncols();
-    let mut scatter = Array2::eye(width) * (PRIOR_EXAMPLES * PRIOR_VARIANCE / width as f32);
-    let means = classes.means();
-    let (rows, means) = (row_slices(points), row_slices(means.view()));
-    let examples: Vec<(&[f32], LabelledItem)> = rows
-        .into_iter()
-        .zip(&evidence.examples)
-        .filter_map(|(row, example)| Some((row, (*example)?)))
-        // The spread within a coarse class is the very thing that tells its kinds apart.
-        .filter(|(_, example)| !evidence.kinds.is_coarse(example.class))
-        .collect();
-    for batch in examples.chunks(BATCH) {
-        let mut deviations = Vec::with_capacity(batch.len() * width);
-        for (row, example) in batch {
-            let scale = example.weight.sqrt();
-            deviations.extend(
-                row.iter().zip(means[example.class]).map(|(value, mean)| scale * (value - mean)),
-            );
-        }
-        let deviations =
-            ArrayView2::from_shape((batch.len(), width), &deviations).expect("whole rows");
-        scatter += &product(deviations.t(), deviations);
-    }
-    let total = (classes.weights.iter().enumerate())
-        .filter_map(|(class, weight)| (!evidence.kinds.is_coarse(class)).then_some(weight))
-        .sum::<f32>()
-        + PRIOR_EXAMPLES;
-    let covariance = DMatrix::from_fn(width, width, |i, j| f64::from(scatter[[i, j]] / total));
-    let factor = covariance.cholesky().expect("the prior makes it positive definite").unpack();
-    let inverse =
-        factor.solve_lower_triangular(&DMatrix::identity(width, width)).expect("no zero pivot");
-    (Array2::from_shape_fn((width, width), |(i, j)| inverse[(j, i)] as f32), total)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::kinds::Kinds;
-use crate::project::{Answer, Assignment, ItemSet, LabelId, Ledger, Source, Verdict};
+use crate::project::{Answer, Assignment, ItemId, ItemSet, LabelId, Ledger, Source, Verdict};
 
 /// An accepted label is the classifier's own opinion, so it teaches next to nothing.
 const ACCEPTED_WEIGHT: f32 = 0.01;
@@ -19,7 +19,7 @@ pub(super) struct LabelledItem {
 }
 
 pub(super) struct Evidence {
-    /// The labels in use, ascending.
+    /// The labels that are in use or have a prompt, ascending.
     pub labels: Vec<LabelId>,
     pub kinds: Kinds,
     /// By item number.
@@ -29,17 +29,24 @@ pub(super) struct Evidence {
     pub is_exact: bool,
     /// The items for which the person has ruled out some label.
     pub ruled_out: ItemSet,
+    removed: ItemSet,
 }
 
 impl Evidence {
     /// What was said of the `hidden` items is no evidence.
-    pub fn new(item_count: usize, ledger: &Ledger, hidden: &ItemSet) -> Self {
+    pub fn new(
+        item_count: usize,
+        ledger: &Ledger,
+        hidden: &ItemSet,
+        named: impl Iterator<Item = LabelId>,
+    ) -> Self {
         let labelled = || {
             let labelled = ledger.labeling().labelled();
             let covered = labelled.take_while(|(item, _)| item.index() < item_count);
             covered.filter(|&(item, _)| !hidden.contains(item))
         };
-        let labels: BTreeSet<LabelId> = labelled().map(|(_, held)| held.label).collect();
+        let labels: BTreeSet<LabelId> =
+            labelled().map(|(_, held)| held.label).chain(named).collect();
         let labels = Vec::from_iter(labels);
         let is_exact = corrects_tiles(ledger);
         let verdicts = Vec::from_iter(ledger.answers().map(|answer| match answer.verdict {
@@ -67,7 +74,21 @@ impl Evidence {
         let kinds = Kinds::new(&labels, ledger.labels());
         let ruled_out =
             ledger.labeling().items_with_rejections().filter(|&it| !hidden.contains(it)).collect();
-        Self { labels, kinds, examples, group_count: verdicts.len(), is_exact, ruled_out }
+        let removed = ledger.labeling().removed().clone();
+        Self { labels, kinds, examples, group_count: verdicts.len(), is_exact, ruled_out, removed }
+    }
+
+    /// Whether groups have been named by a person who leaves their strays in.
+    pub fn has_majority_labels(&self) -> bool {
+        !self.is_exact && self.group_count > 0
+    }
+
+    /// Whether the item teaches only by how it looks.
+    pub fn is_open(&self, index: usize) -> bool {
+        let item = ItemId::from_index(index);
+        self.examples[index].is_none_or(|example| example.source == Source::Accepted)
+            && !self.ruled_out.contains(item)
+            && !self.removed.contains(item)
     }
 }
 

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::ArrayView2;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 
-use super::{Beliefs, Predictions};
-use crate::math::Neighbours;
+use super::{Beliefs, Predictions, Space};
 use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger, Source};
 
 /// Each fold is one more fit, and a large collection hardly misses a fifth of its labels.
@@ -37,16 +35,11 @@ pub fn folds(items: &ItemSet, first_copies: &[ItemId]) -> Vec<ItemSet> {
 
 /// The prediction for each item of one fold, by a classifier that is fitted without the whole fold.
 /// An item has none if no label is left.
-pub fn predict(
-    fold: &ItemSet,
-    points: ArrayView2<f32>,
-    neighbours: &Neighbours,
-    ledger: &Ledger,
-) -> Vec<(ItemId, LabelId)> {
+pub fn predict(fold: &ItemSet, space: &Space, ledger: &Ledger) -> Vec<(ItemId, LabelId)> {
     // Accepted labels came from a classifier that knew the fold.
     let accepted = ledger.labeling().labelled().filter(|(_, held)| held.source == Source::Accepted);
     let hidden = fold.iter().chain(accepted.map(|(item, _)| item)).collect();
-    let likeliest = Beliefs::without(&hidden, points, neighbours, ledger).predictions.likeliest;
+    let likeliest = Beliefs::without(&hidden, space, ledger).predictions.likeliest;
     fold.iter().filter_map(|item| Some((item, (*likeliest.get(item.index())?)?.label))).collect()
 }
 

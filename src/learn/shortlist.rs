@@ -1,5 +1,7 @@
 //! The few classes that an item may have, so that memory does not grow with the number of labels.
 
+use ndarray::ArrayViewMut1;
+
 const LENGTH: usize = 8;
 
 /// Classes with a value each: first log-odds, then chances.
@@ -65,4 +67,11 @@ impl Shortlist {
     pub fn total(&self, counted: impl Fn(usize) -> bool) -> f32 {
         self.iter().filter(|&(class, _)| counted(class)).map(|(_, value)| value).sum()
     }
+}
+
+/// Turns log-odds into chances that add up to one.
+pub(super) fn softmax(mut scores: ArrayViewMut1<f32>) {
+    let top = scores.fold(f32::MIN, |top, &score| top.max(score));
+    scores.mapv_inplace(|score| (score - top).exp());
+    scores /= scores.sum();
 }

@@ -11,7 +11,7 @@ use ndarray::{Array2, ArrayView2};
 use super::calibration::{log_odds, logistic};
 use super::evidence::Evidence;
 use super::habits::Habits;
-use super::{Outlook, Predictions};
+use super::{Outlook, Prediction, Predictions};
 use crate::math::{Neighbours, add_scaled, dot, normalise, row_slices};
 use crate::project::{ItemId, Labeling, Ledger, Source};
 
@@ -23,6 +23,8 @@ pub struct Trust {
     /// For each item whose label nobody has checked on its own, the chance that it is right.
     group_chances: Vec<Option<f32>>,
     habits: Habits,
+    /// From 0 to 1: how far predictions rest on names that predict well.
+    name_credit: f32,
 }
 
 /// What speaks for one label being the commonest on a page.
@@ -87,8 +89,12 @@ impl Trust {
             let own = 0.33 * log_odds(1.0 - predictions.doubt(item)) - 0.57 * size;
             Some(logistic(common + own + 2.52 * among_neighbours(index, &is_alike)))
         };
-        let mut trust =
-            Self { shifts, group_chances: (0..count).map(group_chance).collect(), habits };
+        let mut trust = Self {
+            shifts,
+            group_chances: (0..count).map(group_chance).collect(),
+            habits,
+            name_credit: 0.0,
+        };
         let excess = trust.excess_over_imports(evidence, predictions, ledger.labeling());
         trust.shifts.iter_mut().for_each(|shift| *shift -= excess);
         trust
@@ -124,6 +130,28 @@ impl Trust {
         weight * (log_odds(claimed / guesses) - log_odds(right / imported)).max(0.0)
     }
 
+    /// With few labels there is nothing to calibrate on, and predictions are about as right as the
+    /// names were `expected` to be.
+    pub(super) fn allow_for_names(
+        &mut self,
+        expected: f32,
+        credit: f32,
+        evidence: &Evidence,
+        predictions: &Predictions,
+    ) {
+        /// With this many labels, the names' word counts half.
+        const HALF_WAY: f32 = 40.0;
+        let claim = |(index, guess): (usize, &Option<Prediction>)| {
+            Some(self.confidence(ItemId::from_index(index), (*guess)?.confidence))
+        };
+        let claims = Vec::from_iter(predictions.likeliest.iter().enumerate().filter_map(claim));
+        let claimed = claims.iter().sum::<f32>() / claims.len().max(1) as f32;
+        let labelled: f32 = evidence.examples.iter().flatten().map(|it| it.weight).sum();
+        let shift = (log_odds(expected) - log_odds(claimed)) * HALF_WAY / (HALF_WAY + labelled);
+        self.shifts.iter_mut().for_each(|it| *it += shift);
+        self.name_credit = credit;
+    }
+
     /// The chance that a prediction for the item is right, from the classifier's own `confidence`.
     pub fn confidence(&self, item: ItemId, confidence: f32) -> f32 {
         logistic(0.6 * log_odds(confidence) + self.shifts[item.index()])
@@ -135,10 +163,12 @@ impl Trust {
         let of_page = 0.66 * log_odds(signs.expected_share.clamp(0.01, 0.99))
             + 3.21 * signs.likeness
             + 3.73 * signs.labelled_neighbours;
-        logistic(
+        let by_examples = logistic(
             -1.79 + of_page - 1.06 * novelty - 10.4 * left_out_rate
                 + 1.04 * f32::from(corrects_tiles),
-        )
+        );
+        // A label that is known by its name needs no example, and need only be the commonest.
+        by_examples.max(self.name_credit * signs.expected_share.sqrt())
     }
 
     pub(super) fn applied_to(&self, mut predictions: Predictions, ledger: &Ledger) -> Predictions {
@@ -178,7 +208,7 @@ fn typicality<'a>(
         weights[example.class] += example.weight;
     }
     let tightness = |(centre, weight): (ndarray::ArrayViewMut1<f32>, f32)| {
-        normalise(centre.into_slice().expect("standard layout")) / weight
+        normalise(centre.into_slice().expect("standard layout")) / weight.max(f32::MIN_POSITIVE)
     };
     let tightness = Vec::from_iter(centres.rows_mut().into_iter().zip(weights).map(tightness));
     rows.into_iter().zip(predicted).map(move |(row, class)| {

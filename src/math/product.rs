@@ -21,7 +21,15 @@ pub struct Packed {
 #[derive(Clone, Debug)]
 enum Panels {
     Floats(Vec<[f32; PANEL]>),
-    Integers { pairs: Vec<[u32; PANEL]>, units: Vec<f32> },
+    Integers {
+        pairs: Vec<[u32; PANEL]>,
+        units: Vec<f32>,
+    },
+    /// Widened anew for each product, which costs little beside it and halves the memory.
+    Bytes {
+        pairs: Vec<[[i8; 2]; PANEL]>,
+        units: Vec<f32>,
+    },
 }
 
 impl Packed {
@@ -34,6 +42,16 @@ impl Packed {
     /// integers, both operands are rounded to those.
     pub fn half_precision(b: ArrayView2<f32>) -> Self {
         if kernel::integers_are_faster() { Self::rounded(b) } else { Self::new(b) }
+    }
+
+    /// For whole numbers of steps, column by column, and each column's size of step. The depth is
+    /// even and at most 200,000, which keeps every sum within an `i32`.
+    pub fn bytes(steps: &[i8], mut units: Vec<f32>) -> Self {
+        let (columns, depth) = (units.len(), steps.len() / units.len());
+        let pairs = ArrayView2::from_shape((columns, depth / 2), steps.as_chunks().0);
+        let pairs = panels(pairs.expect("whole columns of an even depth").t());
+        units.resize(columns.next_multiple_of(PANEL), 0.0);
+        Self { depth, columns, panels: Panels::Bytes { pairs, units } }
     }
 
     fn rounded(b: ArrayView2<f32>) -> Self {
@@ -66,19 +84,47 @@ impl Packed {
                 kernel::multiply(Floats, a, panels, (depth, columns), finish, out);
             }
             Panels::Integers { pairs, units } => {
-                let a = Rounded::new(a, out.len() / columns.max(1), depth);
-                let integers = Integers { row_units: &a.units, column_units: units };
-                kernel::multiply(
-                    integers,
-                    &a.pairs,
-                    pairs,
-                    (depth.div_ceil(2), columns),
-                    finish,
-                    out,
-                );
+                self.multiply_integers(a, pairs, units, finish, out)
+            }
+            Panels::Bytes { pairs, units } if kernel::integers_are_faster() => {
+                let steps = pairs.as_flattened().as_flattened().iter();
+                let mut wide = vec![[0; PANEL]; pairs.len()];
+                let integers: &mut [i16] = bytemuck::cast_slice_mut(&mut wide);
+                integers.iter_mut().zip(steps).for_each(|(wide, &steps)| *wide = steps.into());
+                self.multiply_integers(a, &wide, units, finish, out);
+            }
+            Panels::Bytes { pairs, units } => {
+                let panels = bytes_as_floats(pairs, units);
+                kernel::multiply(Floats, a, &panels, (depth, columns), finish, out);
             }
         }
     }
+
+    fn multiply_integers(
+        &self,
+        a: &[f32],
+        pairs: &[[u32; PANEL]],
+        column_units: &[f32],
+        finish: Finish,
+        out: &mut [f32],
+    ) {
+        let Self { depth, columns, .. } = *self;
+        let a = Rounded::new(a, out.len() / columns.max(1), depth);
+        let integers = Integers { row_units: &a.units, column_units };
+        kernel::multiply(integers, &a.pairs, pairs, (depth.div_ceil(2), columns), finish, out);
+    }
+}
+
+fn bytes_as_floats(pairs: &[[[i8; 2]; PANEL]], units: &[f32]) -> Vec<[f32; PANEL]> {
+    let units = units.as_chunks::<PANEL>().0;
+    let mut floats = Vec::with_capacity(2 * pairs.len());
+    for (panel, units) in pairs.chunks(pairs.len() / units.len()).zip(units) {
+        for row in panel {
+            let value = |half: usize, column: usize| f32::from(row[column][half]) * units[column];
+            floats.extend([0, 1].map(|half| std::array::from_fn(|column| value(half, column))));
+        }
+    }
+    floats
 }
 
 fn panels<T: Copy + Default>(b: ArrayView2<T>) -> Vec<[T; PANEL]> {
@@ -130,6 +176,20 @@ mod tests {
                 let lengths = a.row(row).pow2().sum().sqrt() * b.column(column).pow2().sum().sqrt();
                 prop_assert!(error.abs() <= 1e-4 * lengths);
             }
+        }
+
+        #[test]
+        fn bytes_count_in_their_columns_units(
+            rows in 0..20usize, pairs in 1..60usize, columns in 1..40usize,
+        ) {
+            let (a, units) = (noise(rows, 2 * pairs, 1), noise(1, columns, 2) / 127.0);
+            let steps = noise(columns, 2 * pairs, 3).mapv(|value| (value * 127.0) as i8);
+            let b = steps.t().mapv(f32::from) * &units;
+            let packed = Packed::bytes(steps.as_slice().unwrap(), units.into_iter().collect());
+            let errors = packed.product(a.view()) - a.dot(&b);
+            prop_assert!(errors.iter().all(|error| error.abs() < 5e-3));
+            let Panels::Bytes { pairs, units } = &packed.panels else { unreachable!() };
+            prop_assert_eq!(bytes_as_floats(pairs, units), panels(b.view()));
         }
 
         #[test]

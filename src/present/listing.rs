@@ -14,6 +14,8 @@ pub enum ReviewOrder {
     Path,
     Duplicates,
     Similar(ItemId),
+    /// By how well these words fit.
+    Words(String),
     /// The items that another view handed over.
     Picked(Vec<ItemId>),
 }
@@ -32,6 +34,7 @@ impl ReviewOrder {
             Self::Path => "By path",
             Self::Duplicates => "Duplicates",
             Self::Similar(_) => "More like this",
+            Self::Words(_) => "Best match first",
             Self::Picked(_) => "From the matrix",
         }
     }

@@ -1,6 +1,7 @@
 //! What the views show, worked out as plain data.
 
 pub mod camera;
+pub mod closer_look;
 pub mod colour;
 pub mod cut;
 pub mod duplicates;

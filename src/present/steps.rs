@@ -72,6 +72,7 @@ fn about_labels(changes: &[Change], ledger: &Ledger) -> Option<String> {
         Change::CreateLabel { id, .. } if made == 1 => format!("the new label {}", name(id)),
         Change::CreateLabel { .. } => count(made, "new label"),
         Change::RenameLabel { name, .. } => format!("renaming a label to “{name}”"),
+        Change::DescribeLabel { id, .. } => format!("the description of {}", name(id)),
         Change::MoveLabel { id, .. } => format!("moving {} in the tree", name(id)),
         Change::MergeLabels { from, into } => format!("merging {} into {}", name(from), name(into)),
         Change::DeleteLabel { id } => format!("deleting the label {}", name(id)),

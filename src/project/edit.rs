@@ -90,6 +90,18 @@ impl Edit {
         Ok(())
     }
 
+    /// Says what a label looks like. An empty text takes its description away.
+    pub fn describe(&mut self, id: LabelId, typed: &str) -> Result<(), LabelError> {
+        let description = match LabelName::new(typed) {
+            Err(LabelError::EmptyName) => None,
+            description => Some(description?),
+        };
+        if self.labels.get(id).is_some_and(|label| label.description == description) {
+            return Ok(());
+        }
+        self.push(Change::DescribeLabel { id, description })
+    }
+
     /// The step, to record.
     pub fn finish(self) -> Step {
         self.step

@@ -19,6 +19,8 @@ pub struct LabelId(pub u32);
 pub struct Label {
     pub name: LabelName,
     pub parent: Option<LabelId>,
+    /// What it looks like, in the person's words.
+    pub description: Option<LabelName>,
     /// Its place in the row of keyboard shortcuts, which stays put when other labels go.
     pub key_slot: usize,
 }
@@ -28,7 +30,7 @@ pub struct Label {
 pub enum LabelError {
     #[error("A label needs a name.")]
     EmptyName,
-    #[error("A label's name can be at most {MAX_NAME_CHARS} characters long.")]
+    #[error("A label's name or description can be at most {MAX_NAME_CHARS} characters long.")]
     LongName,
     #[error("A project can hold at most {MAX_LABELS} labels.")]
     TooMany,
@@ -144,7 +146,7 @@ impl LabelTree {
         }
         let key_slot = self.free_key_slot(name);
         self.by_key.insert(name_key(name.as_str()), id);
-        self.labels.insert(id, Label { name: name.clone(), parent, key_slot });
+        self.labels.insert(id, Label { name: name.clone(), parent, description: None, key_slot });
         Ok(())
     }
 
@@ -156,6 +158,15 @@ impl LabelTree {
         self.by_key.remove(&name_key(label.name.as_str()));
         self.by_key.insert(name_key(name.as_str()), id);
         label.name = name.clone();
+        Ok(())
+    }
+
+    pub(super) fn describe(
+        &mut self,
+        id: LabelId,
+        description: Option<LabelName>,
+    ) -> Result<(), LabelError> {
+        self.labels.get_mut(&id).ok_or(LabelError::Missing)?.description = description;
         Ok(())
     }
 

@@ -167,7 +167,10 @@ impl Labeling {
             return;
         }
         match change {
-            Change::CreateLabel { .. } | Change::RenameLabel { .. } | Change::MoveLabel { .. } => {}
+            Change::CreateLabel { .. }
+            | Change::RenameLabel { .. }
+            | Change::DescribeLabel { .. }
+            | Change::MoveLabel { .. } => {}
             // "Not a" and "not b" each say nothing about the merged label.
             Change::MergeLabels { from, into } => self.retire(*from, &[*from, *into]),
             Change::DeleteLabel { id } => self.retire(*id, &[*id]),

@@ -100,6 +100,10 @@ pub enum Change {
         answer: Answer,
         labels: Vec<(LabelId, Source, ItemSet)>,
     },
+    DescribeLabel {
+        id: LabelId,
+        description: Option<LabelName>,
+    },
 }
 
 impl Step {
@@ -132,6 +136,7 @@ impl Change {
         match self {
             Self::CreateLabel { id, name, parent } => labels.create(*id, name, *parent),
             Self::RenameLabel { id, name } => labels.rename(*id, name),
+            Self::DescribeLabel { id, description } => labels.describe(*id, description.clone()),
             Self::MoveLabel { id, parent } => labels.reparent(*id, *parent),
             Self::MergeLabels { from, into } => labels.merge(*from, *into),
             Self::DeleteLabel { id } => labels.delete(*id),

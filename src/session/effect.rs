@@ -1,6 +1,6 @@
 //! All that a session asks of its host.
 
-use super::{FilesId, TrainingTask};
+use super::{CloserTask, FilesId, TrainingTask};
 use crate::guide::{Question, Strategy};
 use crate::interact::Offer;
 use crate::project::{CollectionId, ItemId, ItemKind, ItemSet, Layer};
@@ -45,6 +45,10 @@ pub enum Effect {
     Collection(CollectionId, CollectionTask),
     /// The collection's guide and pictures can go, and nothing more is heard of its tasks.
     Close(CollectionId),
+    /// Reported as `Closer`.
+    Closer(CloserTask),
+    /// Calls off [`CloserTask::DescribeImages`], of which nothing more is heard.
+    StopDescribingImages,
     /// Only one runs at a time. Reported as `Training`.
     Train(TrainingTask),
     /// Calls off the training, of which nothing more is heard.
@@ -93,8 +97,10 @@ pub struct Grouping {
     pub features: FeatureSet,
     /// The first so many items.
     pub count: usize,
-    /// Whether reading goes on meanwhile. It then takes one core, and reports no progress.
-    pub is_early: bool,
+    /// How many of SigLIP's rows to use as well.
+    pub closer_rows: usize,
+    /// Whether other work goes on meanwhile. It then takes one core, and reports no progress.
+    pub is_background: bool,
 }
 
 /// Each ends with the [`super::CollectionReport`] of like name.

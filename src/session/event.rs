@@ -1,12 +1,13 @@
 //! All that can happen to a session.
 
-use super::{LogCopy, Progress, Timer, TrainingReport, Validation};
+use super::{CloserReport, LogCopy, Progress, Timer, TrainingReport, Validation};
 use crate::fault::Result;
-use crate::guide::{Plan, Question, SpotReport, Strategy};
+use crate::guide::{Extent, Plan, Question, SpotReport, Strategy};
 use crate::interact::{Command, Reaction};
 use crate::learn::classifiers::HeldOut;
 use crate::project::{Arrival, CollectionId, ItemBlock, ItemId, ItemKind, Step};
 use crate::storage::features::FeatureSource;
+use crate::storage::library::CloserLook;
 use crate::storage::series::PlannedQuestions;
 use crate::vision::Network;
 
@@ -54,6 +55,8 @@ pub enum Intent {
     Rename(String),
     SetStrategy(Strategy),
     SetFeatures(FeatureSource),
+    /// Also tries again after a fault.
+    LookCloser(CloserLook),
     Receive(FilePurpose, FilesId),
     /// Cuts every image anew, carries the labels over, and shows the regions.
     Cut {
@@ -136,11 +139,12 @@ pub enum Report {
     /// Items that are on disk now.
     ItemsAdded(CollectionId, ItemBlock),
     StageEnded(Result<StageOutcome>),
-    /// A new guide is at work, on an atlas of so many items.
-    Grouped(CollectionId, Result<usize>),
-    /// How many items the stored atlas covers, if it was taken up.
-    GuideReopened(CollectionId, Option<usize>),
+    /// A new guide is at work, on an atlas of this extent.
+    Grouped(CollectionId, Result<Extent>),
+    /// What the stored atlas covers, if it was taken up.
+    GuideReopened(CollectionId, Option<Extent>),
     Collection(CollectionId, CollectionReport),
+    Closer(CloserReport),
     Training(TrainingReport),
 }
 

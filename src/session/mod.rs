@@ -10,6 +10,7 @@
 
 mod answering;
 mod backups;
+mod closer_look;
 mod collection;
 mod effect;
 mod event;
@@ -20,6 +21,7 @@ mod training;
 mod work;
 
 pub use backups::LogCopy;
+pub use closer_look::{CloserReport, CloserTask};
 pub use collection::{Collection, Guidance};
 pub use effect::{
     CollectionTask, Effect, Grouping, Notice, PlanRequest, Prompt, Stage, Timer, Validation,
@@ -31,6 +33,7 @@ pub use training::{Training, TrainingPhase, TrainingReport, TrainingTask};
 pub use work::Progress;
 
 use self::backups::Backups;
+use self::closer_look::Closer;
 use self::collection::Settings;
 use self::saving::Saving;
 use self::work::WorkQueue;
@@ -53,6 +56,7 @@ pub struct Session {
     saving: Saving,
     backups: Backups,
     work: WorkQueue,
+    closer: Closer,
     training: Option<Training>,
     /// The time of the event that is being handled, in milliseconds from 1970.
     now_ms: u64,
@@ -73,7 +77,8 @@ pub struct Handled {
 impl Session {
     /// Nothing happens until it is given [`Intent::Resume`].
     pub fn new(summary: Summary, project: StoredProject) -> Self {
-        let StoredProject { catalog, log, ensemble, imported_rows } = project;
+        let StoredProject { catalog, log, ensemble, imported_rows, closer_rows, meanings } =
+            project;
         let saving = Saving::new(log.entries().len());
         let mut whole_images = Collection::new(CollectionId::Images, log, catalog.len());
         whole_images.set_trained(Classifier::Ensemble, ensemble);
@@ -86,6 +91,7 @@ impl Session {
             saving,
             backups: Backups::default(),
             work: WorkQueue::default(),
+            closer: Closer::new(closer_rows, meanings),
             training: None,
             now_ms: 0,
             effects: Vec::new(),
@@ -180,6 +186,7 @@ impl Session {
                 self.shown_mut().start_afresh();
             }
             Intent::SetFeatures(source) => self.choose_features(source),
+            Intent::LookCloser(wanted) => self.set_closer_look(wanted),
             Intent::Receive(purpose, files) => self.receive_files(purpose, files),
             Intent::Cut { regions_per_image, network } => self.cut(regions_per_image, network),
             Intent::Regroup => self.regroup(),
@@ -220,12 +227,14 @@ impl Session {
                 let settings = self.settings(id);
                 self.update(id, |it, effects| it.receive(report, settings, effects));
             }
+            Report::Closer(report) => self.note_closer(report),
             Report::Training(report) => self.note_training(report),
         }
     }
 
     fn start_what_is_due(&mut self) {
         self.advance_work();
+        self.advance_closer_look();
         // Saving comes before planning, since the person waits for it and not for a plan.
         self.advance_saving();
         self.backups.advance(&mut self.effects);
@@ -280,6 +289,12 @@ impl Session {
         if set.collection == FeatureSet::IMPORTED.collection {
             summary.uses_imported_features = set == FeatureSet::IMPORTED;
         }
+    }
+
+    /// A grouping of the first `count` items that the person waits for.
+    fn grouping(&self, features: FeatureSet, count: usize) -> Grouping {
+        let closer_rows = self.closer_rows_for(features.collection);
+        Grouping { features, count, closer_rows, is_background: false }
     }
 
     fn count_items(&mut self, id: CollectionId) {

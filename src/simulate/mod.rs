@@ -4,6 +4,8 @@ mod annotator;
 #[cfg(test)]
 mod estimate_tests;
 mod judging;
+#[cfg(test)]
+mod name_tests;
 mod simulation;
 #[cfg(test)]
 mod tests;

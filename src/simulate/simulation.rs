@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Annotator;
-use crate::guide::{Guide, Plan, Question, SpotReport};
+use crate::guide::{Extent, Guide, Plan, Question, SpotReport};
 use crate::interact::Page;
 use crate::learn::Predictions;
 use crate::project::{
@@ -127,7 +127,7 @@ impl<'a> Simulation<'a> {
             Effect::SaveLog(_) => return Some(Report::LogSaved(Ok(()))),
             Effect::SaveSummary(_) => return Some(Report::SummarySaved(Ok(()))),
             Effect::ReopenGuide(set) => {
-                let covered = Some(self.annotator.truth().len());
+                let covered = Some(Extent { items: self.annotator.truth().len(), closer_rows: 0 });
                 return Some(Report::GuideReopened(set.collection, covered));
             }
             Effect::Collection(id, task) => (id, task),

@@ -47,6 +47,10 @@ pub struct Backup<'a> {
     pub arrivals: &'a [Encoded<Arrival>],
     pub catalog: &'a Catalog,
     pub log: &'a Ledger,
+    /// How many images SigLIP had described.
+    pub closer_rows: usize,
+    /// And how many names.
+    pub meanings: usize,
 }
 
 impl Backup<'_> {
@@ -103,6 +107,8 @@ impl Backup<'_> {
             (series::ensemble_card().id, 1),
             (series::previews().id, images),
             (series::features(FeatureSet::IMPORTED).id, images + 1),
+            (series::closer_features().id, self.closer_rows + 1),
+            (series::meanings().id, self.meanings),
         ];
         let masks = self.log.reachable_layers().into_iter().map(series::masks);
         all.extend(masks.map(|masks| (masks.id, images)));

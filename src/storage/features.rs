@@ -160,7 +160,7 @@ pub async fn embedding(
     Ok(embedding)
 }
 
-fn matrix(rows: &[FeatureRow]) -> Result<Array2<f32>> {
+pub(super) fn matrix(rows: &[FeatureRow]) -> Result<Array2<f32>> {
     let values: Vec<f32> = rows.iter().flat_map(FeatureRow::values).collect();
     let shape = (rows.len(), values.len() / rows.len().max(1));
     Array2::from_shape_vec(shape, values).map_err(|_| incomplete())

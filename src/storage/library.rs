@@ -6,6 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::record::with_new_last_field;
 use super::series::Series;
 use super::{Batch, Encoded, Store, StoredError, Table, Versioned, Write, version_1};
 use crate::fault::Result;
@@ -42,13 +43,29 @@ pub struct Summary {
     pub reading: bool,
     /// How many entries of the log have been saved outside the browser.
     pub backed_up_entries: u32,
+    pub closer_look: CloserLook,
+}
+
+/// What the person wants of SigLIP.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CloserLook {
+    /// It starts by itself where that is quick and downloads nothing.
+    #[default]
+    Unasked,
+    On,
+    /// What it has seen is used, and it looks at no more.
+    Paused,
+    Off,
 }
 
 impl Versioned for Summary {
-    const VERSION: u16 = 2;
+    const VERSION: u16 = 3;
 
-    fn upgrade(_version: u16, postcard: &[u8]) -> Option<Self> {
-        postcard::from_bytes::<version_1::OldSummary>(postcard).ok().map(Self::from)
+    fn upgrade(version: u16, postcard: &[u8]) -> Option<Self> {
+        match version {
+            1 => postcard::from_bytes::<version_1::OldSummary>(postcard).ok().map(Self::from),
+            _ => with_new_last_field(postcard),
+        }
     }
 }
 
@@ -67,6 +84,7 @@ impl Summary {
             strategy: Strategy::default(),
             reading: false,
             backed_up_entries: 0,
+            closer_look: CloserLook::default(),
         }
     }
 

@@ -5,6 +5,7 @@
 //! raises. The IndexedDB schema has one in `browser::database`.
 
 pub mod backup;
+pub mod closer_features;
 pub mod features;
 pub mod library;
 pub mod log_copy;

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use futures::try_join;
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, FeatureRow, FeatureSet};
 use super::{Batch, Encoded, Preview, Store, migrate, series};
 use crate::fault::{Fault, Result};
 use crate::guide::Atlas;
+use crate::learn::Meaning;
 use crate::learn::classifiers::{ClassifierCard, TrainedClassifier};
 use crate::learn::ontology::Ensemble;
 use crate::present::text::number;
@@ -26,20 +28,39 @@ pub struct StoredProject {
     pub ensemble: Option<TrainedClassifier>,
     /// How many images have imported features.
     pub imported_rows: usize,
+    /// How many images SigLIP has described.
+    pub closer_rows: usize,
+    pub meanings: Vec<Meaning>,
 }
 
 /// Brings the store up to date, and reads the project. It also gives the arrivals as they are
 /// stored, which is the cheapest way to hand the catalog to a worker.
 pub async fn load(store: &impl Store) -> Result<(StoredProject, Vec<Encoded<Arrival>>)> {
     migrate(store).await?;
+    let (imported, closer) = (series::features(FeatureSet::IMPORTED), series::closer_features());
+    let ((catalog, arrivals, log), imported_rows, closer_rows, ensemble, meanings) = try_join!(
+        load_catalog_and_log(store),
+        imported.coverage(store),
+        closer.coverage(store),
+        // What cannot be read of these two is only made again.
+        async { Ok(load_ensemble(store).await.unwrap_or_default()) },
+        async { Ok(series::meanings().all(store).await.unwrap_or_default()) },
+    )?;
+    Ok((StoredProject { catalog, log, ensemble, imported_rows, closer_rows, meanings }, arrivals))
+}
+
+async fn load_catalog_and_log(
+    store: &impl Store,
+) -> Result<(Catalog, Vec<Encoded<Arrival>>, Ledger)> {
     let (mut catalog, mut arrivals) = (Catalog::default(), Vec::new());
     let add = |arrival: Encoded<Arrival>| {
         catalog.add(arrival.open()?);
         arrivals.push(arrival);
         Ok(())
     };
-    series::arrivals().for_each(store, add).await?;
-    let log = Ledger::from_iter(series::log().all(store).await?);
+    let (stored_arrivals, stored_log) = (series::arrivals(), series::log());
+    let ((), entries) = try_join!(stored_arrivals.for_each(store, add), stored_log.all(store))?;
+    let log = Ledger::from_iter(entries);
     for collection in log.reachable_layers().into_iter().map(CollectionId::Regions) {
         let add = |block| {
             catalog.add_items(collection, block);
@@ -47,10 +68,7 @@ pub async fn load(store: &impl Store) -> Result<(StoredProject, Vec<Encoded<Arri
         };
         series::items(collection).for_each(store, add).await?;
     }
-    // An ensemble that cannot be read is only one to train again.
-    let ensemble = load_ensemble(store).await.unwrap_or_default();
-    let imported_rows = series::features(FeatureSet::IMPORTED).coverage(store).await?;
-    Ok((StoredProject { catalog, log, ensemble, imported_rows }, arrivals))
+    Ok((catalog, arrivals, log))
 }
 
 async fn load_ensemble(store: &impl Store) -> Result<Option<TrainedClassifier>> {

@@ -49,6 +49,11 @@ pub trait Versioned: Serialize + DeserializeOwned {
     }
 }
 
+/// Reads a form that lacks only the type's last field, which becomes `None` or its first variant.
+pub(super) fn with_new_last_field<T: DeserializeOwned>(postcard: &[u8]) -> Option<T> {
+    postcard::from_bytes(&[postcard, &[0]].concat()).ok()
+}
+
 impl<T: Versioned> Record for T {
     fn encode(&self) -> Vec<u8> {
         postcard::to_stdvec(&(T::VERSION, self)).expect("records are plain data")

@@ -9,16 +9,17 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::features::{FeatureRow, FeatureSet};
+use super::record::with_new_last_field;
 use super::{
     Batch, Encoded, Preview, Record, SeriesId, Store, StoredError, Table, Versioned, Write,
 };
 use crate::fault::Result;
 use crate::guide::{Atlas, Question, SpotReport, Strategy};
-use crate::learn::Prediction;
 use crate::learn::classifiers::ClassifierCard;
 use crate::learn::ontology::Ensemble;
-use crate::project::{Arrival, CollectionId, Entry, ItemBlock, Layer};
-use crate::vision::Segmentation;
+use crate::learn::{Meaning, Prediction};
+use crate::project::{Arrival, CollectionId, Entry, ItemBlock, ItemId, Layer};
+use crate::vision::{Network, Segmentation};
 
 macro_rules! versions {
     ($($record:ty => $version:literal,)*) => {$(
@@ -30,16 +31,25 @@ macro_rules! versions {
 
 versions! {
     Arrival => 1,
-    Atlas => 1,
     ClassifierCard => 2,
     Ensemble => 1,
     Entry => 1,
     ItemBlock => 1,
-    PlannedQuestions => 1,
+    Meaning => 1,
+    PlannedQuestions => 2,
     Segmentation => 1,
     SpotReport => 1,
+    Vec<(ItemId, FeatureRow)> => 1,
     Vec<FeatureRow> => 1,
     Vec<Option<Prediction>> => 1,
+}
+
+impl Versioned for Atlas {
+    const VERSION: u16 = 2;
+
+    fn upgrade(_version: u16, postcard: &[u8]) -> Option<Self> {
+        with_new_last_field(postcard)
+    }
 }
 
 /// What the files of each drop turned out to be, in order.
@@ -70,6 +80,17 @@ pub fn items(collection: CollectionId) -> Series<ItemBlock> {
 /// Blocks of rows, each numbered by how many items it and those before it cover.
 pub fn features(set: FeatureSet) -> Series<Vec<FeatureRow>> {
     Series::new(Table::Features, set.stored_name())
+}
+
+/// SigLIP's features of whole images, in the order in which it saw them. Each block is numbered by
+/// how many rows it and those before it hold.
+pub fn closer_features() -> Series<Vec<(ItemId, FeatureRow)>> {
+    Series::new(Table::Features, Network::Siglip.traits().stored_name)
+}
+
+/// What SigLIP has made of the labels' names.
+pub fn meanings() -> Series<Meaning> {
+    Series::new(Table::Model, format!("meanings/{}", Network::Siglip.traits().stored_name))
 }
 
 /// At most one record, numbered by how many items it covers.

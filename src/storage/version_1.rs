@@ -57,6 +57,7 @@ impl From<OldSummary> for library::Summary {
             strategy: old.strategy,
             reading: old.reading,
             backed_up_entries: old.backed_up_entries,
+            closer_look: library::CloserLook::default(),
         }
     }
 }

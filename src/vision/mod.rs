@@ -1,4 +1,4 @@
-//! Pixels to features.
+//! Pixels, and words, to features.
 
 mod dinov2;
 mod extractor;
@@ -8,9 +8,11 @@ mod mobilenet;
 mod network;
 mod picture;
 mod segmentation;
+mod siglip;
 mod slic;
 #[cfg(test)]
 mod testing;
+mod transformer;
 mod weights;
 
 pub use dinov2::Dinov2;
@@ -21,7 +23,10 @@ pub use network::{Network, NetworkTraits};
 pub use picture::Picture;
 pub(crate) use segmentation::spans;
 pub use segmentation::{Bounds, Segmentation};
+pub use siglip::{Siglip, SiglipText, Vocabulary, prompt};
 pub use slic::{DEFAULT_REGIONS, slic};
 pub use weights::WeightsError;
 #[cfg(not(target_arch = "wasm32"))]
-pub use {dinov2::pack_dinov2, mobilenet::pack_mobilenet};
+pub use {
+    dinov2::pack_dinov2, mobilenet::pack_mobilenet, siglip::pack_siglip, siglip::pack_siglip_text,
+};

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{dinov2, gist, mobilenet};
+use super::{dinov2, gist, mobilenet, siglip};
 
 /// A way from a picture to its features. Stored, so it only gains variants at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub enum Network {
     Gist,
     /// The class token of DINOv2-small: far slower, and better at fine distinctions.
     Dinov2,
+    /// SigLIP's image tower. Nobody chooses it: it takes a closer look, beside the chosen network.
+    Siglip,
 }
 
 /// All that the rest of Coppice needs to know about a network.
@@ -68,6 +70,14 @@ impl Network {
                 stored_name: "dinov2-small-224",
                 dimensions: dinov2::FEATURES,
                 seconds_per_image: 0.25,
+            },
+            Self::Siglip => &NetworkTraits {
+                title: "SigLIP",
+                about: "Knows thousands of things by name.",
+                weights: Some("siglip"),
+                stored_name: "siglip-base-224",
+                dimensions: siglip::FEATURES,
+                seconds_per_image: 0.55,
             },
             Self::Gist => &NetworkTraits {
                 title: "GIST",

@@ -8,8 +8,9 @@ use super::Bounds;
 
 /// What shows through transparency. Both black and white drawings stand out on it.
 const BACKDROP: u32 = 192;
-/// ImageNet's mean and standard deviation for each channel, which the networks were trained with.
-const CHANNEL_STATISTICS: [(f32, f32); 3] = [(0.485, 0.229), (0.456, 0.224), (0.406, 0.225)];
+/// ImageNet's mean and standard deviation for each channel, which some networks were trained with.
+pub(super) const IMAGENET_STATISTICS: [(f32, f32); 3] =
+    [(0.485, 0.229), (0.456, 0.224), (0.406, 0.225)];
 
 /// Opaque 8-bit RGB pixels, row by row. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,11 +96,16 @@ impl Picture {
         if scale < 1.0 { self.resized(scaled(self.width), scaled(self.height)) } else { self }
     }
 
-    /// Writes the picture as a network takes it: squashed to a square, and normalised.
-    pub(super) fn write_network_input(&self, side: usize, input: &mut [f32]) {
+    /// Writes the picture as a network takes it: squashed to a square, and normalised by a mean
+    /// and a standard deviation for each channel.
+    pub(super) fn write_network_input(
+        &self,
+        side: usize,
+        statistics: [(f32, f32); 3],
+        input: &mut [f32],
+    ) {
         let square = self.resized(side as u32, side as u32);
-        let scaling =
-            CHANNEL_STATISTICS.map(|(mean, spread)| (1.0 / 255.0 / spread, mean / spread));
+        let scaling = statistics.map(|(mean, spread)| (1.0 / 255.0 / spread, mean / spread));
         let input = input.as_chunks_mut::<3>().0;
         for (input, pixel) in input.iter_mut().zip(square.rgb().as_chunks::<3>().0) {
             for (channel, (scale, offset)) in scaling.into_iter().enumerate() {

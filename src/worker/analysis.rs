@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::search::SearchTeam;
+use crate::browser::blob::BlobReader;
 use crate::browser::database::{Database, OpenMode};
-use crate::browser::link::{Job, Parcel, Program, report_progress};
+use crate::browser::link::{Job, Parcel, Program, SharedBlob, report_progress};
 use crate::fault::Result;
 use crate::guide::Atlas;
 use crate::storage::features::{self, FeatureSet};
 use crate::storage::library::ProjectId;
-use crate::storage::{Store, project};
+use crate::storage::{Store, closer_features, project};
+use crate::vision::Vocabulary;
 
 /// The share of the whole job that reducing the features takes, roughly.
 const REDUCTION_SHARE: f32 = 0.25;
@@ -20,6 +22,9 @@ pub struct Analyse {
     pub project: ProjectId,
     pub features: FeatureSet,
     pub count: usize,
+    /// How many of SigLIP's rows to use as well.
+    pub closer_rows: usize,
+    pub vocabulary: Option<SharedBlob>,
     /// For the assistants.
     pub program: Program,
     pub workers: usize,
@@ -36,11 +41,19 @@ impl Job for Analyse {
         let store = Database::of_project(self.project, OpenMode::AsItIs).await?;
         let progress = |share| report_progress(REDUCTION_SHARE * share);
         let embedding = features::embedding(&store, self.features, self.count, progress).await?;
+        let vocabulary = self.vocabulary.map(read_vocabulary).transpose()?;
+        let (embedding, closer_view) =
+            closer_features::widen(&store, embedding, self.closer_rows, vocabulary.as_ref())
+                .await?;
         let team = SearchTeam::new(self.program, self.workers);
         let progress = |share| report_progress(REDUCTION_SHARE + (1.0 - REDUCTION_SHARE) * share);
-        let atlas = Atlas::build(embedding, &team, progress).await;
+        let atlas = Atlas::build(embedding, &team, progress).await.with_closer_view(closer_view);
         drop(team);
         let stored = store.write(project::replace_atlas(self.features, &atlas)).await;
         Ok(stored.is_err().then(|| Parcel::new(&atlas)))
     }
+}
+
+fn read_vocabulary(SharedBlob(file): SharedBlob) -> Result<Vocabulary> {
+    Ok(Vocabulary::new(&mut BlobReader::buffered(&file)?)?)
 }

@@ -17,7 +17,11 @@ const PART_PREFIX: &str = "part-";
 
 /// Gives the file.
 #[derive(Serialize, Deserialize)]
-pub struct BackUp(pub Summary);
+pub struct BackUp {
+    pub summary: Summary,
+    pub closer_rows: usize,
+    pub meanings: usize,
+}
 
 impl Job for BackUp {
     const NAME: &str = "back up";
@@ -32,7 +36,8 @@ impl Job for BackUp {
             parts += 1;
             archive.add(&format!("{PART_PREFIX}{parts:06}"), part, None)
         };
-        Backup { summary: self.0, arrivals, catalog, log }
+        let Self { summary, closer_rows, meanings } = self;
+        Backup { summary, arrivals, catalog, log, closer_rows, meanings }
             .write(&clerk.store().await?, add)
             .await?;
         archive.finish()

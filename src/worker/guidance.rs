@@ -6,7 +6,8 @@ use crate::browser::database::{Database, OpenMode};
 use crate::browser::link::{Job, Parcel, Setup};
 use crate::cluster::Dendrogram;
 use crate::fault::Result;
-use crate::guide::{Atlas, Guide, Plan, Question, Strategy};
+use crate::guide::{Atlas, Extent, Guide, Plan, Question, Strategy};
+use crate::learn::Meaning;
 use crate::project::{Entry, ItemId, ItemSet, LabelId, Ledger};
 use crate::storage::features::FeatureSet;
 use crate::storage::library::ProjectId;
@@ -18,7 +19,7 @@ pub struct GuideWorker {
     ledger: Ledger,
 }
 
-/// Makes a worker a guide, and tells how many items its atlas covers.
+/// Makes a worker a guide, and tells what its atlas covers.
 #[derive(Serialize, Deserialize)]
 pub enum OpenGuide {
     Stored(ProjectId, FeatureSet),
@@ -29,9 +30,9 @@ impl Setup for OpenGuide {
     const NAME: &str = "open guide";
     type From = ();
     type To = GuideWorker;
-    type Output = usize;
+    type Output = Extent;
 
-    async fn run(self, (): ()) -> Result<(GuideWorker, usize)> {
+    async fn run(self, (): ()) -> Result<(GuideWorker, Extent)> {
         let atlas = match self {
             Self::Given(atlas) => atlas.open(),
             Self::Stored(project, features) => {
@@ -39,16 +40,17 @@ impl Setup for OpenGuide {
                 stored_atlas(&store, features).await?
             }
         };
-        let covered = atlas.len();
+        let covered = atlas.extent();
         Ok((GuideWorker { guide: Guide::new(atlas), ledger: Ledger::default() }, covered))
     }
 }
 
-/// The log from entry number `first` on. Hearing some of it twice does no harm.
+/// The log from entry number `first` on, and the new meanings. Hearing some twice does no harm.
 #[derive(Serialize, Deserialize)]
 pub struct Learn {
     pub first: usize,
     pub entries: Parcel<Vec<Entry>>,
+    pub meanings: Parcel<Vec<Meaning>>,
 }
 
 impl Job for Learn {
@@ -56,7 +58,8 @@ impl Job for Learn {
     type Role = GuideWorker;
     type Output = ();
 
-    async fn run(self, GuideWorker { ledger, .. }: &mut GuideWorker) -> Result<()> {
+    async fn run(self, GuideWorker { guide, ledger }: &mut GuideWorker) -> Result<()> {
+        guide.add_meanings(&self.meanings.open());
         let known = ledger.entries().len() - self.first;
         ledger.extend(self.entries.open().into_iter().skip(known));
         Ok(())
@@ -172,5 +175,19 @@ impl Job for FetchTree {
 
     async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
         Ok(Parcel::new(worker.guide.atlas().tree()))
+    }
+}
+
+/// [`Guide::closer_look_order`].
+#[derive(Serialize, Deserialize)]
+pub struct RankForCloserLook;
+
+impl Job for RankForCloserLook {
+    const NAME: &str = "rank for closer look";
+    type Role = GuideWorker;
+    type Output = Parcel<Vec<ItemId>>;
+
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&worker.guide.closer_look_order(&worker.ledger)))
     }
 }

@@ -4,6 +4,7 @@ pub mod analysis;
 mod archive_writer;
 pub mod backup;
 pub mod clerk;
+pub mod closer_look;
 pub mod codec;
 pub mod ensemble;
 pub mod guidance;
@@ -56,6 +57,8 @@ pub fn serve() {
             analysis::Analyse,
             backup::BackUp,
             backup::Restore,
+            closer_look::TimeSiglip,
+            closer_look::ListDescribed,
             ensemble::CollectWindows,
             ensemble::TrainMembers,
             ensemble::Assemble,
@@ -70,6 +73,7 @@ pub fn serve() {
             guidance::RateUnusualness,
             guidance::FindNearDuplicates,
             guidance::FetchTree,
+            guidance::RankForCloserLook,
             label_files::ExportText,
             label_files::ApplyImport,
             masks::CarryLabelsOver,
@@ -97,4 +101,12 @@ pub fn serve() {
 /// The `main` of the worker that holds the extra codecs.
 pub fn serve_codecs() {
     serve!(setups: [], jobs: [codec::Convert]);
+}
+
+/// The `main` of the worker that holds the text tower, whose tokenizer is too large for the others.
+pub fn serve_words() {
+    serve!(
+        setups: [closer_look::LoadTextTower],
+        jobs: [closer_look::DescribePrompt, closer_look::SearchByWords],
+    );
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
-use crate::browser::link::{Job, Parcel, Setup};
+use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
 use crate::browser::pixels;
 use crate::decode::archive::{self, ArchiveEntry};
 use crate::decode::{self, Format};
@@ -38,7 +38,7 @@ pub struct Reader {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct LoadNetwork {
     pub network: Network,
-    pub weights: Parcel<[u8]>,
+    pub weights: SharedBlob,
     /// The images that need not be decoded again.
     pub known: Parcel<Vec<ContentHash>>,
 }
@@ -51,7 +51,8 @@ impl Setup for LoadNetwork {
 
     async fn run(self, (): ()) -> Result<(Reader, ())> {
         pixels::require_readable_canvas()?;
-        let extractor = Extractor::new(self.network, &self.weights.bytes().to_vec())?.into();
+        let mut weights = BlobReader::buffered(&self.weights.0)?;
+        let extractor = Extractor::new(self.network, &mut weights)?.into();
         Ok((Reader { extractor, known: self.known.open().into_iter().collect() }, ()))
     }
 }

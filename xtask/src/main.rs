@@ -93,8 +93,8 @@ fn bench(sh: &Shell, arguments: &[OsString]) -> Result<()> {
 
 /// Runs an optimised program where the user stands, so that relative paths mean what they expect.
 fn measure(sh: &Shell, package: &str, arguments: &[OsString]) -> Result<()> {
-    for network in weights::NETWORKS {
-        network.provide_if_possible(sh);
+    for published in weights::ALL {
+        published.provide_if_possible(sh);
     }
     sh.change_dir(env::current_dir()?);
     Ok(cmd!(sh, "cargo run --release --package {package} -- {arguments...}").run()?)

@@ -8,8 +8,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use data_encoding::{BASE64, HEXLOWER};
-use flate2::Compression;
 use flate2::write::GzEncoder;
+use flate2::{Compression, Crc};
+use miniz_oxide::deflate::core::{
+    CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output,
+    create_comp_flags_from_zip_params,
+};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use xshell::Shell;
@@ -18,9 +22,11 @@ use crate::{host, weights};
 
 const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "sw.js";
-const BINARIES: [&str; 4] = ["page", "worker", "worker_relaxed", "decoder"];
+const BINARIES: [&str; 5] = ["page", "worker", "worker_relaxed", "decoder", "words"];
 /// Some hosts take no file over 25 MiB.
 const PART_BYTES: usize = 16 << 20;
+/// Deflate, with no name or time.
+const GZIP_HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
 
 /// A site's files, by relative URL.
 type Files = BTreeMap<String, Vec<u8>>;
@@ -29,10 +35,7 @@ type Files = BTreeMap<String, Vec<u8>>;
 type Weights = BTreeMap<&'static str, Vec<u8>>;
 
 pub fn finish(sh: &Shell, folder: &Path) -> Result<()> {
-    let mut packed = Weights::new();
-    for (name, network) in [("mobilenet", weights::MOBILENET), ("dinov2", weights::DINOV2)] {
-        packed.extend(network.pack_if_possible(sh)?.map(|bytes| (name, bytes)));
-    }
+    let packed = weights::pack_all(sh)?;
     let mut files = Files::new();
     for path in host::files(folder, |_| true)? {
         let url = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
@@ -51,10 +54,13 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
 
     let mut weight_urls = BTreeMap::new();
     for (name, packed) in &weights {
-        let parts = packed.chunks(PART_BYTES).map(|part| add_compressed(&mut files, name, part));
-        weight_urls.insert(*name, parts.collect::<Result<Vec<_>>>()?);
+        let parts = packed
+            .chunks(PART_BYTES)
+            .map(|part| add_hashed(&mut files, name, "bin", huffman_coded(part)));
+        weight_urls.insert(*name, Vec::from_iter(parts));
     }
-    let mut assets = json!({ "weights": weight_urls });
+    let sizes = weight_urls.values().flatten().map(|url| (url, files[url].len()));
+    let mut assets = json!({ "weights": weight_urls, "sizes": Value::from_iter(sizes) });
     for name in BINARIES {
         // Trunk puts a hash into the page's names, and none into the workers'.
         let is_script =
@@ -72,9 +78,13 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     let hashes: Value = files.iter().map(|(url, content)| (url, base64_hash(content))).collect();
     let id = short_hash(format!("{page}{service_worker}{hashes}").as_bytes());
     let urls = |name: &str| json!([assets[name]["script"], assets[name]["wasm"]]);
+    let later_weights = weight_urls.iter().filter(|(name, _)| **name != "mobilenet");
+    let mut optional =
+        Vec::from_iter(later_weights.flat_map(|(_, urls)| urls).map(|url| json!(url)));
+    optional.extend(["script", "wasm"].map(|file| assets["words"][file].clone()));
     let build = json!({
         "id": id, "hashes": hashes, "plain": urls("worker"), "relaxed": urls("worker_relaxed"),
-        "optional": weight_urls.get("dinov2").cloned().unwrap_or_default(),
+        "optional": optional,
     });
     let build = Value::from(build.to_string()).to_string();
     files.insert(SERVICE_WORKER.into(), fill(&service_worker, r#""{{build}}""#, &build)?.into());
@@ -98,6 +108,22 @@ fn add_compressed(files: &mut Files, stem: &str, content: &[u8]) -> Result<Strin
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(content)?;
     Ok(add_hashed(files, stem, "bin", encoder.finish()?))
+}
+
+/// A gzip file that codes each byte alone. Weights do not repeat, and the chance matches that an
+/// ordinary compressor finds in them cost more than they save.
+fn huffman_coded(content: &[u8]) -> Vec<u8> {
+    let flags = create_comp_flags_from_zip_params(6, -15, CompressionStrategy::HuffmanOnly as i32);
+    let mut file = GZIP_HEADER.to_vec();
+    let mut compressor = Box::new(CompressorOxide::new(flags));
+    compress_to_output(&mut compressor, content, TDEFLFlush::Finish, |piece| {
+        file.extend_from_slice(piece);
+        true
+    });
+    let mut checksum = Crc::new();
+    checksum.update(content);
+    file.extend([checksum.sum(), checksum.amount()].map(u32::to_le_bytes).concat());
+    file
 }
 
 fn fill(template: &str, blank: &str, value: &str) -> Result<String> {

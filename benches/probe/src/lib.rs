@@ -102,8 +102,8 @@ pub struct Dinov2(vision::Dinov2);
 #[wasm_bindgen]
 impl Dinov2 {
     #[wasm_bindgen(constructor)]
-    pub fn new(packed_weights: &[u8]) -> Result<Self, JsError> {
-        Ok(Self(vision::Dinov2::new(packed_weights)?))
+    pub fn new(mut packed_weights: &[u8]) -> Result<Self, JsError> {
+        Ok(Self(vision::Dinov2::new(&mut packed_weights)?))
     }
 
     /// The pass alone, on 224 × 224 × 3 normalised values. Gives all 257 tokens.
@@ -118,13 +118,44 @@ impl Dinov2 {
 }
 
 #[wasm_bindgen]
+pub struct Siglip(vision::Siglip);
+
+#[wasm_bindgen]
+impl Siglip {
+    #[wasm_bindgen(constructor)]
+    pub fn new(mut packed_weights: &[u8]) -> Result<Self, JsError> {
+        Ok(Self(vision::Siglip::new(&mut packed_weights)?))
+    }
+
+    /// The pass alone, on 224 × 224 × 3 normalised values.
+    pub fn forward(&mut self, input: &[f32]) -> Vec<f32> {
+        self.0.forward(input)
+    }
+}
+
+#[wasm_bindgen]
+pub struct SiglipText(vision::SiglipText);
+
+#[wasm_bindgen]
+impl SiglipText {
+    #[wasm_bindgen(constructor)]
+    pub fn new(mut packed_weights: &[u8]) -> Result<Self, JsError> {
+        Ok(Self(vision::SiglipText::new(&mut packed_weights)?))
+    }
+
+    pub fn describe(&mut self, text: &str) -> Vec<f32> {
+        self.0.describe(text)
+    }
+}
+
+#[wasm_bindgen]
 pub struct Network(MobileNet);
 
 #[wasm_bindgen]
 impl Network {
     #[wasm_bindgen(constructor)]
-    pub fn new(packed_weights: &[u8]) -> Result<Self, JsError> {
-        Ok(Self(MobileNet::new(packed_weights)?))
+    pub fn new(mut packed_weights: &[u8]) -> Result<Self, JsError> {
+        Ok(Self(MobileNet::new(&mut packed_weights)?))
     }
 
     /// The pass alone, on 224 × 224 × 3 normalised values.
@@ -146,7 +177,10 @@ impl Gist {
     #[wasm_bindgen(constructor)]
     #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
-        Self(Extractor::new(vision::Network::Gist, &[]).expect("it reads no weights"))
+        Self(
+            Extractor::new(vision::Network::Gist, &mut std::io::empty())
+                .expect("it reads no weights"),
+        )
     }
 
     pub fn describe(&mut self, picture: &Picture) -> Vec<f32> {

@@ -1,6 +1,7 @@
 //! Chooses the branches that tell most about the parts of the collection least understood.
 
 use super::branches::Branch;
+use super::scouting::{SCOUTING_TILES, corrections, has_met_most_classes};
 use super::{Branches, Planner};
 use crate::guide::history::AskingStatus;
 use crate::guide::{Question, Reason};
@@ -38,9 +39,8 @@ impl Planner<'_> {
                 if labels.current(label).is_some_and(|label| parents.contains(&label)))
         };
         let failure_rate = failure_rate(&answers);
-        // Where groups keep needing corrections, pages of one predicted label need fewer.
-        let corrected = answers.iter().filter(|answer| corrections(answer) > 0).count();
-        if self.corrects_tiles && corrected >= 3 && 3 * corrected > answers.len() {
+        let is_scouting = self.is_scouting(&answers);
+        if is_scouting && self.unexplained.is_none() && has_met_most_classes(&answers) {
             return;
         }
         let mut coverage = vec![LEAST_COVERAGE; branches.probes.len()];
@@ -64,8 +64,11 @@ impl Planner<'_> {
             f32::from(is_present) * scale * (LEAST_NEED + self.predictions.doubt(probe))
         };
         let need: Vec<f32> = branches.probes.iter().map(need).collect();
-        let mut offers: Vec<CandidateGroup> =
-            branches.all.iter().filter_map(|branch| self.offer(branch, failure_rate)).collect();
+        let mut offers: Vec<CandidateGroup> = branches
+            .all
+            .iter()
+            .filter_map(|branch| self.offer(branch, failure_rate, is_scouting))
+            .collect();
         offers.iter_mut().for_each(|offer| offer.revalue(&need, &coverage));
         // Values only fall as coverage grows, so only the best offer ever needs a new one.
         while !self.is_full() {
@@ -90,7 +93,9 @@ impl Planner<'_> {
             if is_most(members.len(), all.len()) {
                 cover(&mut coverage, branch, 0.0);
                 let reason = self.reason_to_group(&members);
-                self.ask(self.atlas.question(members, reason));
+                let mut members = self.atlas.by_typicality(members);
+                members.truncate(if is_scouting { SCOUTING_TILES } else { usize::MAX });
+                self.ask(Question::sampling(&members, reason));
             }
         }
     }
@@ -117,7 +122,12 @@ impl Planner<'_> {
         is_unsure && size <= history.group_limit && !self.taken[item.index()]
     }
 
-    fn offer<'a>(&self, branch: &'a Branch, failure_rate: f32) -> Option<CandidateGroup<'a>> {
+    fn offer<'a>(
+        &self,
+        branch: &'a Branch,
+        failure_rate: f32,
+        is_scouting: bool,
+    ) -> Option<CandidateGroup<'a>> {
         let members = self.atlas.tree().members(branch.node);
         let size = members.len();
         let taken = size.min(SAMPLE_SIZE);
@@ -137,6 +147,9 @@ impl Planner<'_> {
         if unlabelled < 0.5 && mean(&|item| self.predictions.doubt(item)) < LEAST_DOUBT {
             return None;
         }
+        if is_scouting && !self.may_hold_a_new_class(members) {
+            return None;
+        }
         let was_mixed = mean(&|item| {
             f32::from(
                 (self.histories[item.index()].mixed_size.is_some()
@@ -146,10 +159,16 @@ impl Planner<'_> {
         });
         // An even number of tiles can tie.
         let ties = if size.is_multiple_of(2) { 1.0 / size as f32 } else { 0.0 };
-        let chance = branch.tightness.max(0.01).powf(CAUTION * failure_rate)
-            * (1.0 - was_mixed / 2.0)
-            * (1.0 - ties);
-        let worth = LABEL_WORTH * (1.0 - failure_rate / HOPELESS_RATE).max(0.0);
+        // Scouting shows only a branch's core, and labels no more than that.
+        let (caution, worth) = match is_scouting {
+            true => (0.0, 0.0),
+            false => (
+                CAUTION * failure_rate,
+                LABEL_WORTH * (1.0 - failure_rate / HOPELESS_RATE).max(0.0),
+            ),
+        };
+        let chance =
+            branch.tightness.max(0.01).powf(caution) * (1.0 - was_mixed / 2.0) * (1.0 - ties);
         Some(CandidateGroup {
             branch,
             chance,
@@ -187,13 +206,6 @@ fn cover(coverage: &mut [f32], branch: &Branch, discount: f32) {
 
 fn is_most(part: usize, whole: usize) -> bool {
     3 * part >= 2 * whole
-}
-
-fn corrections(answer: &Answer) -> usize {
-    match &answer.verdict {
-        Verdict::Named { left_out, .. } => left_out.len() + answer.own_labels.len(),
-        Verdict::Mixed | Verdict::Skipped => 0,
-    }
 }
 
 /// The share of groups that were mixed, where one with half its tiles corrected counts as such.

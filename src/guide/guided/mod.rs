@@ -5,6 +5,7 @@ mod branches;
 mod groups;
 mod mistakes;
 mod pages;
+mod scouting;
 mod slips;
 mod strays;
 
@@ -12,14 +13,14 @@ pub(super) use branches::Branches;
 
 use super::history::{AskingStatus, History, histories};
 use super::{Atlas, Guide, PLANNED_QUESTIONS, Question, Reason};
-use crate::learn::{Predictions, corrects_tiles};
+use crate::learn::{Beliefs, Predictions, corrects_tiles};
 use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger};
 
 pub(super) fn questions(
     guide: &Guide,
     ledger: &Ledger,
     predictions: &Predictions,
-    slips: &[ItemSet],
+    beliefs: &Beliefs,
     vague: &ItemSet,
     on_screen: Option<&Question>,
 ) -> Vec<Question> {
@@ -31,12 +32,13 @@ pub(super) fn questions(
         vague,
         histories: histories(atlas.len(), ledger),
         corrects_tiles: corrects_tiles(ledger),
+        unexplained: beliefs.unexplained.as_ref(),
         taken: vec![false; atlas.len()],
         questions: Vec::new(),
     };
     on_screen.into_iter().for_each(|question| planner.take(question));
 
-    planner.ask_again(slips);
+    planner.ask_again(&beliefs.slips);
     planner.ask_mistakes();
     planner.ask_suspects();
     planner.ask_strays(&guide.unusualness);
@@ -58,6 +60,8 @@ struct Planner<'a> {
     vague: &'a ItemSet,
     histories: Vec<History>,
     corrects_tiles: bool,
+    /// The items that no name fits, if the names predict well enough to lead the way.
+    unexplained: Option<&'a ItemSet>,
     /// Whether each item is on screen or in a planned question.
     taken: Vec<bool>,
     questions: Vec<Question>,

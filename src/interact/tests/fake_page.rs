@@ -40,7 +40,14 @@ pub fn question(
     reason: Reason,
 ) -> Question {
     let tiles = numbers.into_iter().map(|number| Tile { item: ItemId(number), proposal: None });
-    Question { tiles: tiles.collect(), unseen: ItemSet::new(), proposal, reason, planned_at: None }
+    Question {
+        tiles: tiles.collect(),
+        unseen: ItemSet::new(),
+        proposal,
+        suggested_name: None,
+        reason,
+        planned_at: None,
+    }
 }
 
 impl Views {

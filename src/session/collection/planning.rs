@@ -2,7 +2,7 @@
 
 use super::{Collection, Guidance, Settings};
 use crate::fault::Result;
-use crate::guide::{Plan, Question, Strategy};
+use crate::guide::{Extent, Plan, Question, Strategy};
 use crate::interact::Page;
 use crate::session::{CollectionTask, Effect, PlanRequest};
 use crate::storage::features::FeatureSet;
@@ -24,13 +24,14 @@ pub enum Replace {
 struct Basis {
     strategy: Strategy,
     entries: usize,
-    atlas_generation: usize,
+    /// Whether the guide has changed since, which has asked for a plan of its own.
+    is_outdated: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Planning {
-    /// How many items the guide's atlas covers. With none there is no guide.
-    grouped: usize,
+    /// What the guide's atlas covers. With no item there is no guide.
+    extent: Extent,
     /// How many atlases the guide has had.
     atlas_generation: usize,
     is_reopening: bool,
@@ -50,7 +51,12 @@ pub(super) struct Planning {
 impl Collection {
     /// How many items the guide knows.
     pub fn grouped(&self) -> usize {
-        self.planning.grouped
+        self.planning.extent.items
+    }
+
+    /// Of how many it has SigLIP's features.
+    pub fn closer_rows(&self) -> usize {
+        self.planning.extent.closer_rows
     }
 
     /// Changes with each new atlas, and again with its first predictions. A view that is in the
@@ -106,6 +112,14 @@ impl Collection {
         }
     }
 
+    /// For when the guide has learnt something that is not in the log.
+    pub(in crate::session) fn reconsider(&mut self) {
+        if self.closer_rows() > 0 {
+            self.planning.first_plan.get_or_insert(Replace::BeforeFirstAnswer);
+            self.plan_anew();
+        }
+    }
+
     pub(in crate::session) fn wake(&mut self, features: FeatureSet, effects: &mut Vec<Effect>) {
         if self.grouped() == 0 && self.item_count > 0 && !self.planning.is_reopening {
             self.planning.is_reopening = true;
@@ -114,18 +128,24 @@ impl Collection {
         self.replan();
     }
 
-    pub(in crate::session) fn guide_reopened(&mut self, covered: Option<usize>) {
+    pub(in crate::session) fn guide_reopened(&mut self, covered: Option<Extent>) {
         self.planning.is_reopening = false;
         if let Some(covered) = covered {
             self.adopt_atlas(covered, Replace::Never);
         }
     }
 
-    pub(in crate::session) fn adopt_atlas(&mut self, covered: usize, replace: Replace) {
+    pub(in crate::session) fn adopt_atlas(&mut self, covered: Extent, replace: Replace) {
         let planning = &mut self.planning;
-        (planning.grouped, planning.atlas_generation) = (covered, planning.atlas_generation + 1);
-        (planning.first_plan, planning.waiting, planning.predicted_at) =
-            (Some(replace), None, None);
+        (planning.extent, planning.atlas_generation) = (covered, planning.atlas_generation + 1);
+        (planning.first_plan, planning.predicted_at) = (Some(replace), None);
+        self.plan_anew();
+    }
+
+    /// Passes over any plan that is on its way.
+    fn plan_anew(&mut self) {
+        self.planning.waiting = None;
+        self.planning.asked.iter_mut().for_each(|asked| asked.is_outdated = true);
         self.replan();
     }
 
@@ -138,20 +158,13 @@ impl Collection {
         let staying = self.queue.page().filter(|page| page.is_pinned() || !self.replaces_page());
         let on_screen = staying.map(Page::question).cloned();
         let (strategy, entries) = (settings.strategy, self.ledger.entries().len());
-        self.planning.asked =
-            Some(Basis { strategy, entries, atlas_generation: self.planning.atlas_generation });
+        self.planning.asked = Some(Basis { strategy, entries, is_outdated: false });
         self.planning.is_wanted = false;
         Some(CollectionTask::Plan(PlanRequest { strategy, on_screen }))
     }
 
     pub(super) fn planned(&mut self, plan: Result<Plan>) {
-        // A new atlas has asked for a plan of its own.
-        let asked = self
-            .planning
-            .asked
-            .take()
-            .filter(|asked| asked.atlas_generation == self.planning.atlas_generation);
-        let Some(asked) = asked else { return };
+        let Some(asked) = self.planning.asked.take().filter(|it| !it.is_outdated) else { return };
         match plan {
             Ok(Plan { questions, predictions }) => {
                 self.predictions = self.with_best_predictions(predictions);
@@ -203,7 +216,7 @@ impl Collection {
     fn replaces_page(&self) -> bool {
         match self.planning.first_plan.unwrap_or_default() {
             Replace::Never => false,
-            Replace::BeforeFirstAnswer => self.ledger.entries().is_empty(),
+            Replace::BeforeFirstAnswer => self.ledger.answers().next().is_none(),
             Replace::Always => true,
         }
     }

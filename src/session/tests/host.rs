@@ -8,18 +8,19 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::fault::{Fault, Result};
-use crate::guide::{Atlas, Guide};
+use crate::guide::{Atlas, Extent, Guide};
 use crate::interact::{Choice, Command};
-use crate::learn::Prediction;
 use crate::learn::classifiers::ClassifierCard;
+use crate::learn::{Meaning, Prediction};
 use crate::math::LocalSearcher;
+use crate::present::closer_look::Prospect;
 use crate::project::testing::image;
 use crate::project::{CollectionId, ItemId, Layer, Part};
 use crate::session::*;
 use crate::storage::features::{self, FeatureRow, FeatureSet};
 use crate::storage::library::{Library, ProjectId, Summary};
 use crate::storage::project::{self, Reading};
-use crate::storage::{Encoded, MemoryStore, Preview, Store, series};
+use crate::storage::{Encoded, MemoryStore, Preview, Store, closer_features, series};
 use crate::vision::{Network, Segmentation};
 
 pub const CLASSES: u32 = 3;
@@ -37,6 +38,11 @@ pub struct TestHost {
     pub promised: usize,
     /// What a trained ensemble predicts.
     pub ensemble_predicts: fn(ItemId) -> Option<Prediction>,
+    /// What a closer look would cost.
+    pub prospect: Option<Prospect>,
+    pub is_online: bool,
+    /// How many images SigLIP has been run on in this visit.
+    pub closer_passes: usize,
     guides: BTreeMap<CollectionId, Guide>,
     /// The images of each drop that are still to be read.
     unread: Vec<Range<u32>>,
@@ -51,6 +57,12 @@ fn row(number: u32, class: u32) -> FeatureRow {
     ))
 }
 
+/// The prompts of the labels `0`, `1` and `2` fit those classes, and any other fits none.
+fn meaning(prompt: String) -> Meaning {
+    let features = (0..16).map(|class| 0.1 * f32::from(prompt.ends_with(&format!(" {class}"))));
+    Meaning { features: features.collect(), prompt }
+}
+
 /// Upright strips of one width.
 fn mask(layer: Layer) -> (Encoded<Segmentation>, u32) {
     let strips = Vec::from_iter((0..MASK_WIDTH).map(|x| x * layer.regions_per_image / MASK_WIDTH));
@@ -59,8 +71,16 @@ fn mask(layer: Layer) -> (Encoded<Segmentation>, u32) {
 }
 
 fn is_write(effect: &Effect) -> bool {
-    use Effect::{Group, RunStage, SaveLog, SaveSummary, WriteUnreported};
-    matches!(effect, SaveLog(_) | SaveSummary(_) | WriteUnreported(_) | RunStage(_) | Group(_))
+    use Effect::{Closer, Group, RunStage, SaveLog, SaveSummary, WriteUnreported};
+    matches!(
+        effect,
+        SaveLog(_)
+            | SaveSummary(_)
+            | WriteUnreported(_)
+            | RunStage(_)
+            | Group(_)
+            | Closer(CloserTask::DescribeImages)
+    )
 }
 
 impl TestHost {
@@ -78,6 +98,9 @@ impl TestHost {
             notices: Vec::new(),
             prompts: Vec::new(),
             ensemble_predicts: |_| None,
+            prospect: None,
+            is_online: true,
+            closer_passes: 0,
             guides: BTreeMap::new(),
             unread: Vec::new(),
             is_stopping: false,
@@ -160,6 +183,13 @@ impl TestHost {
             Effect::Prompt(prompt) => self.prompts.push(prompt),
             Effect::StopStage => self.is_stopping = true,
             Effect::StopGrouping => self.pending.retain(|it| !matches!(it, Effect::Group(_))),
+            Effect::StopDescribingImages => {
+                self.pending.retain(|it| !matches!(it, Effect::Closer(CloserTask::DescribeImages)))
+            }
+            Effect::Group(_) => {
+                assert!(!self.pending.iter().any(|it| matches!(it, Effect::Group(_))));
+                self.pending.push(effect);
+            }
             Effect::StopTraining => self.pending.retain(|it| !matches!(it, Effect::Train(_))),
             Effect::Close(id) => {
                 self.guides.remove(&id);
@@ -199,11 +229,12 @@ impl TestHost {
             Effect::ReopenGuide(set) => {
                 let atlas = project::stored_atlas(store, set).await.ok();
                 let atlas = atlas.filter(|_| !self.guides.contains_key(&set.collection));
-                let covered = atlas.as_ref().map(Atlas::len);
+                let covered = atlas.as_ref().map(Atlas::extent);
                 self.guides.extend(atlas.map(|atlas| (set.collection, Guide::new(atlas))));
                 Report::GuideReopened(set.collection, covered)
             }
             Effect::Collection(id, task) => Report::Collection(id, self.consult(id, task)),
+            Effect::Closer(task) => Report::Closer(self.look_closer(task).await),
             Effect::Train(task) => Report::Training(self.train(task)),
             _ => return None,
         })
@@ -278,16 +309,50 @@ impl TestHost {
         Ok(report.map(|report| self.send(report)).is_none().then_some(StageOutcome::Done))
     }
 
-    async fn group(&mut self, Grouping { features, count, .. }: Grouping) -> Result<usize> {
+    /// Each call describes a few images.
+    async fn look_closer(&mut self, task: CloserTask) -> CloserReport {
+        let store = &self.disk.0;
+        match task {
+            CloserTask::Weigh => CloserReport::Weighed(self.prospect),
+            CloserTask::DescribePrompts(prompts) => {
+                CloserReport::PromptsDescribed(Ok(prompts.into_iter().map(meaning).collect()))
+            }
+            _ if !self.is_online => CloserReport::Ended(Err(Fault::new("Offline."))),
+            CloserTask::DescribeImages => {
+                let done = closer_features::described(store).await.unwrap();
+                let items =
+                    self.session.catalog().whole_images().ids().filter(|&it| !done.contains(it));
+                let rows = items.take(IMAGES_PER_WRITE).map(|it| (it, row(!it.0, it.0 % CLASSES)));
+                let rows = Vec::from_iter(rows);
+                let stored = done.len() + rows.len();
+                if rows.is_empty() {
+                    return CloserReport::Ended(Ok(()));
+                }
+                self.closer_passes += rows.len();
+                if let Err(fault) = store.write(closer_features::append(done.len(), rows)).await {
+                    return CloserReport::Ended(Err(fault));
+                }
+                self.pending.push(Effect::Closer(task));
+                CloserReport::Stored(stored)
+            }
+        }
+    }
+
+    async fn group(&mut self, grouping: Grouping) -> Result<Extent> {
+        let Grouping { features, count, closer_rows, .. } = grouping;
         let embedding = features::embedding(&self.disk.0, features, count, |_| {}).await?;
-        let atlas = Atlas::build(embedding, &LocalSearcher, |_| {}).await;
+        let (embedding, view) =
+            closer_features::widen(&self.disk.0, embedding, closer_rows, None).await?;
+        let atlas = Atlas::build(embedding, &LocalSearcher, |_| {}).await.with_closer_view(view);
+        let extent = atlas.extent();
         // As in the page, labeling goes on without the stored copy.
         let _ = self.disk.0.write(project::replace_atlas(features, &atlas)).await;
         self.guides.insert(features.collection, Guide::new(atlas));
-        Ok(count)
+        Ok(extent)
     }
 
-    fn consult(&self, id: CollectionId, task: CollectionTask) -> CollectionReport {
+    fn consult(&mut self, id: CollectionId, task: CollectionTask) -> CollectionReport {
+        self.guides.entry(id).and_modify(|guide| guide.add_meanings(self.session.meanings()));
         let guide = self.guides.get(&id).ok_or(Fault::new("There is no guide."));
         let ledger = self.session.collection(id).ledger();
         match task {

@@ -8,6 +8,7 @@ use crate::guide::Strategy;
 use crate::project::{Change, CollectionId, ItemId, ItemKind};
 use crate::session::{FilePurpose, Guidance, Intent};
 use crate::storage::features::FeatureSource;
+use crate::storage::library::CloserLook;
 use crate::vision::Network;
 
 const SEEDS: u64 = 60;
@@ -15,7 +16,7 @@ const MOVES: usize = 400;
 
 fn act(host: &mut TestHost, random: &mut Pcg32) {
     let images = host.session.catalog().len() as u32;
-    let intent = match random.random_range(0..40) {
+    let intent = match random.random_range(0..43) {
         0..14 => {
             host.name(["ash", "elm", "oak"][random.random_range(0..3)]);
             return;
@@ -36,6 +37,10 @@ fn act(host: &mut TestHost, random: &mut Pcg32) {
         36 => Intent::SetStrategy(Strategy::Guided),
         37 => Intent::WatchAccuracy(host.session.shown().id(), random.random()),
         38 => Intent::PrepareExport(CollectionId::Images),
+        39..42 => Intent::LookCloser(
+            [CloserLook::On, CloserLook::On, CloserLook::Paused, CloserLook::Off]
+                [random.random_range(0..4)],
+        ),
         _ => {
             let mut edit = host.session.log().edit();
             edit.push(Change::Remove {
@@ -89,10 +94,12 @@ fn check_recovery(mut host: TestHost) {
     host.disk.0.limit_writes(None);
     host.settle();
     host.send(Intent::Regroup);
+    host.send(Intent::LookCloser(host.session.summary().closer_look));
     host.settle();
     let (session, shown) = (&host.session, host.session.shown());
     assert_eq!((session.work(), session.work_fault(), session.storage_fault()), (None, None, None));
     assert!(!session.has_unsaved_answers() && !session.is_behind(shown.id()));
+    assert_eq!((session.looking(), session.closer_fault()), (None, None));
     assert!(shown.has_current_predictions());
     let expected = if shown.page().is_some() { Guidance::Asking } else { Guidance::Finished };
     assert_eq!(session.guidance(shown.id()), expected);

@@ -98,7 +98,8 @@ impl Session {
         }
     }
 
-    pub(super) fn is_reading(&self) -> bool {
+    /// Whether the files of a drop are being read.
+    pub fn is_reading(&self) -> bool {
         matches!(self.work.running, Some(Running::Stage(StageRun { stage: Stage::Read(..), .. })))
     }
 
@@ -146,6 +147,7 @@ impl Session {
     }
 
     fn queue_job(&mut self, kind: JobKind, files: Option<FilesId>, steps: Vec<JobStep>) {
+        self.stop_closer_grouping();
         self.work.jobs.push_back(QueuedJob { kind, steps: steps.into(), files });
     }
 

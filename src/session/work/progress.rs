@@ -79,7 +79,8 @@ impl Session {
         let is_in_use = self.is_open(id) && features == self.features(id);
         if is_due && is_in_use && !self.work.early.is_running {
             self.work.early = EarlyGrouping { is_running: true, last: Some((count, entries)) };
-            self.effects.push(Effect::Group(Grouping { features, count, is_early: true }));
+            let grouping = Grouping { is_background: true, ..self.grouping(features, count) };
+            self.effects.push(Effect::Group(grouping));
         }
     }
 }

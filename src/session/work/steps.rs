@@ -2,11 +2,12 @@
 
 use super::{Running, StageRun};
 use crate::fault::{Fault, Result};
+use crate::guide::Extent;
 use crate::present::text::{count, number};
 use crate::present::work::Work;
 use crate::project::{Action, Arrival, CollectionId, Layer, MAX_ITEMS};
 use crate::session::collection::Replace;
-use crate::session::{Effect, FilesId, Grouping, Session, Stage, StageOutcome};
+use crate::session::{Effect, FilesId, Session, Stage, StageOutcome};
 use crate::storage::features::{FeatureSet, FeatureSource};
 use crate::storage::project::{discard_caches, discard_layer};
 use crate::vision::Network;
@@ -72,8 +73,8 @@ impl Session {
             }) if self.has_items(collection) => self.run(Stage::Describe(collection, network)),
             JobStep::UseFeatures(set) => self.use_features(set),
             JobStep::Group(id, replace) if self.has_items(id) => {
-                let (features, count) = (self.features(id), self.catalog.items(id).len());
-                self.effects.push(Effect::Group(Grouping { features, count, is_early: false }));
+                let grouping = self.grouping(self.features(id), self.catalog.items(id).len());
+                self.effects.push(Effect::Group(grouping));
                 self.work.running = Some(Running::Grouping(id, replace));
                 self.work.progress = Some(Work::Grouping { share: 0.0 });
             }
@@ -111,7 +112,7 @@ impl Session {
         }
     }
 
-    pub(in crate::session) fn end_grouping(&mut self, id: CollectionId, covered: Result<usize>) {
+    pub(in crate::session) fn end_grouping(&mut self, id: CollectionId, covered: Result<Extent>) {
         let replace = match self.work.running {
             Some(Running::Grouping(_, replace)) => {
                 self.work.running = Some(Running::FirstPlan(id));
@@ -123,7 +124,7 @@ impl Session {
             // If an early grouping fails, the last one will too, and says so.
             _ => {
                 self.work.early.is_running = false;
-                Replace::Never
+                self.end_closer_grouping(&covered).unwrap_or(Replace::Never)
             }
         };
         if let Ok(covered) = covered {

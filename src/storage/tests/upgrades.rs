@@ -142,8 +142,14 @@ fn a_backup_of_version_1_gives_the_project_that_stayed_in_its_browser() {
 fn a_backup_holds_the_whole_project() {
     let (store, mut parts) = (version_1(), Vec::new());
     let (StoredProject { catalog, log, .. }, arrivals) = block_on(load(&store)).unwrap();
-    let backup =
-        Backup { summary: summary(&store), arrivals: &arrivals, catalog: &catalog, log: &log };
+    let backup = Backup {
+        summary: summary(&store),
+        arrivals: &arrivals,
+        catalog: &catalog,
+        log: &log,
+        closer_rows: 0,
+        meanings: 0,
+    };
     let keep = |part: &[u8], _| {
         parts.push(part.to_vec());
         Ok(())

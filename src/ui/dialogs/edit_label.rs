@@ -1,4 +1,4 @@
-//! Rename, move, merge or delete one label. Each is one step of undo.
+//! Rename, describe, move, merge or delete one label. Each is one step of undo.
 
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -18,6 +18,8 @@ pub fn EditLabel(label: LabelId) -> impl IntoView {
     let (old_name, old_parent) = (labels.name(label).to_owned(), labels.parent(label));
     let (name, parent, into) =
         (RwSignal::new(old_name.clone()), RwSignal::new(old_parent), RwSignal::new(None));
+    let description = labels.get(label).and_then(|it| it.description.as_ref());
+    let description = RwSignal::new(description.map(ToString::to_string).unwrap_or_default());
     let error = RwSignal::new(None::<LabelError>);
     let apply = move |build: &dyn Fn(&mut Edit) -> Result<(), LabelError>| match session.edit(build)
     {
@@ -30,6 +32,7 @@ pub fn EditLabel(label: LabelId) -> impl IntoView {
             if parent.get_untracked() != old_parent {
                 edit.push(Change::MoveLabel { id: label, parent: parent.get_untracked() })?;
             }
+            edit.describe(label, &description.read_untracked())?;
             edit.rename(label, &name.read_untracked())
         });
     };
@@ -61,6 +64,15 @@ pub fn EditLabel(label: LabelId) -> impl IntoView {
                     autocomplete="off"
                     prop:value=name
                     on:input=move |event| name.set(event_target_value(&event))
+                />
+                <label for="label-description">"Looks like"</label>
+                <input
+                    id="label-description"
+                    type="text"
+                    autocomplete="off"
+                    placeholder="Optional, for “Label by name”: a brown mark on steel"
+                    prop:value=description
+                    on:input=move |event| description.set(event_target_value(&event))
                 />
                 <span>"A kind of"</span>
                 <Select

@@ -6,8 +6,10 @@ use leptos::prelude::*;
 use super::features::FeatureChoice;
 use super::frame::Frame;
 use crate::guide::{Order, Strategy};
+use crate::host::closer_look::{closer_look_cost, rough_prospect};
 use crate::session::Intent;
 use crate::storage::features::FeatureSource;
+use crate::storage::library::CloserLook;
 
 use crate::ui::navigation::Navigation;
 use crate::ui::session::SessionHandle;
@@ -50,6 +52,13 @@ pub fn Settings() -> impl IntoView {
         }
     };
     let has_imported = Memo::new(move |_| session.read().has_imported_features(session.id));
+    let offers_closer_look = !session.kind.is_part && rough_prospect(session.host()).is_some();
+    let looks_closer =
+        move || matches!(session.read().summary().closer_look, CloserLook::On | CloserLook::Paused);
+    let look_closer = move |is_wanted| {
+        session.send(Intent::LookCloser(if is_wanted { CloserLook::On } else { CloserLook::Off }));
+    };
+    let cost = Memo::new(move |_| closer_look_cost(session.host(), &session.read()));
     let hcgl = Memo::new(move |_| match session.read().summary().strategy {
         Strategy::Guided => None,
         Strategy::Hcgl { order, least_size } => Some((order, least_size)),
@@ -82,6 +91,15 @@ pub fn Settings() -> impl IntoView {
                 <p class="small">
                     "Switching goes through the stored previews once, and keeps every label."
                 </p>
+                <label class="check" hidden=!offers_closer_look>
+                    <input
+                        type="checkbox"
+                        prop:checked=looks_closer
+                        on:change=move |event| look_closer(event_target_checked(&event))
+                    />
+                    "Look closer with SigLIP as well, and use the labels' names"
+                </label>
+                <p class="small">{move || cost.get()}</p>
                 <div class="row" hidden=session.kind.remake_name.is_none()>
                     <button on:click=move |_| {
                         navigation.make_items(session.id.kind())

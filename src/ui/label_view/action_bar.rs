@@ -66,6 +66,24 @@ pub fn ActionBar(drawn: Drawn) -> impl IntoView {
             </button>
         }
     };
+    let suggestion = Memo::new(move |_| {
+        let is_unnamed = drawn.action.get() == Some(MainAction::AwaitGroupName);
+        session.page.read().as_ref().filter(|_| is_unnamed)?.question().suggested_name.clone()
+    });
+    let suggest = move |name: String| {
+        let choice = Choice::Typed(name);
+        let command = Command::Name(choice.clone());
+        view! {
+            <button
+                class="keep"
+                aria-disabled=move || is_early.get().then_some("true")
+                on:click=move |_| controls.press(command.clone())
+            >
+                "Call them"
+                <Chosen choice />
+            </button>
+        }
+    };
     let reply =
         move |command: Command, name: &'static str, key: &'static str, title: &'static str| {
             view! {
@@ -84,6 +102,7 @@ pub fn ActionBar(drawn: Drawn) -> impl IntoView {
         <div class="action-bar">
             <MainButton is_idle is_early>{says}</MainButton>
             {move || suspect.get().map(keep)}
+            {move || suggestion.get().map(suggest)}
             <LabelInput placeholder />
             {reply(Command::Mixed, "Mixed", ",", "No name fits most of these")}
             {reply(Command::Skip, "Skip", ".", "Come back to these later")}

@@ -1,6 +1,7 @@
 //! The Label view: one question at a time.
 
 mod action_bar;
+mod by_name;
 mod drawn;
 mod heading;
 mod sheet;
@@ -9,6 +10,7 @@ mod waiting;
 use leptos::prelude::*;
 
 use self::action_bar::ActionBar;
+use self::by_name::{ClassNames, CloserLookOffer};
 use self::drawn::{Drawn, enlarge};
 use self::heading::Heading;
 use self::sheet::ContactSheet;
@@ -59,7 +61,8 @@ pub fn LabelView() -> impl IntoView {
     let has_guesses = move || session.tally.with(|tally| tally.predicted + tally.guessed > 0);
     view! {
         <div class="workspace">
-            <LabelPanel on_pick=Callback::new(pick) current=proposal>
+            <LabelPanel on_pick=Callback::new(pick) current=proposal when_empty=ClassNames>
+                <CloserLookOffer />
                 <button
                     disabled=move || !session.collection().can_start_spot_check()
                     on:click=move |_| _ = session.send(Intent::StartSpotCheck)

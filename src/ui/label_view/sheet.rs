@@ -7,9 +7,9 @@ use leptos::prelude::*;
 use super::drawn::{Drawn, enlarge};
 use super::waiting::Waiting;
 use crate::interact::TileState;
-use crate::present::sheet::{fit, tile_aspect};
+use crate::present::sheet::{RunHeading, fit, run_headings, tile_aspect};
 use crate::session::PageInput;
-use crate::ui::labels::Chip;
+use crate::ui::labels::{Chip, colour};
 use crate::ui::navigation::Navigation;
 use crate::ui::pictures::Thumbnail;
 use crate::ui::session::SessionHandle;
@@ -17,6 +17,8 @@ use crate::ui::widgets::{Icon, focus_view, measure};
 
 /// As in the style sheet.
 const GAP_PX: f64 = 6.0;
+/// The same.
+const HEADING_PX: f64 = 22.0;
 
 #[component]
 pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
@@ -25,6 +27,10 @@ pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
     sheet.on_load(|_| _ = focus_view());
     let room = measure(frame);
     let items = Memo::new(move |_| Vec::from_iter(drawn.tiles.read().iter().map(|tile| tile.item)));
+    let has_runs = Memo::new(move |_| {
+        session.page.read().as_ref().is_some_and(|it| it.question().is_tagged())
+    });
+    let heading_px = move || if has_runs.get() { HEADING_PX } else { 0.0 };
     let layout = Memo::new(move |_| {
         let items = items.read();
         let aspect = session.with_items(|all| match session.kind.is_part {
@@ -33,9 +39,13 @@ pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
                 items.iter().map(|&item| all.image(item)).map(|it| (it.width, it.height)),
             ),
         });
-        let layout = fit(items.len(), aspect, room.get(), GAP_PX);
+        let layout = fit(items.len(), aspect, room.get(), GAP_PX, heading_px());
         drawn.columns.set_value(layout.columns);
         layout
+    });
+    let headings = Memo::new(move |_| {
+        let proposals = Vec::from_iter(drawn.tiles.read().iter().map(|tile| tile.run));
+        run_headings(&proposals, layout.read().columns)
     });
     // A place keeps its elements from page to page, which halves the time to the next frame.
     let places = move || 0..items.read().len();
@@ -47,6 +57,7 @@ pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
         <div class="sheet-frame" node_ref=frame>
             <div
                 class="sheet"
+                class:runs=has_runs
                 node_ref=sheet
                 role="listbox"
                 aria-label="Group"
@@ -58,10 +69,10 @@ pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
                 style:grid-template-columns=move || {
                     layout.with(|it| format!("repeat({}, {}px)", it.columns, it.tile_width_px as u32))
                 }
-                style:grid-auto-rows=move || format!("{}px", layout.read().tile_height_px as u32)
+                style:grid-auto-rows=move || format!("{}px", (layout.read().tile_height_px + heading_px()) as u32)
             >
                 <For each=places key=|index| *index let:index>
-                    <SheetTile drawn index cursor drag_start />
+                    <SheetTile drawn index cursor headings drag_start />
                 </For>
             </div>
             <Show when=move || drawn.action.read().is_none()>
@@ -76,6 +87,7 @@ fn SheetTile(
     drawn: Drawn,
     index: usize,
     cursor: Memo<Option<usize>>,
+    headings: Memo<Vec<Option<RunHeading>>>,
     drag_start: StoredValue<Option<usize>>,
 ) -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
@@ -85,12 +97,27 @@ fn SheetTile(
         move || item.get().map(|item| session.with_items(|items| items.path(item).to_owned()));
     let is = move |state| tile.get().is_some_and(|tile| tile.state == state);
     let tags = Memo::new(move |_| tile.get().and_then(|tile| Some((tile.tag?, tile.replaces))));
+    let heading = Memo::new(move |_| *headings.read().get(index)?);
+    let heading = move || {
+        heading.get().map(|RunHeading { label, span }| {
+            view! {
+                <span class="run" aria-hidden="true" style=("--label", colour(label)) style=("--span", span.to_string())>
+                    <Chip label />
+                </span>
+            }
+        })
+    };
+    // A tag that only repeats its heading is left to screen readers.
+    let is_implied = move || {
+        tile.get().is_some_and(|it| it.tag == it.run && it.replaces.is_none())
+            && is(TileState::Selected)
+    };
     let tag = move || {
         tags.get().map(|(label, replaces)| {
             let replaces =
                 replaces.map(|old| view! { <s>{session.labels.read().name(old).to_owned()}</s> });
             view! {
-                <span class="tag" id=format!("tag-{index}") aria-hidden="true">
+                <span class="tag" class:implied=is_implied id=format!("tag-{index}") aria-hidden="true">
                     {replaces}
                     <Chip label />
                 </span>
@@ -125,6 +152,7 @@ fn SheetTile(
     };
     view! {
         <div class="place">
+            {heading}
             <div
                 class="tile"
                 id=format!("tile-{index}")

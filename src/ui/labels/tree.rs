@@ -18,17 +18,24 @@ pub fn LabelPanel(
     /// The label that the view proposes or shows.
     #[prop(into)]
     current: Signal<Option<LabelId>>,
+    /// In place of a note that there are no labels yet.
+    #[prop(optional, into)]
+    when_empty: Option<ViewFn>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let session = SessionHandle::current();
     let outline = Memo::new(move |_| session.labels.read().outline());
     let dragged = RwSignal::new(None::<LabelId>);
+    let note = || {
+        view! { <p class="small">"The names that you give will gather here, each with a key."</p> }
+            .into_any()
+    };
     view! {
         <aside class="side" aria-labelledby="labels-title">
             <h2 id="labels-title">"Labels"</h2>
             <div class="tree" on:dragover=move |event| allow_drop(&event, dragged) on:drop=move |event| drop_into(&event, session, dragged, None)>
                 <Show when=move || outline.read().is_empty()>
-                    <p class="small">"The names that you give will gather here, each with a key."</p>
+                    {when_empty.as_ref().map_or_else(note, ViewFn::run)}
                 </Show>
                 <ul>
                     <For each=move || outline.get() key=|row| *row let:((label, depth))>

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use crate::browser::tab;
 use crate::fault::Result;
+use crate::host::closer_look;
 use crate::present::duplicates::Duplicates;
 use crate::present::listing::{Ordered, ReviewOrder};
 use crate::present::review::suspects;
@@ -66,6 +67,7 @@ async fn put_in_order(session: SessionHandle, order: ReviewOrder) -> Result<Orde
         ReviewOrder::Similar(item) => {
             Ordered::around(item, session.consult(FindSimilar(item)).await?.open())
         }
+        ReviewOrder::Words(words) => closer_look::search(session.host(), words).await?.into(),
         ReviewOrder::Unusual => {
             let scores = session.consult(RateUnusualness).await?.open();
             session.with_items(|items| Ordered::by_score(items, &scores))

@@ -3,6 +3,7 @@
 mod grid;
 mod listing;
 mod picking;
+mod search;
 mod toolbar;
 
 use leptos::prelude::*;
@@ -15,6 +16,7 @@ use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
 use super::navigation::Navigation;
 use super::session::SessionHandle;
 use super::widgets::Icon;
+use crate::host::closer_look::rough_prospect;
 use crate::interact::{Command, Selection, Showing, View};
 use crate::present::listing::ReviewOrder;
 use crate::present::review::{Standing, shown_labels};
@@ -48,6 +50,7 @@ pub fn Review() -> impl IntoView {
         }
     });
 
+    let is_searchable = !session.kind.is_part && rough_prospect(session.host()).is_some();
     let shown_label =
         Signal::derive(move || session.labels.read().current(query.filter.read().label?));
     let show_label = move |label| {
@@ -62,6 +65,7 @@ pub fn Review() -> impl IntoView {
                 </p>
             </LabelPanel>
             <main class="stage">
+                {is_searchable.then(|| view! { <search::WordSearch query /> })}
                 <toolbar::Toolbar query listing picking />
                 <Grid listing picking />
                 <ActionBar listing picking />

@@ -1,6 +1,7 @@
 //! The frame around an open project: its bars, its banners and the view that is chosen.
 
 mod banners;
+mod closer_look;
 mod coverage;
 mod finish_line;
 mod history;
@@ -72,7 +73,9 @@ pub fn Shell(session: SessionHandle, navigation: Navigation) -> impl IntoView {
                             </button>
                         </WorkBar>
                     </Show>
+                    <closer_look::CloserLookBar />
                 </div>
+                <closer_look::CloserLookFault />
                 <banners::Banners />
             </header>
             {afresh(

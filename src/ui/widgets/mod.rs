@@ -28,4 +28,4 @@ pub use radio::Radio;
 pub use select::Select;
 pub use slider::Slider;
 
-pub use work_bar::WorkBar;
+pub use work_bar::{ProgressBar, WorkBar};

@@ -1,5 +1,7 @@
 //! One convolution, on square maps with channels last.
 
+use std::io::Read;
+
 use ndarray::ArrayView2;
 
 use super::architecture::LayerShape;
@@ -55,7 +57,7 @@ enum Filters {
 impl Convolution {
     /// Takes a layer off the front of `packed`: little-endian `f16`, with a row of output channels
     /// for each tap and input channel, then a row of biases.
-    pub fn read(shape: LayerShape, packed: &mut &[u8]) -> Result<Self, WeightsError> {
+    pub fn read(shape: LayerShape, packed: &mut dyn Read) -> Result<Self, WeightsError> {
         let weights = read_halves(packed, shape.depth() * shape.outputs)?;
         let bias = read_halves(packed, shape.outputs)?;
         let weights = ArrayView2::from_shape((shape.depth(), shape.outputs), &weights);

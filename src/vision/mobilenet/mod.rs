@@ -5,11 +5,14 @@ mod layer;
 #[cfg(not(target_arch = "wasm32"))]
 mod pack;
 
+use std::io::Read;
 use std::mem::swap;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use pack::pack_mobilenet;
 
+use super::picture::IMAGENET_STATISTICS;
+use super::weights::expect_end;
 use super::{FeatureMap, Picture, WeightsError};
 use architecture::{LayerBlock, body_and_head};
 use layer::{Activations, Convolution};
@@ -34,8 +37,8 @@ impl MobileNet {
     pub const SIDE: usize = 224;
 
     /// From weights as the build packs them.
-    pub fn new(mut packed_weights: &[u8]) -> Result<Self, WeightsError> {
-        let mut read = |shape| Convolution::read(shape, &mut packed_weights);
+    pub fn new(packed: &mut dyn Read) -> Result<Self, WeightsError> {
+        let mut read = |shape| Convolution::read(shape, packed);
         let (blocks, head) = body_and_head();
         let mut body = Vec::new();
         for LayerBlock { layers, residual } in blocks {
@@ -43,22 +46,28 @@ impl MobileNet {
             body.push(LayerBlock { layers, residual });
         }
         let head = read(head)?;
-        if !packed_weights.is_empty() {
-            return Err(WeightsError::Length);
-        }
+        expect_end(packed)?;
         let [trunk, branch, spare] = Default::default();
         Ok(Self { body, head, trunk, branch, spare })
     }
 
     /// The features of the whole picture, squashed to a square.
     pub fn describe(&mut self, picture: &Picture) -> Vec<f32> {
-        picture.write_network_input(Self::SIDE, self.trunk.reshape(Self::SIDE, 3));
+        picture.write_network_input(
+            Self::SIDE,
+            IMAGENET_STATISTICS,
+            self.trunk.reshape(Self::SIDE, 3),
+        );
         self.run(|_| {})
     }
 
     /// The same, with the last map of each of the two coarsest sizes.
     pub fn describe_with_maps(&mut self, picture: &Picture) -> (Vec<f32>, Vec<FeatureMap>) {
-        picture.write_network_input(Self::SIDE, self.trunk.reshape(Self::SIDE, 3));
+        picture.write_network_input(
+            Self::SIDE,
+            IMAGENET_STATISTICS,
+            self.trunk.reshape(Self::SIDE, 3),
+        );
         let mut kept = KEPT_SIDES.map(|side| (side, Vec::new()));
         let features = self.run(|map| {
             for (_, values) in kept.iter_mut().filter(|(side, _)| *side == map.side()) {

@@ -1,10 +1,13 @@
 //! Both wasm builds of the numeric code, run in Chromium, against results from outside wasm.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::{env, fs};
 
 use anyhow::Context;
-use coppice::vision::{Extractor, Network, Picture, pack_dinov2, pack_mobilenet};
+use coppice::vision::{
+    Extractor, Network, Picture, pack_dinov2, pack_mobilenet, pack_siglip, pack_siglip_text,
+};
 use coppice_browser::{Browser, Engine, Result, Server, Tab};
 use ndarray::{Array2, ArrayView1, aview1};
 use rand::{Rng, SeedableRng};
@@ -16,6 +19,7 @@ const PAGE: &str =
     r#"<!doctype html><link rel="icon" href="data:,"><script src="probe.js"></script>"#;
 const MOBILENET_OUTPUT: &str = include_str!("../../../src/vision/mobilenet/pytorch-output.json");
 const DINOV2_OUTPUT: &str = include_str!("../../../src/vision/dinov2/pytorch-output.json");
+const SIGLIP_OUTPUTS: &str = include_str!("../../../src/vision/siglip/pytorch-output.json");
 
 #[test]
 #[ignore = "needs COPPICE_PROBE and the weights, which `cargo xtask test` sets"]
@@ -38,6 +42,10 @@ fn check_build(build: &str) -> Result<()> {
     let mobilenet = pack_mobilenet(&fs::read(setting("COPPICE_MOBILENET")?)?)?;
     fs::write(site.path().join("Network"), mobilenet)?;
     fs::write(site.path().join("Dinov2"), pack_dinov2(&fs::read(setting("COPPICE_DINOV2")?)?)?)?;
+    let siglip = fs::read(setting("COPPICE_SIGLIP")?)?;
+    fs::write(site.path().join("Siglip"), pack_siglip(&siglip)?)?;
+    let text_tower = pack_siglip_text(&siglip, &fs::read(setting("COPPICE_SIGLIP_TOKENS")?)?)?;
+    fs::write(site.path().join("SiglipText"), text_tower)?;
     fs::write(site.path().join("index.html"), PAGE)?;
 
     let server = Server::new(&site)?;
@@ -122,7 +130,9 @@ fn pictures_agree_with_native(tab: &Tab) -> Result<()> {
     assert_close(
         &gist,
         aview1(
-            &Extractor::new(Network::Gist, &[]).expect("it reads no weights").describe(&picture),
+            &Extractor::new(Network::Gist, &mut std::io::empty())
+                .expect("it reads no weights")
+                .describe(&picture),
         ),
         1e-3,
     );
@@ -136,6 +146,13 @@ fn the_networks_agree_with_pytorch(tab: &Tab) -> Result<()> {
     // The class token and the first patch.
     let expected: Vec<f32> = serde_json::from_str(DINOV2_OUTPUT)?;
     assert_close(&forward(tab, "Dinov2")?[..expected.len()], aview1(&expected), 0.01);
+
+    let expected: BTreeMap<String, Vec<f32>> = serde_json::from_str(SIGLIP_OUTPUTS)?;
+    assert_close(&forward(tab, "Siglip")?, aview1(&expected["image"]), 0.065);
+    let tower = "new wasm_bindgen.SiglipText(await (await fetch('SiglipText')).bytes())";
+    let found = numbers(tab, &format!("{tower}.describe('A photo of a fox at night.')"))?;
+    let expected = aview1(&expected["text"]);
+    assert_close(&found, (&expected / expected.dot(&expected).sqrt()).view(), 0.1);
     Ok(())
 }
 

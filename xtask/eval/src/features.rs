@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use coppice::vision::{Extractor, Network, Picture, pack_dinov2, pack_mobilenet};
+use coppice::vision::{Extractor, Network, Picture, pack_dinov2, pack_mobilenet, pack_siglip};
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use ndarray::{Array2, aview1};
 
@@ -17,13 +17,25 @@ pub enum Features {
     Gist,
     Mobilenet,
     Dinov2,
+    /// Beside MobileNetV4, as after "Label by name".
+    Siglip,
 }
 
 impl Features {
     /// One row for each example.
     pub fn of(self, examples: &[Example]) -> Result<Images> {
-        let cache = self.cache()?;
-        let mut extractor = self.extractor()?;
+        let truth = examples.iter().map(|example| example.class).collect();
+        Ok(match self {
+            Self::Siglip => Images {
+                closer_rows: Some(self.rows(examples)?),
+                ..Images::new(Self::Mobilenet.rows(examples)?, truth)
+            },
+            _ => Images::new(self.rows(examples)?, truth),
+        })
+    }
+
+    fn rows(self, examples: &[Example]) -> Result<Array2<f32>> {
+        let (cache, mut extractor) = (self.cache()?, None);
         let mut rows = Array2::zeros((0, self.network().traits().dimensions));
         for example in examples {
             let entry = cache.join(&example.hash);
@@ -33,13 +45,17 @@ impl Features {
             } else {
                 let picture = decode(&example.path)
                     .with_context(|| format!("Cannot decode {}.", example.path.display()))?;
-                let row = extractor.describe(&picture);
+                let row = match &mut extractor {
+                    Some(extractor) => extractor,
+                    None => extractor.insert(self.extractor()?),
+                }
+                .describe(&picture);
                 fs::write(&entry, postcard::to_stdvec(&row)?)?;
                 row
             };
             rows.push_row(aview1(&row))?;
         }
-        Ok(Images { rows, truth: examples.iter().map(|example| example.class).collect() })
+        Ok(rows)
     }
 
     pub fn cache(self) -> Result<PathBuf> {
@@ -53,21 +69,23 @@ impl Features {
         let packed = match self {
             Self::Gist => Vec::new(),
             Self::Mobilenet => pack_mobilenet(&weights("COPPICE_MOBILENET")?)?,
+            Self::Siglip => pack_siglip(&weights("COPPICE_SIGLIP")?)?,
             Self::Dinov2 => pack_dinov2(&weights("COPPICE_DINOV2")?)?,
         };
-        Ok(Extractor::new(self.network(), &packed)?)
+        Ok(Extractor::new(self.network(), &mut &packed[..])?)
     }
 
     fn network(self) -> Network {
         match self {
             Self::Gist => Network::Gist,
             Self::Mobilenet => Network::MobileNet,
+            Self::Siglip => Network::Siglip,
             Self::Dinov2 => Network::Dinov2,
         }
     }
 }
 
-fn weights(variable: &str) -> Result<Vec<u8>> {
+pub fn weights(variable: &str) -> Result<Vec<u8>> {
     let path = env::var_os(variable).with_context(|| {
         format!("{variable} must name the weights; `cargo xtask eval` sets it.")
     })?;

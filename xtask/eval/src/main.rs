@@ -6,8 +6,10 @@ mod coverage;
 mod estimates;
 mod features;
 mod figure;
+mod finish;
 mod folder;
 mod labeling;
+mod names;
 mod ontology;
 mod paper;
 mod rare;
@@ -24,6 +26,7 @@ use serde::Serialize;
 
 use features::Features;
 use folder::Folder;
+use names::Names;
 use trial::Images;
 
 /// Fewer leave nothing to test on.
@@ -34,7 +37,9 @@ const LEAST_IMAGES: usize = 10;
 #[command(name = "cargo xtask eval", bin_name = "cargo xtask eval")]
 enum Command {
     /// Compares the guided strategy with every baseline.
-    Labeling(Options),
+    Labeling(LabelingOptions),
+    /// The part of `labeling` that gives the careful annotator's cost to finish, which is far quicker.
+    Finish(LabelingOptions),
     /// The share of the whole folder that a few quick answers label rightly.
     Coverage {
         #[command(flatten)]
@@ -99,9 +104,21 @@ struct Options {
     /// Uses a seeded sample of this many images.
     #[arg(long)]
     limit: Option<usize>,
+    /// Gives the guided strategy the subfolders' names. It needs `--features siglip`.
+    #[arg(long)]
+    names: bool,
     /// Prints one JSON object, with shares from 0 to 1.
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Args)]
+struct LabelingOptions {
+    #[command(flatten)]
+    options: Options,
+    /// In each trial, sizes fall 30 to 1, two names have no image, and one class has no name.
+    #[arg(long)]
+    uneven: bool,
 }
 
 impl Options {
@@ -112,7 +129,11 @@ impl Options {
     }
 
     fn images(&self) -> Result<Images> {
-        self.features.of(&self.folder()?.examples)
+        let knows_names = matches!(self.features, Features::Siglip);
+        ensure!(knows_names || !self.names, "--names needs --features siglip.");
+        let folder = self.folder()?;
+        let names = if self.names { Names::of(&folder.classes)? } else { Names::default() };
+        Ok(Images { names, ..self.features.of(&folder.examples)? })
     }
 
     fn print(&self, report: &(impl Display + Serialize)) -> Result<()> {
@@ -126,8 +147,11 @@ impl Options {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Labeling(options) => {
-            options.print(&labeling::evaluate(&options.images()?, options.trials))
+        Command::Labeling(LabelingOptions { options, uneven }) => {
+            options.print(&labeling::evaluate(&options.images()?, options.trials, uneven))
+        }
+        Command::Finish(LabelingOptions { options, uneven }) => {
+            options.print(&finish::evaluate(&options.images()?, options.trials, uneven))
         }
         Command::Coverage { options, answers } => {
             options.print(&coverage::evaluate(&options.images()?, options.trials, answers))

@@ -1,30 +1,59 @@
 //! A seeded split of a folder, made ready as the page would.
 
-use coppice::guide::{Atlas, Guide, Order, Plan, Strategy, hcgl_questions};
+use coppice::guide::{
+    Atlas, CloserView, CloserViewBuilder, Guide, Order, Plan, Strategy, hcgl_questions,
+};
 use coppice::math::{LocalSearcher, Reduction};
-use coppice::project::Ledger;
+use coppice::project::{ItemId, Ledger};
 use coppice::simulate::{Annotator, Manner, Simulation};
 use futures::executor::block_on;
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, Axis, concatenate};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
+
+use crate::names::Names;
 
 /// Images as rows of numbers, with their true classes.
 #[derive(Debug, Clone)]
 pub struct Images {
     pub rows: Array2<f32>,
     pub truth: Vec<usize>,
+    /// SigLIP's features, if the page is to look closer as well.
+    pub closer_rows: Option<Array2<f32>>,
+    /// Goes with rows that have been reduced and widened by those.
+    pub closer_view: Option<CloserView>,
+    pub names: Names,
 }
 
 impl Images {
+    pub fn new(rows: Array2<f32>, truth: Vec<usize>) -> Self {
+        Self { rows, truth, closer_rows: None, closer_view: None, names: Names::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.truth.len()
     }
 
     pub fn select(&self, indices: &[usize]) -> Self {
         let truth = indices.iter().map(|&index| self.truth[index]).collect();
-        Self { rows: self.rows.select(Axis(0), indices), truth }
+        Self {
+            closer_rows: self.closer_rows.as_ref().map(|rows| rows.select(Axis(0), indices)),
+            names: self.names.clone(),
+            ..Self::new(self.rows.select(Axis(0), indices), truth)
+        }
+    }
+
+    pub fn followed_by(&self, others: &Self) -> Self {
+        let stack = |(a, b): (&Array2<f32>, &Array2<f32>)| concatenate![Axis(0), *a, *b];
+        Self {
+            closer_rows: self.closer_rows.as_ref().zip(others.closer_rows.as_ref()).map(stack),
+            names: self.names.clone(),
+            ..Self::new(
+                stack((&self.rows, &others.rows)),
+                [&self.truth[..], &others.truth].concat(),
+            )
+        }
     }
 
     /// Shuffles the images, and parts the first `share` of them from the rest.
@@ -35,12 +64,35 @@ impl Images {
         (self.select(first), self.select(rest))
     }
 
-    pub fn reduction(&self) -> Reduction {
-        Reduction::fit(self.rows.select(Axis(0), &Reduction::sample_rows(self.len())).view())
+    /// Reduces these images as the page would, and the `others` in the same way.
+    pub fn reduced_with(self, others: Self) -> (Self, Self) {
+        let sampled = Reduction::sample_rows(self.len());
+        let reduction = Reduction::fit(self.rows.select(Axis(0), &sampled).view());
+        let all = self.followed_by(&others);
+        let mut rows = reduction.apply(all.rows.view());
+        let mut closer_view = None;
+        if let Some(all) = all.closer_rows {
+            let items = Vec::from_iter(sampled.iter().copied().map(ItemId::from_index));
+            let mut builder =
+                CloserViewBuilder::new(rows, &items, all.select(Axis(0), &sampled).view());
+            builder.add(
+                &Vec::from_iter((0..all.nrows()).map(ItemId::from_index)),
+                all.view(),
+                None,
+            );
+            let (widened, view) = builder.finish();
+            (rows, closer_view) = (widened, Some(view));
+        }
+        let (ours, theirs) = rows.view().split_at(Axis(0), self.len());
+        (
+            Self { rows: ours.to_owned(), closer_view, ..self },
+            Self { rows: theirs.to_owned(), ..others },
+        )
     }
 
-    pub fn reduced(self, reduction: &Reduction) -> Self {
-        Self { rows: reduction.apply(self.rows.view()), ..self }
+    pub fn reduced(self) -> Self {
+        let nothing = self.select(&[]);
+        self.reduced_with(nothing).0
     }
 }
 
@@ -48,20 +100,22 @@ impl Images {
 pub struct Collection {
     pub guide: Guide,
     pub truth: Vec<usize>,
+    /// The log before the first answer.
+    typed: Ledger,
     pub seed: u64,
 }
 
 impl Collection {
     pub fn new(images: Images, seed: u64) -> Self {
         let atlas = block_on(Atlas::build(images.rows, &LocalSearcher, |_| {}));
-        Self { guide: Guide::new(atlas), truth: images.truth, seed }
+        let mut guide = Guide::new(atlas.with_closer_view(images.closer_view));
+        guide.add_meanings(&images.names.meanings);
+        Self { guide, truth: images.truth, typed: images.names.typed(), seed }
     }
 
     /// All of the images, reduced, in a seeded order of arrival.
     pub fn whole(images: &Images, seed: u64) -> Self {
-        let (images, _) = images.split(1.0, seed);
-        let reduction = images.reduction();
-        Self::new(images.reduced(&reduction), seed)
+        Self::new(images.split(1.0, seed).0.reduced(), seed)
     }
 
     pub fn annotator(&self, manner: Manner) -> Annotator {
@@ -69,7 +123,7 @@ impl Collection {
     }
 
     pub fn guided(&self, manner: Manner) -> Simulation<'_> {
-        Simulation::new(self.annotator(manner), |ledger, on_screen| {
+        Simulation::resume(self.typed.clone(), self.annotator(manner), |ledger, on_screen| {
             self.guide.plan(Strategy::Guided, ledger, on_screen)
         })
     }

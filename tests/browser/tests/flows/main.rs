@@ -7,6 +7,7 @@ mod files;
 mod pages;
 
 mod browsing;
+mod by_name;
 mod exports;
 mod faults;
 mod figures;

@@ -7,7 +7,6 @@ use coppice::guide::Strategy;
 use coppice::learn::held_out::Accuracy;
 use coppice::project::{ItemId, ItemSet, Ledger};
 use coppice::simulate::{Annotator, Manner, judge_predictions};
-use ndarray::{Axis, concatenate};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Serialize;
@@ -31,10 +30,8 @@ struct Claim {
 
 impl AccuracyTally {
     pub fn add(&mut self, first: &Images, later: &Images, seed: u64) {
-        let rows = concatenate![Axis(0), first.rows, later.rows];
-        let all = Images { rows, truth: [first.truth.as_slice(), &later.truth].concat() };
-        let [before, after] =
-            [first, &all].map(|it| Collection::new(it.clone().reduced(&it.reduction()), seed));
+        let all = first.followed_by(later);
+        let [before, after] = [first, &all].map(|it| Collection::new(it.clone().reduced(), seed));
         let imported = |truth: &[usize]| {
             Annotator::imported((0..).map(ItemId).zip(truth[..first.len()].iter().copied()))
         };

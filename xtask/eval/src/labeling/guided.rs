@@ -7,8 +7,10 @@ use coppice::simulate::{Annotator, Manner, judge_predictions};
 
 use super::report::{Reliability, Report};
 use super::scorer::Vote;
-use super::{FINISHED, Trial, label_votes, run_until};
+use super::{Trial, label_votes, run_until};
 use crate::figure::share;
+use crate::finish::FINISHED;
+use crate::trial::Images;
 
 impl Trial {
     pub(super) fn measure_quick(&self, report: &mut Report) {
@@ -22,8 +24,8 @@ impl Trial {
     }
 
     /// Gives the sloppy annotator as many interactions as the careful one needed to finish.
-    pub(super) fn measure_careful(&self, report: &mut Report) {
-        let (careful, budget) = self.finish_carefully(report);
+    pub(super) fn measure_careful(&self, images: &Images, report: &mut Report) {
+        let (careful, budget) = self.finish_carefully(images, report);
         let sloppy = run_until(&mut self.collection.guided(Manner::Sloppy), budget);
         for (ledger, outcome) in [(&careful, &mut report.careful), (&sloppy, &mut report.sloppy)] {
             let votes = self.export_votes(ledger);
@@ -34,9 +36,10 @@ impl Trial {
         self.measure_review(&sloppy, report);
     }
 
-    fn finish_carefully(&self, report: &mut Report) -> (Ledger, usize) {
+    fn finish_carefully(&self, images: &Images, report: &mut Report) -> (Ledger, usize) {
         let [.., (_, early)] = self.budgets();
         let mut session = self.collection.guided(Manner::Careful);
+        report.names.note_start(images, &session);
         let mut is_early = true;
         while session.share_right() < FINISHED && session.step() {
             if is_early && session.interactions() >= early {
@@ -44,6 +47,7 @@ impl Trial {
                 is_early = false;
             }
         }
+        report.names.note_end(images, session.ledger());
         report.strategy("guided").interactions_to_99.push(session.interactions() as f64);
         report.strategy("guided").tiles_to_99.push(session.tiles_shown() as f64);
         (session.ledger().clone(), session.interactions())

@@ -12,12 +12,11 @@ use coppice::simulate::{Annotator, Manner, Simulation};
 pub use report::Report;
 pub use scorer::{Scorer, Vote, best};
 
+use crate::finish;
 use crate::trial::{Collection, Images, classes};
 
 /// Interactions for each class.
 pub const BUDGETS: [usize; 4] = [1, 2, 4, 8];
-/// The share right at which a collection counts as finished.
-const FINISHED: f64 = 0.99;
 
 /// HCGL in its three orders, then with a least size, then with the annotators of the two methods
 /// that its paper compares it with.
@@ -35,13 +34,14 @@ pub struct Trial {
     pub scorer: Scorer,
 }
 
-pub fn evaluate(images: &Images, trials: u64) -> Report {
+pub fn evaluate(images: &Images, trials: u64, is_uneven: bool) -> Report {
     let mut report = Report::default();
     for seed in 0..trials {
         eprintln!("Trial {} of {trials}", seed + 1);
+        let images = if is_uneven { &finish::uneven(images, seed) } else { images };
         let trial = Trial::new(images, seed);
         trial.measure_quick(&mut report);
-        trial.measure_careful(&mut report);
+        trial.measure_careful(&images.split(0.8, seed).0, &mut report);
         trial.measure_groups(&mut report);
         trial.measure_singles(&mut report);
     }
@@ -52,8 +52,7 @@ impl Trial {
     fn new(images: &Images, seed: u64) -> Self {
         let class_count = images.truth.iter().max().map_or(0, |last| last + 1);
         let (train, test) = images.split(0.8, seed);
-        let reduction = train.reduction();
-        let (train, test) = (train.reduced(&reduction), test.reduced(&reduction));
+        let (train, test) = train.reduced_with(test);
         let scorer = Scorer::new(train.rows.view(), test, class_count);
         Self { collection: Collection::new(train, seed), scorer }
     }

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::scorer::Score;
 use crate::figure::{Figure, share};
+use crate::finish::NameReport;
 
 /// A figure for each multiple of the number of classes.
 type Curve = BTreeMap<usize, Figure>;
@@ -16,6 +17,8 @@ pub struct Report {
     pub supervised_accuracy: Figure,
     pub supervised_recall: Figure,
     pub strategies: BTreeMap<&'static str, Measures>,
+    #[serde(flatten)]
+    pub names: NameReport,
     pub careful: Outcome,
     pub sloppy: Outcome,
     pub slips_in_top_tenth: Figure,
@@ -154,6 +157,10 @@ impl fmt::Display for Report {
         }
         writeln!(out, "Slips in the most doubtful tenth: {}", self.slips_in_top_tenth.percent())?;
         writeln!(out, "Calibration error at 8K, quick: {}", self.calibration_error.quick)?;
-        write!(out, "Calibration error at 8K, careful: {}", self.calibration_error.careful)
+        write!(
+            out,
+            "Calibration error at 8K, careful: {}{}",
+            self.calibration_error.careful, self.names
+        )
     }
 }

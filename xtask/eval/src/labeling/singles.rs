@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use coppice::math::{add_scaled, dot};
 use ndarray::{Array2, ArrayView2};
 
-use super::FINISHED;
 use super::scorer::{RIDGE, Scorer, kernel};
+use crate::finish::FINISHED;
 
 /// The scoring classifier on the training images, brought up to date one label at a time.
 struct Learner<'a> {

@@ -27,7 +27,7 @@ impl Svm {
             distances.mapv_into(|distance| (-distance / width).exp() + 0.1)
         };
         let rows = kernel(squared_distances(test.rows.view(), train.rows.view()));
-        Self { train: kernel(within), test: Images { rows, truth: test.truth.clone() } }
+        Self { train: kernel(within), test: Images::new(rows, test.truth.clone()) }
     }
 
     /// Test accuracy after training on pairs of a training image and its class.

@@ -25,12 +25,11 @@ impl Cut {
         let (masks, regions): (Vec<_>, Vec<_>) =
             folder.cut(features, regions_per_image)?.into_iter().unzip();
         let items = unreduced(&Vec::from_iter(regions.iter().flatten()));
-        let reduction = items.reduction();
         let counts = Vec::from_iter(masks.iter().map(Segmentation::region_count));
         let (layer, mut catalog) =
             (Layer { number: 1, regions_per_image }, stand_in_images(masks.len()));
         catalog.add_items(CollectionId::Regions(layer), ItemBlock::of_regions(0, &counts));
-        let collection = Collection::new(items.reduced(&reduction), 0);
+        let collection = Collection::new(items.reduced(), 0);
         Ok(Self { collection, layer, masks, catalog })
     }
 

@@ -50,14 +50,13 @@ pub fn unreduced(regions: &[&Region]) -> Images {
     for region in regions {
         rows.push_row(aview1(&region.features)).expect("one network gave them all");
     }
-    Images { rows, truth: regions.iter().map(|region| region.truth).collect() }
+    Images::new(rows, regions.iter().map(|region| region.truth).collect())
 }
 
 /// Both sides of a split as items, reduced by what the first side shows.
 pub fn as_items(sides: [&[&Region]; 2]) -> [Images; 2] {
-    let sides = sides.map(unreduced);
-    let reduction = sides[0].reduction();
-    sides.map(|side| side.reduced(&reduction))
+    let [first, second] = sides.map(unreduced);
+    first.reduced_with(second).into()
 }
 
 /// Over the labelled pixels.

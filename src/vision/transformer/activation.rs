@@ -2,19 +2,17 @@
 
 use std::f32::consts::LOG2_E;
 
-use super::FEATURES;
 use crate::math::{ROUNDER, dot};
 
 const LAYER_NORM_EPSILON: f32 = 1e-6;
 
-/// Writes each token with a mean of zero and a variance of one.
-pub fn standardise(tokens: &[f32], out: &mut [f32]) {
-    for (token, out) in tokens.chunks_exact(FEATURES).zip(out.chunks_exact_mut(FEATURES)) {
-        let mean = reduce(token, 0.0, |a, b| a + b) / FEATURES as f32;
-        out.iter_mut().zip(token).for_each(|(out, value)| *out = value - mean);
-        let scale = (dot(out, out) / FEATURES as f32 + LAYER_NORM_EPSILON).sqrt().recip();
-        out.iter_mut().for_each(|value| *value *= scale);
-    }
+/// Writes a token with a mean of zero and a variance of one.
+pub fn standardise(token: &[f32], out: &mut [f32]) {
+    let width = token.len() as f32;
+    let mean = reduce(token, 0.0, |a, b| a + b) / width;
+    out.iter_mut().zip(token).for_each(|(out, value)| *out = value - mean);
+    let scale = (dot(out, out) / width + LAYER_NORM_EPSILON).sqrt().recip();
+    out.iter_mut().for_each(|value| *value *= scale);
 }
 
 /// Softmax of scores that were already multiplied by log₂ e.
@@ -26,6 +24,7 @@ pub fn softmax_base_2(scores: &mut [f32]) {
 }
 
 /// `x` times the normal distribution function, whose logit is fitted by an odd polynomial.
+/// SigLIP was trained with a rougher fit, which differs by less than 0.0005.
 pub fn gelu(values: &mut [f32]) {
     for x in values {
         // The fit holds up to 6, and by then the distribution function is flat.

@@ -1,0 +1,186 @@
+//! Downloads SigLIP, and runs it on the images and on words.
+
+use std::pin::pin;
+use std::rc::Rc;
+
+use futures::future::{join_all, try_join_all};
+use futures::{TryStreamExt, stream::TryChunksError};
+
+use super::state::Host;
+use super::{guides, readers};
+use crate::browser::assets::{self, TEXT_TOWER};
+use crate::browser::link::Job;
+use crate::browser::pool::{Pool, in_batches};
+use crate::browser::tab;
+use crate::fault::{Fault, Result};
+use crate::learn::Meaning;
+use crate::present::closer_look::Prospect;
+use crate::project::{CollectionId, ItemId, ItemSet};
+use crate::session::{CloserReport, CloserTask, Report, Session};
+use crate::storage::{Store, closer_features, series};
+use crate::vision::{Network, SiglipText};
+use crate::worker::closer_look::{
+    DescribePrompt, ListDescribed, LoadTextTower, SearchByWords, TimeSiglip,
+};
+use crate::worker::guidance::RankForCloserLook;
+use crate::worker::reading::{DescribePreviews, Reader};
+
+/// Where the browser keeps one worker's seconds for an image, with all of them at work.
+const PACE_KEY: &str = "coppice-siglip-seconds";
+const IMAGES_PER_WRITE: usize = 8;
+/// The guide is asked again which images matter most once their number has doubled.
+const LEAST_ROUND: usize = 128;
+
+pub(super) fn start(host: &'static Host, task: CloserTask) {
+    let report = |report| Report::Closer(report);
+    match task {
+        CloserTask::Weigh => {
+            host.spawn(async move { report(CloserReport::Weighed(weigh(host).await)) })
+        }
+        CloserTask::DescribeImages => host
+            .closer_look
+            .spawn(host, async move { report(CloserReport::Ended(describe_images(host).await)) }),
+        CloserTask::DescribePrompts(prompts) => host.spawn(async move {
+            report(CloserReport::PromptsDescribed(describe_prompts(host, prompts).await))
+        }),
+    }
+}
+
+/// What a closer look costs, as far as that is known without measuring. Nothing on a site that was
+/// built without SigLIP.
+pub fn rough_prospect(host: &Host) -> Option<Prospect> {
+    let download_bytes = host.assets.closer_look_files()?.iter().map(|file| file.1).sum();
+    let seconds = known_pace().unwrap_or(Network::Siglip.traits().seconds_per_image);
+    Some(Prospect { download_bytes, seconds_per_image: seconds / worker_count(host) as f64 })
+}
+
+/// What starting it would cost, in words, if it can be started.
+pub fn closer_look_cost(host: &Host, session: &Session) -> Option<String> {
+    let prospect = || session.closer_prospect().or_else(|| rough_prospect(host));
+    let unseen = session.catalog().len().saturating_sub(session.closer_rows());
+    Some(session.can_look_closer().then(prospect)??.text(unseen))
+}
+
+/// The images that SigLIP has seen, those that the words fit best first.
+pub async fn search(host: &Host, words: String) -> Result<Vec<ItemId>> {
+    // Nothing is downloaded until the person has asked for a closer look.
+    if host.session().closer_rows() == 0 {
+        return Ok(Vec::new());
+    }
+    Ok(ask_text_tower(host, SearchByWords(host.id, words)).await?.open())
+}
+
+/// Each holds about 125 MB, and a large project needs half of the 1.5 GB for itself.
+fn worker_count(host: &Host) -> usize {
+    tab::worker_count().min(if host.session().catalog().len() > 20_000 { 3 } else { 6 })
+}
+
+fn known_pace() -> Option<f64> {
+    tab::recall(PACE_KEY)?.parse().ok()
+}
+
+async fn weigh(host: &Host) -> Option<Prospect> {
+    let download_bytes = missing_files(host).await.ok()?.iter().map(|file| file.1).sum();
+    if known_pace().is_none() {
+        let time = async |_| host.start_worker().await?.call(TimeSiglip).await;
+        if let Ok(times) = try_join_all((0..worker_count(host)).map(time)).await {
+            tab::remember(PACE_KEY, &(times.iter().sum::<f64>() / times.len() as f64).to_string());
+        }
+    }
+    Some(Prospect { download_bytes, ..rough_prospect(host)? })
+}
+
+async fn missing_files(host: &Host) -> Result<Vec<(&str, usize)>> {
+    let lacking = || Fault::new("This copy of Coppice was built without SigLIP's weights.");
+    let files = host.assets.closer_look_files().ok_or_else(lacking)?;
+    let kept = join_all(files.iter().map(|file| assets::is_kept(file.0))).await;
+    Ok(files.into_iter().zip(kept).filter(|(_, is_kept)| !is_kept).map(|(file, _)| file).collect())
+}
+
+/// The service worker keeps each file that is whole, so a later try goes on from there.
+async fn download(host: &'static Host) -> Result<()> {
+    let files = missing_files(host).await?;
+    let (mut done_bytes, total_bytes) = (0, files.iter().map(|file| file.1).sum());
+    for (url, bytes) in files {
+        host.send(Report::Closer(CloserReport::Downloading { done_bytes, total_bytes }));
+        assets::download(url).await.map_err(|_| {
+            Fault::new("The download for the closer look broke off. Check the connection.")
+        })?;
+        done_bytes += bytes;
+    }
+    Ok(())
+}
+
+async fn describe_images(host: &'static Host) -> Result<()> {
+    download(host).await?;
+    let mut described = host.start_worker().await?.call(ListDescribed(host.id)).await?.open();
+    host.send(Report::Closer(CloserReport::Stored(described.len())));
+    let setup = readers::setup(host, Network::Siglip, &[]).await?;
+    let readers = readers::pool_of_size(host, worker_count(host), setup);
+    loop {
+        let round = next_round(host, &described).await;
+        if round.is_empty() {
+            return Ok(());
+        }
+        describe_round(host, &readers, round, &mut described).await?;
+    }
+}
+
+/// The images that matter most among those that have no row.
+async fn next_round(host: &Host, described: &ItemSet) -> Vec<ItemId> {
+    // The first groups matter more.
+    host.until(|session| !session.is_reading()).await;
+    let ranked = guides::consult(host, CollectionId::Images, RankForCloserLook).await;
+    let ranked = ranked.map(|ranked| ranked.open()).unwrap_or_default();
+    let ungrouped = (ranked.len()..host.session().catalog().len()).map(ItemId::from_index);
+    let missing = ranked.into_iter().chain(ungrouped).filter(|&item| !described.contains(item));
+    missing.take(described.len().max(LEAST_ROUND)).collect()
+}
+
+async fn describe_round(
+    host: &'static Host,
+    readers: &Rc<Pool<Reader>>,
+    round: Vec<ItemId>,
+    described: &mut ItemSet,
+) -> Result<()> {
+    let rows = in_batches(0..round.len(), 1, |place| {
+        let (readers, item) = (readers.clone(), round[place.start]);
+        async move {
+            host.until(|session| !session.is_reading()).await;
+            let previews = vec![series::previews().require(&host.store, item.0).await?];
+            let rows = readers.call(DescribePreviews { previews, masks: Vec::new() }).await?;
+            Ok((item, rows.open().remove(0)))
+        }
+    });
+    let mut blocks = pin!(rows.try_chunks(IMAGES_PER_WRITE));
+    while let Some(block) =
+        blocks.try_next().await.map_err(|TryChunksError(_, it)| -> Fault { it })?
+    {
+        let stored = described.len();
+        described.extend(block.iter().map(|row| row.0));
+        host.store.write(closer_features::append(stored, block)).await?;
+        host.send(Report::Closer(CloserReport::Stored(described.len())));
+    }
+    Ok(())
+}
+
+async fn describe_prompts(host: &Host, prompts: Vec<String>) -> Result<Vec<Meaning>> {
+    let mut meanings = Vec::new();
+    for prompt in prompts {
+        meanings.push(ask_text_tower(host, DescribePrompt(prompt)).await?.open());
+    }
+    Ok(meanings)
+}
+
+/// The worker starts when it is first needed, and stays for the next name or search.
+async fn ask_text_tower<J: Job<Role = SiglipText>>(host: &Host, job: J) -> Result<J::Output> {
+    let mut slot = host.text_tower.lock().await;
+    let link = match slot.take().filter(|link| !link.has_crashed()) {
+        Some(link) => link,
+        None => {
+            let weights = host.assets.weights(Some(TEXT_TOWER)).await?;
+            host.assets.start_words_worker().await?.set_up(LoadTextTower(weights)).await?.0
+        }
+    };
+    slot.insert(link).call(job).await
+}

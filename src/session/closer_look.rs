@@ -1,0 +1,285 @@
+//! SigLIP at work behind the person's back: on the whole images, and on the labels' names.
+//!
+//! It is no job of the queue, since it can take hours and nothing should wait for it. What it has
+//! stored reaches the guide through a grouping in the background, whenever there is enough new.
+
+use std::collections::BTreeSet;
+
+use super::collection::Replace;
+use super::{Effect, Grouping, Session};
+use crate::fault::{Fault, Result};
+use crate::guide::Extent;
+use crate::learn::{Meaning, prompts};
+use crate::present::closer_look::{Looking, Prospect};
+use crate::project::CollectionId;
+use crate::storage::features::FeatureSet;
+use crate::storage::library::CloserLook;
+use crate::storage::{Batch, series};
+use crate::vision::Network;
+
+/// The longest that it may take if it starts unasked.
+const QUICK_SECONDS: f64 = 300.0;
+/// The fewest new rows that are worth a grouping before the last.
+const LEAST_NEW_ROWS: usize = 48;
+/// Before this long, the pace says more about starting up than about the rest.
+const SETTLING_MS: u64 = 5_000;
+
+/// What the host is asked to do. Each names the [`CloserReport`] that ends it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum CloserTask {
+    /// Finds out what a closer look would cost. Ends with `Weighed`.
+    Weigh,
+    /// Downloads what is missing, and describes every image that has no row. Ends with `Ended`.
+    DescribeImages,
+    /// Ends with `PromptsDescribed`.
+    DescribePrompts(Vec<String>),
+}
+
+/// What the host tells of a [`CloserTask`].
+#[derive(Debug)]
+pub enum CloserReport {
+    /// Nothing on a site that was built without SigLIP.
+    Weighed(Option<Prospect>),
+    Downloading {
+        done_bytes: usize,
+        total_bytes: usize,
+    },
+    /// So many rows are on disk now.
+    Stored(usize),
+    Ended(Result<()>),
+    PromptsDescribed(Result<Vec<Meaning>>),
+}
+
+/// How far [`CloserTask::DescribeImages`] has come.
+#[derive(Debug, Clone, Copy)]
+enum Pass {
+    Downloading {
+        done_bytes: usize,
+        total_bytes: usize,
+    },
+    /// The network is loading, and perhaps a drop is still being read.
+    Starting,
+    /// With the time and the number of rows when the first were stored.
+    Describing {
+        since_ms: u64,
+        rows_then: usize,
+        seconds_per_image: Option<f64>,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Closer {
+    rows: usize,
+    meanings: Vec<Meaning>,
+    has_asked_cost: bool,
+    prospect: Option<Prospect>,
+    pass: Option<Pass>,
+    is_describing_prompts: bool,
+    /// The length of the log when every name was last found to have a meaning.
+    prompts_checked_at: Option<usize>,
+    is_grouping: bool,
+    /// Whether the bar is up. One more name alone is over too quickly to deserve it.
+    is_announced: bool,
+    /// It halts all of this until the person tries again, or reloads.
+    fault: Option<Fault>,
+}
+
+impl Closer {
+    pub fn new(rows: usize, meanings: Vec<Meaning>) -> Self {
+        Self { rows, meanings, ..Self::default() }
+    }
+}
+
+impl Session {
+    /// How many images SigLIP has described.
+    pub fn closer_rows(&self) -> usize {
+        self.closer.rows
+    }
+
+    /// What it has made of each name so far. The list only grows.
+    pub fn meanings(&self) -> &[Meaning] {
+        &self.closer.meanings
+    }
+
+    /// What a closer look would cost, once that has been measured.
+    pub fn closer_prospect(&self) -> Option<Prospect> {
+        self.closer.prospect
+    }
+
+    /// Why the closer look has halted.
+    pub fn closer_fault(&self) -> Option<&Fault> {
+        self.closer.fault.as_ref()
+    }
+
+    /// Whether the person could start a closer look, or go on with one, at the items on screen.
+    pub fn can_look_closer(&self) -> bool {
+        self.shows_whole_images() && self.summary.closer_look != CloserLook::On
+    }
+
+    /// How far the closer look has come, until every image is seen by it.
+    pub fn looking(&self) -> Option<Looking> {
+        let Closer { rows, pass, is_announced, .. } = self.closer;
+        let total = self.catalog.len();
+        let looking = match pass {
+            Some(Pass::Downloading { done_bytes, total_bytes }) => {
+                Looking::Downloading { done_bytes, total_bytes }
+            }
+            Some(Pass::Describing { seconds_per_image, .. }) if rows < total => {
+                let seconds_left = seconds_per_image.map(|pace| pace * (total - rows) as f64);
+                Looking::Describing { done: rows, total, seconds_left }
+            }
+            _ if rows < total => Looking::Describing { done: rows, total, seconds_left: None },
+            _ => Looking::Finishing,
+        };
+        is_announced.then_some(looking)
+    }
+
+    pub(super) fn set_closer_look(&mut self, wanted: CloserLook) {
+        self.edit_summary().closer_look = wanted;
+        self.closer.fault = None;
+        if wanted != CloserLook::On && self.closer.pass.take().is_some() {
+            self.effects.push(Effect::StopDescribingImages);
+        }
+    }
+
+    /// How many of SigLIP's rows a grouping of this collection is to use.
+    pub(super) fn closer_rows_for(&self, id: CollectionId) -> usize {
+        let is_used = id == CollectionId::Images && self.summary.closer_look != CloserLook::Off;
+        if is_used { self.closer.rows } else { 0 }
+    }
+
+    pub(super) fn note_closer(&mut self, report: CloserReport) {
+        let (closer, now_ms) = (&mut self.closer, self.now_ms);
+        match report {
+            CloserReport::Weighed(prospect) => {
+                closer.prospect = prospect;
+                self.start_unasked_if_quick();
+            }
+            CloserReport::Downloading { done_bytes, total_bytes } => {
+                closer.pass = Some(Pass::Downloading { done_bytes, total_bytes });
+            }
+            CloserReport::Stored(rows) => {
+                closer.rows = rows;
+                closer.prospect.iter_mut().for_each(|prospect| prospect.download_bytes = 0);
+                closer.pass = closer.pass.map(|pass| pass.after(rows, now_ms));
+            }
+            CloserReport::Ended(outcome) => {
+                closer.pass = None;
+                closer.fault = closer.fault.take().or(outcome.err());
+            }
+            CloserReport::PromptsDescribed(outcome) => {
+                closer.is_describing_prompts = false;
+                match outcome {
+                    Ok(meanings) => self.add_meanings(meanings),
+                    Err(fault) => closer.fault = Some(fault),
+                }
+            }
+        }
+    }
+
+    /// Makes way for a job, which may need to group. This one is due again afterwards.
+    pub(super) fn stop_closer_grouping(&mut self) {
+        if std::mem::take(&mut self.closer.is_grouping) {
+            self.effects.push(Effect::StopGrouping);
+        }
+    }
+
+    /// What the first plan after a grouping replaces, if that grouping was the closer look's.
+    pub(super) fn end_closer_grouping(&mut self, outcome: &Result<Extent>) -> Option<Replace> {
+        std::mem::take(&mut self.closer.is_grouping).then(|| {
+            self.closer.fault = self.closer.fault.take().or(outcome.clone().err());
+            if self.log().labels().is_empty() { Replace::Never } else { Replace::BeforeFirstAnswer }
+        })
+    }
+
+    pub(super) fn advance_closer_look(&mut self) {
+        if !self.shows_whole_images() || self.closer.fault.is_some() {
+            self.closer.is_announced &= self.closer.fault.is_none() && self.closer.pass.is_some();
+            return;
+        }
+        let is_on = self.summary.closer_look == CloserLook::On;
+        let is_idle = self.work().is_none() && self.whole_images().grouped() == self.catalog.len();
+        if is_idle && !is_on && !std::mem::replace(&mut self.closer.has_asked_cost, true) {
+            self.effects.push(Effect::Closer(CloserTask::Weigh));
+        }
+        if is_on && self.closer.pass.is_none() && self.closer.rows < self.catalog.len() {
+            self.closer.pass = Some(Pass::Downloading { done_bytes: 0, total_bytes: 0 });
+            self.effects.push(Effect::Closer(CloserTask::DescribeImages));
+        }
+        self.describe_prompts_if_due();
+        if is_idle && !self.closer.is_grouping && self.is_closer_grouping_due() {
+            self.closer.is_grouping = true;
+            let grouping = self.grouping(self.features(CollectionId::Images), self.catalog.len());
+            self.effects.push(Effect::Group(Grouping { is_background: true, ..grouping }));
+        }
+        let images = self.whole_images();
+        let in_use = if images.is_reopening() { self.closer.rows } else { images.closer_rows() };
+        let is_behind = in_use < self.catalog.len();
+        let is_ending = self.closer.is_describing_prompts || images.awaits_first_plan();
+        self.closer.is_announced = is_on && (is_behind || (self.closer.is_announced && is_ending));
+    }
+
+    fn shows_whole_images(&self) -> bool {
+        self.shown().id() == CollectionId::Images && !self.catalog.is_empty()
+    }
+
+    fn start_unasked_if_quick(&mut self) {
+        let has_chosen_features = self.features(CollectionId::Images)
+            != FeatureSet::of(CollectionId::Images, Network::by_preference(false)[0]);
+        let is_quick = self.closer.prospect.is_some_and(|prospect| {
+            prospect.download_bytes == 0 && prospect.seconds(self.catalog.len()) <= QUICK_SECONDS
+        });
+        if self.summary.closer_look == CloserLook::Unasked && is_quick && !has_chosen_features {
+            self.set_closer_look(CloserLook::On);
+        }
+    }
+
+    fn is_closer_grouping_due(&self) -> bool {
+        let wanted = self.closer_rows_for(CollectionId::Images);
+        let in_use = self.whole_images().closer_rows();
+        let worthwhile = in_use.min(self.catalog.len() / 4).max(LEAST_NEW_ROWS);
+        wanted != in_use && (self.closer.pass.is_none() || wanted >= in_use + worthwhile)
+    }
+
+    fn describe_prompts_if_due(&mut self) {
+        let entries = Some(self.log().entries().len());
+        if self.closer_rows_for(CollectionId::Images) == 0
+            || self.closer.is_describing_prompts
+            || self.closer.prompts_checked_at == entries
+        {
+            return;
+        }
+        let mut missing = BTreeSet::from_iter(prompts(self.log().labels()).map(|it| it.1));
+        self.closer.meanings.iter().for_each(|meaning| _ = missing.remove(&meaning.prompt));
+        if missing.is_empty() {
+            self.closer.prompts_checked_at = entries;
+        } else {
+            self.closer.is_describing_prompts = true;
+            self.effects.push(Effect::Closer(CloserTask::DescribePrompts(Vec::from_iter(missing))));
+        }
+    }
+
+    fn add_meanings(&mut self, meanings: Vec<Meaning>) {
+        let mut batch = Batch::default();
+        for meaning in meanings {
+            batch.put(&series::meanings(), self.closer.meanings.len() as u32, &meaning);
+            self.closer.meanings.push(meaning);
+        }
+        self.effects.push(Effect::WriteUnreported(batch));
+        self.update(CollectionId::Images, |images, _| images.reconsider());
+    }
+}
+
+impl Pass {
+    fn after(self, rows: usize, now_ms: u64) -> Self {
+        let (since_ms, rows_then) = match self {
+            Self::Downloading { .. } => return Self::Starting,
+            Self::Starting => (now_ms, rows),
+            Self::Describing { since_ms, rows_then, .. } => (since_ms, rows_then),
+        };
+        let elapsed_ms = now_ms.saturating_sub(since_ms);
+        let seconds_per_image = (elapsed_ms > SETTLING_MS && rows > rows_then)
+            .then(|| elapsed_ms as f64 / 1e3 / (rows - rows_then) as f64);
+        Self::Describing { since_ms, rows_then, seconds_per_image }
+    }
+}
