@@ -13,6 +13,7 @@
  * @property {Record<string, string>} hashes Each other file's SHA-256, in base 64.
  * @property {string[]} plain The files of the worker without relaxed SIMD.
  * @property {string[]} relaxed The files of the worker with it.
+ * @property {string[]} words The files of the worker for SigLIP's text tower, which are optional too.
  * @property {string[]} optional Large files that are kept only once the page has asked for them.
  */
 
@@ -60,11 +61,18 @@ worker.addEventListener("fetch", (event) => {
 async function install() {
   const otherWorker = WebAssembly.validate(RELAXED_MADD) ? BUILD.plain : BUILD.relaxed;
   const unused = [...otherWorker, ...BUILD.optional];
+  if (await keepsTextTower()) await Promise.all(BUILD.words.map(keep));
   const paths = [PAGE, ...Object.keys(BUILD.hashes)].filter((path) => !unused.includes(path));
   const responses = await Promise.all(paths.map(obtain));
   const cache = await caches.open(CACHE);
   await Promise.all(paths.map((path, index) => cache.put(path, responses[index])));
   await worker.skipWaiting();
+}
+
+/** @returns {Promise<boolean>} If so, each new build needs its worker offline too. */
+async function keepsTextTower() {
+  const parts = BUILD.optional.filter((path) => path.startsWith("siglip-text-"));
+  return parts.length > 0 && Boolean(await cached(parts[0]));
 }
 
 /**

@@ -3,9 +3,10 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
+use super::closer_view::FIRST_SHARE;
 use super::{CloserView, Question, Reason};
 use crate::cluster::{Dendrogram, structural_change, ward};
-use crate::math::{Neighbours, Searcher, add_scaled, dot};
+use crate::math::{Neighbours, Searcher, add_scaled, dot, squared_distance};
 use crate::project::ItemId;
 
 const NEIGHBOURS: usize = 12;
@@ -57,6 +58,18 @@ impl Atlas {
     /// What it was made of.
     pub fn extent(&self) -> Extent {
         Extent { items: self.len(), closer_rows: self.closer_view().map_or(0, |view| view.rows) }
+    }
+
+    /// The part of an item's row that is the chosen network's. Unlike SigLIP's, it is never foretold.
+    pub(super) fn first_view_of(&self, item: ItemId) -> &[f32] {
+        let row = self.row(item);
+        &row[..self.closer_view().map_or(row.len(), |view| view.first_column)]
+    }
+
+    /// The squared distance in that part, as if it were all that there is.
+    pub(super) fn first_view_distance(&self, a: ItemId, b: ItemId) -> f32 {
+        let share = self.closer_view().map_or(1.0, |_| FIRST_SHARE);
+        squared_distance(self.first_view_of(a), self.first_view_of(b)) / share
     }
 
     pub(super) fn closer_view(&self) -> Option<&CloserView> {

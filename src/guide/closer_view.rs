@@ -16,6 +16,7 @@ use crate::vision::Vocabulary;
 
 /// SigLIP's part of the squared length of a row of the embedding.
 const CLOSER_SHARE: f32 = 0.7;
+pub(super) const FIRST_SHARE: f32 = 1.0 - CLOSER_SHARE;
 /// The ridges of the two regressions. The first has few rows to go by, and the second is nearly exact.
 const FORETELLING_PENALTY: f32 = 0.3;
 const READOUT_PENALTY: f32 = 0.01;
@@ -28,7 +29,7 @@ pub struct CloserView {
     /// How many rows of features it was made of.
     pub(super) rows: usize,
     described: ItemSet,
-    first_column: usize,
+    pub(super) first_column: usize,
     /// With the mean, takes those columns back to the features.
     readout: Array2<f32>,
     mean: Array1<f32>,
@@ -40,7 +41,7 @@ impl CloserView {
     pub(super) fn views(&self) -> Vec<View> {
         let (first, width) = (self.first_column, self.readout.nrows());
         vec![
-            View { columns: 0..first, share: 1.0 - CLOSER_SHARE },
+            View { columns: 0..first, share: FIRST_SHARE },
             View { columns: first..first + width, share: CLOSER_SHARE },
         ]
     }
@@ -87,9 +88,7 @@ impl CloserViewBuilder {
 
         let first_column = first_view.ncols();
         let mut embedding = Array2::zeros((first_view.nrows(), first_column + foretold.ncols()));
-        embedding
-            .slice_mut(s![.., ..first_column])
-            .scaled_add((1.0 - CLOSER_SHARE).sqrt(), &first_view);
+        embedding.slice_mut(s![.., ..first_column]).scaled_add(FIRST_SHARE.sqrt(), &first_view);
         embedding.slice_mut(s![.., first_column..]).assign(&foretold);
         let (described, words) = Default::default();
         let view = CloserView { rows: 0, described, first_column, readout, mean, words };

@@ -5,7 +5,7 @@ use crate::math::squared_distance;
 use crate::project::ItemId;
 
 const MOST_SIMILAR: usize = 500;
-/// The greatest squared distance in the embedding between two copies of one picture.
+/// The greatest squared distance in the first view between two copies of one picture.
 const COPY_DISTANCE: f32 = 0.06;
 /// A resized copy can be this far off, but is then much nearer than the neighbours after it.
 const LOOSE_COPY_DISTANCE: f32 = 0.7;
@@ -25,13 +25,13 @@ pub(super) fn similar_to(atlas: &Atlas, item: ItemId) -> Vec<ItemId> {
 /// The squared Mahalanobis distance from the centre. The embedding's axes are principal ones, so
 /// their variances are all that it takes.
 pub(super) fn unusualness(atlas: &Atlas) -> Vec<f32> {
-    let mut variances = vec![f32::EPSILON; atlas.embedding().ncols()];
-    for row in atlas.items().map(|item| atlas.row(item)) {
+    let mut variances = vec![f32::EPSILON; atlas.first_view_of(ItemId(0)).len()];
+    for row in atlas.items().map(|item| atlas.first_view_of(item)) {
         variances.iter_mut().zip(row).for_each(|(sum, value)| *sum += value * value);
     }
     let distance = |item| {
         atlas
-            .row(item)
+            .first_view_of(item)
             .iter()
             .zip(&variances)
             .map(|(value, variance)| value * value / variance)
@@ -76,8 +76,8 @@ pub(super) fn near_duplicates(atlas: &Atlas) -> Vec<Vec<ItemId>> {
     while let Some(node) = nodes.pop() {
         let Some(children) = tree.children(node) else { continue };
         let members = || tree.members(node).iter().map(|&point| ItemId(point));
-        let first = atlas.row(ItemId(tree.members(node)[0]));
-        if members().all(|item| squared_distance(first, atlas.row(item)) <= COPY_DISTANCE) {
+        let first = ItemId(tree.members(node)[0]);
+        if members().all(|item| atlas.first_view_distance(first, item) <= COPY_DISTANCE) {
             let mut group: Vec<ItemId> = members().collect();
             group.sort_unstable();
             groups.push(group);

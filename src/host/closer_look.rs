@@ -29,7 +29,7 @@ use crate::worker::reading::{DescribePreviews, Reader};
 const PACE_KEY: &str = "coppice-siglip-seconds";
 const IMAGES_PER_WRITE: usize = 8;
 /// The guide is asked again which images matter most once their number has doubled.
-const LEAST_ROUND: usize = 128;
+const LEAST_ROUND: usize = 256;
 
 pub(super) fn start(host: &'static Host, task: CloserTask) {
     let report = |report| Report::Closer(report);
@@ -63,9 +63,13 @@ pub fn closer_look_cost(host: &Host, session: &Session) -> Option<String> {
 
 /// The images that SigLIP has seen, those that the words fit best first.
 pub async fn search(host: &Host, words: String) -> Result<Vec<ItemId>> {
-    // Nothing is downloaded until the person has asked for a closer look.
     if host.session().closer_rows() == 0 {
         return Ok(Vec::new());
+    }
+    if !host.session().is_looking_closer() && !missing_files(host).await?.is_empty() {
+        return Err(Fault::new(
+            "Searching needs a download. Click “Label by name” or “Look closer” first.",
+        ));
     }
     Ok(ask_text_tower(host, SearchByWords(host.id, words)).await?.open())
 }
@@ -115,13 +119,14 @@ async fn describe_images(host: &'static Host) -> Result<()> {
     download(host).await?;
     let mut described = host.start_worker().await?.call(ListDescribed(host.id)).await?.open();
     host.send(Report::Closer(CloserReport::Stored(described.len())));
-    let setup = readers::setup(host, Network::Siglip, &[]).await?;
-    let readers = readers::pool_of_size(host, worker_count(host), setup);
+    // Workers end with each round, since a drop may have left room for fewer of them.
     loop {
         let round = next_round(host, &described).await;
         if round.is_empty() {
             return Ok(());
         }
+        let setup = readers::setup(host, Network::Siglip, &[]).await?;
+        let readers = readers::pool_of_size(host, worker_count(host), setup);
         describe_round(host, &readers, round, &mut described).await?;
     }
 }

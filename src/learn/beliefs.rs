@@ -21,7 +21,7 @@ const GROUP_ERROR_RATE: f32 = 0.3;
 const LEAST_SLIP_SIZE: usize = 4;
 /// Names with less credit than this are dropped once there are labels.
 const LEAST_NAME_CREDIT: f32 = 0.3;
-/// From this credit on, names lead the way.
+/// From this credit on, over all the items, names lead the way.
 const LEADING_NAME_CREDIT: f32 = 0.5;
 
 /// What the quick classifier makes of every item, before confidences are lowered for people to read.
@@ -95,15 +95,11 @@ impl Beliefs {
         beliefs.weigh_labels(&support, &evidence);
         beliefs.trust = Trust::new(points, neighbours, &evidence, &beliefs.predictions, ledger);
         if let Some(names) = &names {
-            beliefs.trust.allow_for_names(
-                names.expected_right,
-                name_credit,
-                &evidence,
-                &beliefs.predictions,
-            );
+            beliefs.trust.allow_for_names(names, name_credit, &evidence, &beliefs.predictions);
         }
-        beliefs.unexplained =
-            names.filter(|_| name_credit >= LEADING_NAME_CREDIT).map(|names| names.unexplained);
+        beliefs.unexplained = names
+            .filter(|it| name_credit * it.coverage >= LEADING_NAME_CREDIT)
+            .map(|names| names.unexplained());
         beliefs
     }
 

@@ -2,7 +2,7 @@
 //!
 //! It needs only sums, so it fits in one pass, and an answer can be taken out of it again.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, aview1, s};
 
 use super::View;
 use super::evidence::{Evidence, LabelledItem};
@@ -60,9 +60,9 @@ pub(super) struct Moments {
     view: View,
     classes: Sums,
     groups: Sums,
-    /// The weighted sum of each point times itself, with the prior.
-    squares: Array2<f32>,
-    /// The weight of all that went into the squares.
+    /// The weighted sum of each point's deviation from its class's mean times itself, with the prior.
+    scatter: Array2<f32>,
+    /// The weight of all that went into the scatter.
     weight: f32,
 }
 
@@ -75,7 +75,7 @@ impl Moments {
             view: view.clone(),
             classes: Sums::new(evidence.labels.len(), width),
             groups: Sums::new(evidence.group_count, width),
-            squares: Array2::eye(width) * prior,
+            scatter: Array2::eye(width) * prior,
             weight: PRIOR_EXAMPLES,
         };
         let mut shaping = Vec::new();
@@ -85,13 +85,21 @@ impl Moments {
             moments.classes.add(class, weight, point);
             group.inspect(|&group| moments.groups.add(group, weight, point));
             // The spread within a coarse class is the very thing that tells its kinds apart.
-            shaping.extend((!evidence.kinds.is_coarse(class)).then_some((point, weight)));
+            shaping.extend((!evidence.kinds.is_coarse(class)).then_some((
+                point,
+                class,
+                weight.sqrt(),
+            )));
         }
+        let means = moments.classes.means();
         for batch in shaping.chunks(BATCH) {
-            let scaled = |(row, column): (usize, usize)| batch[row].0[column] * batch[row].1.sqrt();
-            let scaled = Array2::from_shape_fn((batch.len(), width), scaled);
-            moments.squares += &product(scaled.t(), scaled.view());
-            moments.weight += batch.iter().map(|example| example.1).sum::<f32>();
+            let mut deviations = Array2::zeros((batch.len(), width));
+            for (mut row, &(point, class, scale)) in deviations.rows_mut().into_iter().zip(batch) {
+                row.scaled_add(scale, &aview1(point));
+                row.scaled_add(-scale, &means.row(class));
+                moments.weight += scale * scale;
+            }
+            moments.scatter += &product(deviations.t(), deviations.view());
         }
         moments
     }
@@ -99,7 +107,7 @@ impl Moments {
     /// With unlabelled `points` of this `weight` each, which are of no class so far.
     pub fn with_unlabelled(mut self, points: ArrayView2<f32>, weight: f32) -> Self {
         let points = points.slice(s![.., self.view.columns.clone()]);
-        self.squares.scaled_add(weight, &product(points.t(), points));
+        self.scatter.scaled_add(weight, &product(points.t(), points));
         self.weight += weight * points.nrows() as f32;
         self
     }
@@ -107,9 +115,17 @@ impl Moments {
     /// With those points counted to each class by a weight, which has a row for each point.
     pub fn with_guesses(&self, points: ArrayView2<f32>, weights: ArrayView2<f32>) -> Self {
         let mut moments = self.clone();
-        moments.classes.points +=
-            &product(weights.t(), points.slice(s![.., self.view.columns.clone()]));
+        let sums = product(weights.t(), points.slice(s![.., self.view.columns.clone()]));
+        moments.classes.points += &sums;
         moments.classes.weights += &weights.sum_axis(Axis(0));
+        // Joining two sets takes off the guesses' share of their own mean, and adds how far the two
+        // means are apart. No large sum is subtracted, so rounding cannot make the scatter negative.
+        let guessed = (weights.sum_axis(Axis(0)) + f32::EPSILON).insert_axis(Axis(1));
+        let known = (&self.classes.weights + MEAN_SHRINKAGE).insert_axis(Axis(1));
+        let own = &sums / &guessed.sqrt();
+        let apart = (sums / &guessed - self.classes.means())
+            * (&guessed * &known / (&guessed + &known)).sqrt();
+        moments.scatter += &(product(apart.t(), apart.view()) - product(own.t(), own.view()));
         moments
     }
 }
@@ -127,14 +143,8 @@ pub(super) struct Discriminant {
 }
 
 impl Discriminant {
-    pub fn new(moments: Moments, evidence: &Evidence) -> Self {
-        let mut between = moments.classes.means();
-        for (class, mut mean) in between.rows_mut().into_iter().enumerate() {
-            let weight = moments.classes.weights[class] + 2.0 * MEAN_SHRINKAGE;
-            mean *= if evidence.kinds.is_coarse(class) { 0.0 } else { weight.sqrt() };
-        }
-        let within = &moments.squares - product(between.t(), between.view());
-        let matrix = whitening((within / moments.weight).view());
+    pub fn new(moments: Moments) -> Self {
+        let matrix = whitening((&moments.scatter / moments.weight).view());
         let whitening = Packed::new(matrix.view());
         let classes = moments.classes.transformed(&whitening);
         let means = classes.means();

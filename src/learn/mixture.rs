@@ -47,7 +47,7 @@ impl<'a, 's> Mixture<'a, 's> {
     ) -> Self {
         let moments = |view| Moments::new(space.points, view, evidence);
         let moments = Vec::from_iter(space.views.iter().map(moments));
-        let discriminant = |it: &Moments| Discriminant::new(it.clone(), evidence);
+        let discriminant = |it: &Moments| Discriminant::new(it.clone());
         let mut mixture = Self {
             space,
             evidence,
@@ -112,9 +112,8 @@ impl<'a, 's> Mixture<'a, 's> {
                 row.mapv_inplace(|score| (score - top).exp());
                 row *= GUESS_WEIGHT / (row.sum() + (unnamed - top).exp());
             }
-            let fit = |it: &Moments| {
-                Discriminant::new(it.with_guesses(points.view(), guesses.view()), self.evidence)
-            };
+            let fit =
+                |it: &Moments| Discriminant::new(it.with_guesses(points.view(), guesses.view()));
             self.discriminants = moments.iter().map(fit).collect();
         }
     }

@@ -25,8 +25,12 @@ const STARVED_SHARE: f32 = 0.25;
 const MISFIT_MARGIN: f32 = 2.0;
 /// A starved name can have an item if it scores within this of the item's best name.
 const RIVAL_MARGIN: f32 = 3.0;
-/// This far below the usual best score, an item is as likely of a class that is not on the list.
-const NO_NAME_MARGIN: f32 = 3.0;
+/// SigLIP gives a fitting name at least this score.
+const LEAST_FIT: f32 = 6.0;
+/// This far below the least score that fits, an item is as likely of a class that is not on the list.
+const NO_NAME_MARGIN: f32 = 1.0;
+/// Nothing but answers can vouch for more than this.
+const MOST_EXPECTED: f32 = 0.92;
 /// How firmly, in labels, the names' credit is held to their relevance.
 const FIRMNESS: f32 = 20.0;
 /// It takes this many labels to give full credit to names that seem irrelevant.
@@ -44,8 +48,10 @@ pub(super) struct Names {
     level: f32,
     /// For some items, the column that is put first whatever their scores.
     adopted: BTreeMap<usize, usize>,
-    /// The items that no name fits, nor their neighbours.
-    pub unexplained: ItemSet,
+    /// For each item, how far its neighbourhood's best score falls short of one that fits.
+    pub shortfalls: Vec<f32>,
+    /// The share of the items that fall short by little or nothing.
+    pub coverage: f32,
     /// From 0 to 1: how far the names seem to be about these pictures at all.
     relevance: f32,
     /// The share of the items that the names alone are expected to get right.
@@ -74,7 +80,8 @@ impl Names {
             offsets: known.iter().map(|axis| SHARPNESS * axis.offset).collect(),
             level: 0.0,
             adopted: BTreeMap::new(),
-            unexplained: ItemSet::new(),
+            shortfalls: Vec::new(),
+            coverage: 0.0,
             relevance: 0.0,
             expected_right: 0.0,
         };
@@ -88,32 +95,33 @@ impl Names {
         scores -= &pull;
         names.offsets -= &pull;
         let usual = quantile(best(&scores), 0.5);
-        names.level = usual - NO_NAME_MARGIN;
+        // A list that lacks most classes fits most items badly, so the usual score is no guide.
+        let least_fit = (usual - MISFIT_MARGIN).max(LEAST_FIT - pull.mean().unwrap_or(0.0));
+        names.level = least_fit - NO_NAME_MARGIN;
         scores.rows_mut().into_iter().for_each(softmax);
         let sureness = best(&scores).iter().sum::<f32>() / scores.nrows() as f32;
         // Codes and foreign words lie far from every image, and jargon close to all images alike.
         names.relevance = logistic(1.5 * (closeness - 5.5)) * logistic(12.0 * (sureness - 0.4));
-        let by_chance = 1.0 / axes.len().max(3) as f32;
-        // The mixture gets more right than the names alone are sure of.
-        names.expected_right =
-            by_chance + names.relevance * (sureness.powf(0.6) - by_chance).max(0.0);
+
         let mut fits = Vec::new();
         names.for_each_neighbourhood(space, |_, scores| fits.push(best_of(scores)));
-        let is_unexplained = |item: &usize| fits[*item].score < usual - MISFIT_MARGIN;
-        names.unexplained =
-            (0..fits.len()).filter(is_unexplained).map(ItemId::from_index).collect();
+        names.shortfalls = fits.iter().map(|fit| (least_fit - fit.score).max(0.0)).collect();
         names.adopted = names.for_starved_names(space, &fits);
+        let covered = names.shortfalls.iter().filter(|&&shortfall| shortfall < MISFIT_MARGIN);
+        names.coverage = covered.count() as f32 / fits.len() as f32;
+        // The mixture gets more right than the names alone are sure of.
+        let by_name = names.relevance * sureness.powf(0.6) * names.coverage;
+        names.expected_right = by_name.clamp(1.0 / axes.len().max(8) as f32, MOST_EXPECTED);
         Some(names)
     }
 
-    /// Log-odds for each class, at most zero. A class with no prompt does as well as the best.
+    /// Log-odds for each class, at most zero. A class with no prompt does as one that is not on the list.
     pub fn scores(&self, items: &[usize], points: ArrayView2<f32>) -> Array2<f32> {
         let (by_column, mut scores) =
             (self.by_column(points), Array2::zeros((items.len(), self.class_count)));
         for ((item, own), mut row) in items.iter().zip(by_column.rows()).zip(scores.rows_mut()) {
-            let best = best_of(own).score;
-            let top = best.max(self.level);
-            row.fill(best - top);
+            let top = best_of(own).score.max(self.level);
+            row.fill(self.level - top);
             self.classes.iter().zip(own).for_each(|(&class, score)| row[class] = score - top);
             if let Some(&column) = self.adopted.get(item) {
                 row -= 1.0;
@@ -121,6 +129,12 @@ impl Names {
             }
         }
         scores
+    }
+
+    /// The items that no name fits, nor their neighbours.
+    pub fn unexplained(&self) -> ItemSet {
+        let items = (0..self.shortfalls.len()).filter(|&item| self.shortfalls[item] > 0.0);
+        items.map(ItemId::from_index).collect()
     }
 
     /// From 0 to 1: how far the names alone predict the labels, or with few labels seem likely to.

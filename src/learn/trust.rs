@@ -11,6 +11,7 @@ use ndarray::{Array2, ArrayView2};
 use super::calibration::{log_odds, logistic};
 use super::evidence::Evidence;
 use super::habits::Habits;
+use super::names::Names;
 use super::{Outlook, Prediction, Predictions};
 use crate::math::{Neighbours, add_scaled, dot, normalise, row_slices};
 use crate::project::{ItemId, Labeling, Ledger, Source};
@@ -131,25 +132,27 @@ impl Trust {
     }
 
     /// With few labels there is nothing to calibrate on, and predictions are about as right as the
-    /// names were `expected` to be.
+    /// names were expected to be. Those that no name fits are less so.
     pub(super) fn allow_for_names(
         &mut self,
-        expected: f32,
+        names: &Names,
         credit: f32,
         evidence: &Evidence,
         predictions: &Predictions,
     ) {
         /// With this many labels, the names' word counts half.
         const HALF_WAY: f32 = 40.0;
+        let labelled: f32 = evidence.examples.iter().flatten().map(|it| it.weight).sum();
+        let say = HALF_WAY / (HALF_WAY + labelled);
+        add_scaled(&mut self.shifts, -say, &names.shortfalls);
         let claim = |(index, guess): (usize, &Option<Prediction>)| {
             Some(self.confidence(ItemId::from_index(index), (*guess)?.confidence))
         };
         let claims = Vec::from_iter(predictions.likeliest.iter().enumerate().filter_map(claim));
         let claimed = claims.iter().sum::<f32>() / claims.len().max(1) as f32;
-        let labelled: f32 = evidence.examples.iter().flatten().map(|it| it.weight).sum();
-        let shift = (log_odds(expected) - log_odds(claimed)) * HALF_WAY / (HALF_WAY + labelled);
+        let shift = say * (log_odds(names.expected_right) - log_odds(claimed));
         self.shifts.iter_mut().for_each(|it| *it += shift);
-        self.name_credit = credit;
+        self.name_credit = credit * names.coverage.sqrt();
     }
 
     /// The chance that a prediction for the item is right, from the classifier's own `confidence`.

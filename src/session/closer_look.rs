@@ -21,6 +21,8 @@ use crate::vision::Network;
 const QUICK_SECONDS: f64 = 300.0;
 /// The fewest new rows that are worth a grouping before the last.
 const LEAST_NEW_ROWS: usize = 48;
+/// A few seconds' work, after which it is stored and can be paused.
+const PROMPTS_PER_TASK: usize = 32;
 /// Before this long, the pace says more about starting up than about the rest.
 const SETTLING_MS: u64 = 5_000;
 
@@ -74,6 +76,8 @@ pub(super) struct Closer {
     has_asked_cost: bool,
     prospect: Option<Prospect>,
     pass: Option<Pass>,
+    /// A restored project can have every row and none of the weights.
+    may_need_download: bool,
     is_describing_prompts: bool,
     /// The length of the log when every name was last found to have a meaning.
     prompts_checked_at: Option<usize>,
@@ -111,9 +115,18 @@ impl Session {
         self.closer.fault.as_ref()
     }
 
+    /// Whether SigLIP is to see every image and name, asked or not.
+    pub fn is_looking_closer(&self) -> bool {
+        match self.summary.closer_look {
+            CloserLook::On => true,
+            CloserLook::Unasked => self.is_quick(),
+            CloserLook::Paused | CloserLook::Off => false,
+        }
+    }
+
     /// Whether the person could start a closer look, or go on with one, at the items on screen.
     pub fn can_look_closer(&self) -> bool {
-        self.shows_whole_images() && self.summary.closer_look != CloserLook::On
+        self.shows_whole_images() && !self.is_looking_closer()
     }
 
     /// How far the closer look has come, until every image is seen by it.
@@ -137,9 +150,7 @@ impl Session {
     pub(super) fn set_closer_look(&mut self, wanted: CloserLook) {
         self.edit_summary().closer_look = wanted;
         self.closer.fault = None;
-        if wanted != CloserLook::On && self.closer.pass.take().is_some() {
-            self.effects.push(Effect::StopDescribingImages);
-        }
+        self.closer.may_need_download = wanted == CloserLook::On;
     }
 
     /// How many of SigLIP's rows a grouping of this collection is to use.
@@ -151,10 +162,7 @@ impl Session {
     pub(super) fn note_closer(&mut self, report: CloserReport) {
         let (closer, now_ms) = (&mut self.closer, self.now_ms);
         match report {
-            CloserReport::Weighed(prospect) => {
-                closer.prospect = prospect;
-                self.start_unasked_if_quick();
-            }
+            CloserReport::Weighed(prospect) => closer.prospect = prospect,
             CloserReport::Downloading { done_bytes, total_bytes } => {
                 closer.pass = Some(Pass::Downloading { done_bytes, total_bytes });
             }
@@ -193,20 +201,28 @@ impl Session {
     }
 
     pub(super) fn advance_closer_look(&mut self) {
+        if !self.is_looking_closer() && self.closer.pass.take().is_some() {
+            self.effects.push(Effect::StopDescribingImages);
+        }
         if !self.shows_whole_images() || self.closer.fault.is_some() {
             self.closer.is_announced &= self.closer.fault.is_none() && self.closer.pass.is_some();
             return;
         }
-        let is_on = self.summary.closer_look == CloserLook::On;
+        let is_on = self.is_looking_closer();
+        let is_asked = self.summary.closer_look == CloserLook::On;
         let is_idle = self.work().is_none() && self.whole_images().grouped() == self.catalog.len();
-        if is_idle && !is_on && !std::mem::replace(&mut self.closer.has_asked_cost, true) {
+        if is_idle && !is_asked && !std::mem::replace(&mut self.closer.has_asked_cost, true) {
             self.effects.push(Effect::Closer(CloserTask::Weigh));
         }
-        if is_on && self.closer.pass.is_none() && self.closer.rows < self.catalog.len() {
+        let has_work = self.closer.rows < self.catalog.len() || self.closer.may_need_download;
+        if is_on && has_work && self.closer.pass.is_none() && (is_asked || is_idle) {
             self.closer.pass = Some(Pass::Downloading { done_bytes: 0, total_bytes: 0 });
+            self.closer.may_need_download = false;
             self.effects.push(Effect::Closer(CloserTask::DescribeImages));
         }
-        self.describe_prompts_if_due();
+        if is_on && !matches!(self.closer.pass, Some(Pass::Downloading { .. })) {
+            self.describe_prompts_if_due();
+        }
         if is_idle && !self.closer.is_grouping && self.is_closer_grouping_due() {
             self.closer.is_grouping = true;
             let grouping = self.grouping(self.features(CollectionId::Images), self.catalog.len());
@@ -214,24 +230,30 @@ impl Session {
         }
         let images = self.whole_images();
         let in_use = if images.is_reopening() { self.closer.rows } else { images.closer_rows() };
-        let is_behind = in_use < self.catalog.len();
-        let is_ending = self.closer.is_describing_prompts || images.awaits_first_plan();
-        self.closer.is_announced = is_on && (is_behind || (self.closer.is_announced && is_ending));
+        let Closer { pass, is_grouping, is_describing_prompts, is_announced, .. } = self.closer;
+        let is_under_way = pass.is_some()
+            || is_grouping
+            || is_describing_prompts
+            || images.is_reopening()
+            || images.awaits_first_plan()
+            || (is_asked && self.work().is_some());
+        let is_behind = in_use < self.catalog.len() || pass.is_some();
+        self.closer.is_announced = is_on && is_under_way && (is_behind || is_announced);
     }
 
     fn shows_whole_images(&self) -> bool {
         self.shown().id() == CollectionId::Images && !self.catalog.is_empty()
     }
 
-    fn start_unasked_if_quick(&mut self) {
-        let has_chosen_features = self.features(CollectionId::Images)
-            != FeatureSet::of(CollectionId::Images, Network::by_preference(false)[0]);
-        let is_quick = self.closer.prospect.is_some_and(|prospect| {
-            prospect.download_bytes == 0 && prospect.seconds(self.catalog.len()) <= QUICK_SECONDS
-        });
-        if self.summary.closer_look == CloserLook::Unasked && is_quick && !has_chosen_features {
-            self.set_closer_look(CloserLook::On);
-        }
+    /// Whether it may go on unasked. A large drop can change that.
+    fn is_quick(&self) -> bool {
+        let default = FeatureSet::of(CollectionId::Images, Network::by_preference(false)[0]);
+        let unseen = self.catalog.len().saturating_sub(self.closer.rows);
+        self.features(CollectionId::Images) == default
+            && self
+                .closer
+                .prospect
+                .is_some_and(|it| it.download_bytes == 0 && it.seconds(unseen) <= QUICK_SECONDS)
     }
 
     fn is_closer_grouping_due(&self) -> bool {
@@ -255,7 +277,9 @@ impl Session {
             self.closer.prompts_checked_at = entries;
         } else {
             self.closer.is_describing_prompts = true;
-            self.effects.push(Effect::Closer(CloserTask::DescribePrompts(Vec::from_iter(missing))));
+            self.effects.push(Effect::Closer(CloserTask::DescribePrompts(
+                missing.into_iter().take(PROMPTS_PER_TASK).collect(),
+            )));
         }
     }
 

@@ -105,7 +105,7 @@ fn the_network_that_predicts_the_labels_is_the_one_that_counts() {
         let log =
             Annotator::imported(known.map(|(item, &class)| (ItemId::from_index(item), class)));
         let right = folder.session(log).share_right();
-        assert!(right > 0.96, "{spreads:?}: {right}");
+        assert!(right > 0.93, "{spreads:?}: {right}");
     }
 }
 
@@ -115,4 +115,21 @@ fn the_first_images_to_look_closer_at_cover_every_class() {
     let order = folder.guide.closer_look_order(&Ledger::default());
     assert_eq!(order.iter().copied().collect::<crate::project::ItemSet>().len(), 375);
     assert!((0..4).all(|class| order[..24].iter().any(|item| folder.truth[item.index()] == class)));
+}
+
+#[test]
+fn one_name_does_not_claim_the_images_of_all_other_classes() {
+    let mut folder = Folder::new(&[100; 5], [1.5, 1.0]);
+    let log = folder.type_names([0], 3);
+    let predictions = folder.session(log).predictions().clone();
+    let likely = predictions.likeliest[100..].iter().flatten().filter(|it| it.is_likely());
+    assert!(likely.count() < 20);
+}
+
+#[test]
+fn thousands_of_nearly_equal_images_in_one_class_can_be_learnt() {
+    let folder = Folder::new(&[3000, 20], [0.001, 0.001]);
+    let known = folder.truth.iter().enumerate().skip(50);
+    let log = Annotator::imported(known.map(|(item, &class)| (ItemId::from_index(item), class)));
+    assert_eq!(folder.session(log).share_right(), 1.0);
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::features::FeatureSet;
-use super::library::{ProjectId, Summary};
+use super::library::{CloserLook, ProjectId, Summary};
 use super::migration::layout_version;
 use super::{Batch, Encoded, Record, SeriesId, Store, Table, Versioned, Write, series, version_1};
 use crate::fault::{Fault, Result};
@@ -138,7 +138,12 @@ pub async fn restore(
             }
         }
     }
-    Ok(Summary { id, reading: false, ..summary.ok_or_else(not_a_backup)? })
+    let mut summary = Summary { id, reading: false, ..summary.ok_or_else(not_a_backup)? };
+    // This may be another browser, where nobody has agreed to the download.
+    if summary.closer_look == CloserLook::On {
+        summary.closer_look = CloserLook::Unasked;
+    }
+    Ok(summary)
 }
 
 /// The answer to any other file.

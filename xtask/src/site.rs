@@ -84,7 +84,7 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     optional.extend(["script", "wasm"].map(|file| assets["words"][file].clone()));
     let build = json!({
         "id": id, "hashes": hashes, "plain": urls("worker"), "relaxed": urls("worker_relaxed"),
-        "optional": optional,
+        "words": urls("words"), "optional": optional,
     });
     let build = Value::from(build.to_string()).to_string();
     files.insert(SERVICE_WORKER.into(), fill(&service_worker, r#""{{build}}""#, &build)?.into());

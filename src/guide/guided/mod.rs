@@ -43,6 +43,7 @@ pub(super) fn questions(
     planner.ask_suspects();
     planner.ask_strays(&guide.unusualness);
     planner.ask_groups(&guide.branches, on_screen);
+    planner.hold_back_unexplained(on_screen);
     planner.ask_sure_groups();
     planner.ask_doubtful();
     planner.ask_kinds();

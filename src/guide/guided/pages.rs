@@ -13,9 +13,9 @@ const SURE: f32 = 0.03;
 const DOUBTFUL: f32 = 0.15;
 const LEAST_SURE_GROUP: usize = 3 * MAX_TILES;
 /// How far down the waiting items a page looks for ones that share a label.
-const WINDOW: usize = 2 * MAX_TILES;
+const WINDOW: usize = 6 * MAX_TILES;
 /// So many of one label get a page of their own.
-const LEAST_RUN: usize = 28;
+const LEAST_RUN: usize = 24;
 
 impl Planner<'_> {
     /// Groups of unlabelled items so surely of one label that the unseen ones may inherit it.

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::Planner;
+use crate::guide::{Question, Reason};
 use crate::project::{Answer, ItemId, Verdict};
 
 pub(super) const SCOUTING_TILES: usize = 8;
@@ -29,6 +30,14 @@ impl Planner<'_> {
     pub(super) fn checks_tags(&self) -> bool {
         let has_said_mixed = || self.ledger.answers().any(|it| it.verdict == Verdict::Mixed);
         self.corrects_tiles || (self.unexplained.is_some() && !has_said_mixed())
+    }
+
+    /// While a branch is being scouted, pages would tag the rest of its class with other names.
+    pub(super) fn hold_back_unexplained(&mut self, on_screen: Option<&Question>) {
+        if self.questions.iter().chain(on_screen).any(|question| question.reason == Reason::Group) {
+            let items = self.unexplained.into_iter().flat_map(|items| items.iter());
+            items.for_each(|item| self.taken[item.index()] = true);
+        }
     }
 
     /// Without names that lead, any branch may.

@@ -34,6 +34,8 @@ pub(super) struct Planning {
     extent: Extent,
     /// How many atlases the guide has had.
     atlas_generation: usize,
+    /// Odd from a grouping that views must follow until its first predictions.
+    grouping_version: usize,
     is_reopening: bool,
     /// Set from a new atlas until its first plan is queued.
     first_plan: Option<Replace>,
@@ -59,10 +61,11 @@ impl Collection {
         self.planning.extent.closer_rows
     }
 
-    /// Changes with each new atlas, and again with its first predictions. A view that is in the
-    /// order of either starts over then.
+    /// Changes when other items or other features are grouped, and again with their first
+    /// predictions. A view that is in the order of either starts over then. It stays as it is for
+    /// the closer look, which would move tiles under the person's hand.
     pub fn grouping_version(&self) -> usize {
-        2 * self.planning.atlas_generation + usize::from(self.planning.predicted_at.is_some())
+        self.planning.grouping_version
     }
 
     /// Changes whenever [`Self::predictions`] do.
@@ -137,6 +140,9 @@ impl Collection {
 
     pub(in crate::session) fn adopt_atlas(&mut self, covered: Extent, replace: Replace) {
         let planning = &mut self.planning;
+        if covered.items != planning.extent.items || replace == Replace::Always {
+            planning.grouping_version = (planning.grouping_version + 1) | 1;
+        }
         (planning.extent, planning.atlas_generation) = (covered, planning.atlas_generation + 1);
         (planning.first_plan, planning.predicted_at) = (Some(replace), None);
         self.plan_anew();
@@ -170,6 +176,7 @@ impl Collection {
                 self.predictions = self.with_best_predictions(predictions);
                 self.tally.take();
                 self.planning.plans += 1;
+                self.planning.grouping_version = self.planning.grouping_version.next_multiple_of(2);
                 self.planning.predicted_at = Some(asked.entries);
                 self.planning.waiting = Some((asked, questions));
             }

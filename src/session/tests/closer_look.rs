@@ -5,9 +5,17 @@ use crate::present::closer_look::Prospect;
 use crate::project::ItemId;
 use crate::session::Intent;
 use crate::storage::MemoryStore;
+use crate::storage::features::FeatureSource;
 use crate::storage::library::CloserLook;
+use crate::vision::Network;
 
 const IMAGES: u32 = 150;
+
+fn empty_project() -> TestHost {
+    let mut host = TestHost::open(MemoryStore::default());
+    host.send(Intent::SetFeatures(FeatureSource::Network(Network::MobileNet)));
+    host
+}
 
 fn with_names() -> TestHost {
     let mut host = TestHost::with_images(IMAGES);
@@ -92,10 +100,31 @@ fn a_pause_keeps_what_was_seen_in_use_and_turning_it_off_does_not() {
 #[test]
 fn it_starts_unasked_only_where_it_is_quick_and_downloads_nothing() {
     for (download_bytes, seconds_per_image, rows) in [(0, 0.3, 30), (1, 0.3, 0), (0, 20.0, 0)] {
-        let mut host = TestHost::open(MemoryStore::default());
+        let mut host = empty_project();
         host.prospect = Some(Prospect { download_bytes, seconds_per_image });
         host.drop_images(0..30);
         host.settle();
         assert_eq!(host.session.shown().closer_rows(), rows);
     }
+}
+
+#[test]
+fn a_large_drop_ends_a_look_that_nobody_asked_for() {
+    let mut host = empty_project();
+    host.prospect = Some(Prospect { download_bytes: 0, seconds_per_image: 5.0 });
+    for images in [0..30, 30..200] {
+        host.drop_images(images);
+        host.settle();
+        assert_eq!((host.session.closer_rows(), host.session.looking()), (30, None));
+    }
+    assert!(host.session.can_look_closer());
+}
+
+#[test]
+fn its_groupings_do_not_make_views_start_over() {
+    let mut host = with_names();
+    let version = host.session.shown().grouping_version();
+    host.send(Intent::LookCloser(CloserLook::On));
+    host.settle();
+    assert_eq!(host.session.shown().grouping_version(), version);
 }

@@ -53,8 +53,11 @@ pub fn Settings() -> impl IntoView {
     };
     let has_imported = Memo::new(move |_| session.read().has_imported_features(session.id));
     let offers_closer_look = !session.kind.is_part && rough_prospect(session.host()).is_some();
-    let looks_closer =
-        move || matches!(session.read().summary().closer_look, CloserLook::On | CloserLook::Paused);
+    let looks_closer = move || {
+        let state = session.read();
+        state.is_looking_closer()
+            || (state.closer_rows() > 0 && state.summary().closer_look != CloserLook::Off)
+    };
     let look_closer = move |is_wanted| {
         session.send(Intent::LookCloser(if is_wanted { CloserLook::On } else { CloserLook::Off }));
     };
@@ -91,7 +94,7 @@ pub fn Settings() -> impl IntoView {
                 <p class="small">
                     "Switching goes through the stored previews once, and keeps every label."
                 </p>
-                <label class="check" hidden=!offers_closer_look>
+                <label class="row" hidden=!offers_closer_look>
                     <input
                         type="checkbox"
                         prop:checked=looks_closer

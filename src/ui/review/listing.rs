@@ -26,8 +26,13 @@ impl Listing {
     /// they ask for something else.
     pub fn new(session: SessionHandle, query: Query) -> Self {
         let label = Memo::new(move |_| query.filter.read().label);
+        // A search is made again once it has anything to look at, and once it has everything.
+        let searchable = Memo::new(move |_| {
+            let (rows, all) = (session.read().closer_rows(), session.read().catalog().len());
+            matches!(*query.order.read(), ReviewOrder::Words(_)).then_some((rows > 0, rows >= all))
+        });
         let ordered = LocalResource::new(move || {
-            let _ = (label.get(), session.grouping_version.get());
+            let _ = (label.get(), session.grouping_version.get(), searchable.get());
             put_in_order(session, query.order.get())
         });
         let suspects = Memo::new(move |earlier: Option<&Option<Vec<ItemId>>>| {

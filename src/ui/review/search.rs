@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use crate::host::closer_look::closer_look_cost;
 use crate::present::listing::ReviewOrder;
-use crate::present::text::{count, number};
 use crate::session::Intent;
 use crate::storage::library::CloserLook;
 use crate::ui::navigation::Query;
@@ -37,10 +36,8 @@ pub fn WordSearch(query: Query) -> impl IntoView {
             <Show when=is_partial>
                 <span class="small">
                     {move || match seen.get() {
-                        (0, _) => "Words need a closer look at the images. ".to_owned(),
-                        (seen, all) => {
-                            format!("Among the {} of {} seen closely so far. ", number(seen), count(all, "image"))
-                        }
+                        (0, _) => "Words need a closer look at the images. ",
+                        _ => "Images that have had no closer look yet are left out. ",
                     }}
                     {cost}
                 </span>

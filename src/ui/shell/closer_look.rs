@@ -40,7 +40,7 @@ pub fn CloserLookFault() -> impl IntoView {
                 <p class="banner alarm" role="alert">
                     {format!("{fault} What has been done so far is kept.")}
                     {choice("Resume", CloserLook::On)}
-                    {choice("Go on without", CloserLook::Off)}
+                    {choice("Stop looking closer", CloserLook::Paused)}
                 </p>
             }
         })

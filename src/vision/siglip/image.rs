@@ -32,7 +32,7 @@ impl Siglip {
     pub fn new(packed: &mut dyn Read) -> Result<Self, WeightsError> {
         let network = Self {
             positions: read_halves(packed, TOKENS * FEATURES)?,
-            embedding: Linear::read(packed, [PATCH * PATCH * 3, FEATURES], Precision::Half)?,
+            embedding: Linear::read(packed, [PATCH * PATCH * 3, FEATURES], Precision::Byte)?,
             encoder: Encoder::read(packed, FEATURES, Precision::Byte)?,
             head: Block::read(packed, FEATURES, Precision::Byte)?,
         };

@@ -12,15 +12,16 @@ use crate::vision::weights::{Published, Quantised, halves};
 
 const IMAGE_ROUNDING: Rounding = Rounding::Steps(20.0);
 const TEXT_ROUNDING: Rounding = Rounding::Steps(10.0);
-const PIECE_STEPS: f32 = 7.0;
+const PIECE_STEPS: f32 = 6.0;
+/// For the first and last layers, which are small and touch everything.
+const FINEST: Rounding = Rounding::Steps(f32::INFINITY);
 
 /// The image tower, in the order in which `Siglip::new` reads.
 pub fn pack_siglip(safetensors: &[u8]) -> Result<Vec<u8>, WeightsError> {
     let published = &Published::new(safetensors)?;
     let mut packed = positions(published, "vision_model", image::TOKENS)?;
     let name = "vision_model.embeddings.patch_embedding";
-    Affine::for_patches(published, name, FEATURES, image::PATCH)?
-        .write(Rounding::Half, &mut packed);
+    Affine::for_patches(published, name, FEATURES, image::PATCH)?.write(FINEST, &mut packed);
     write_encoder(|index| block(published, "vision_model", index), IMAGE_ROUNDING, &mut packed)?;
     pooling_head(published)?.write(IMAGE_ROUNDING, &mut packed);
     Ok(packed)
@@ -39,7 +40,7 @@ pub fn pack_siglip_text(safetensors: &[u8], sentencepiece: &[u8]) -> Result<Vec<
     packed.extend(positions(published, "text_model", text::TOKENS)?);
     write_encoder(|index| block(published, "text_model", index), TEXT_ROUNDING, &mut packed)?;
     packed.extend(norm(published, "text_model.final_layer_norm", FEATURES)?);
-    Affine::read(published, "text_model.head", &[FEATURES; 2])?.write(Rounding::Half, &mut packed);
+    Affine::read(published, "text_model.head", &[FEATURES; 2])?.write(FINEST, &mut packed);
     Ok(packed)
 }
 

@@ -42,7 +42,7 @@ impl SiglipText {
             positions: read_halves(packed, TOKENS * FEATURES)?,
             encoder: Encoder::read(packed, FEATURES, Precision::Byte)?,
             final_norm: Norm::read(packed, FEATURES)?,
-            head: Linear::read(packed, [FEATURES; 2], Precision::Half)?,
+            head: Linear::read(packed, [FEATURES; 2], Precision::Byte)?,
         };
         expect_end(packed).map(|()| network)
     }

@@ -161,6 +161,14 @@ fn a_backup_of_version_1_opens_whole() -> Result<()> {
 }
 
 #[test]
+fn a_project_of_version_2_and_its_backup_open_whole() -> Result<()> {
+    let recording = Recording::of_version(2);
+    recording.check(&recording.restore()?)?;
+    let (page, _) = recording.install()?;
+    recording.check(&page.restart(Browser::quit)?)
+}
+
+#[test]
 fn a_project_of_version_1_opens_whole_after_a_full_disk_and_a_kill_in_its_migration() -> Result<()>
 {
     let recording = Recording::of_version(1);
