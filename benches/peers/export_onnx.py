@@ -52,7 +52,9 @@ class Graph:
 
     def linear(self, x: str, name: str, gain: ArrayLike = 1) -> str:
         gain = np.asarray(gain, np.float32)
-        x = self.add("MatMul", x, self.constant(self.weights[f"{name}.weight"].T * gain))
+        x = self.add(
+            "MatMul", x, self.constant(self.weights[f"{name}.weight"].T * gain)
+        )
         return self.add("Add", x, self.constant(self.weights[f"{name}.bias"] * gain))
 
     def attention(self, x: str, parts: list[str], heads: int) -> str:

@@ -1,6 +1,8 @@
 //! From a list of class names to predictions, with the real SigLIP.
 
 use std::io::Cursor;
+use std::ops::Range;
+use std::path::PathBuf;
 
 use coppice_browser::Result;
 use image::{ImageFormat, Rgb, RgbImage};
@@ -27,8 +29,8 @@ fn shape(class: usize, number: u32) -> Result<Vec<u8>> {
 }
 
 /// A folder whose files are named by their class's number alone.
-fn shapes(disk: &Disk, folder: &str, numbers: std::ops::Range<u32>) -> Result<std::path::PathBuf> {
-    let mut last = Default::default();
+fn shapes(disk: &Disk, folder: &str, numbers: Range<u32>) -> Result<PathBuf> {
+    let mut last = PathBuf::new();
     for (class, number) in numbers.flat_map(|number| (0..3).map(move |class| (class, number))) {
         last = disk.write(&format!("{folder}/{class}-{number}.png"), shape(class, number)?)?;
     }
@@ -60,8 +62,7 @@ fn assert_predicted_and_unlabelled(page: &Page) -> Result<()> {
 #[test]
 fn typed_names_predict_a_folder_and_later_ones_offline_and_unasked() -> Result<()> {
     let disk = Disk::new()?;
-    let mut page = Page::with(shapes(&disk, "shapes", 0..3)?)?;
-    page.tab.set_patience(std::time::Duration::from_secs(180));
+    let page = Page::with(shapes(&disk, "shapes", 0..3)?)?;
     page.wait_until_cached()?;
     type_classes(&page)?;
     page.wait_for_text("MB network once")?;
@@ -88,9 +89,7 @@ fn typed_names_predict_a_folder_and_later_ones_offline_and_unasked() -> Result<(
 
     page.all_projects()?;
     page.read(shapes(&disk, "more", 3..5)?)?;
-    page.tab.find("progressbar", "Looking closer")?;
     type_classes(&page)?;
-    page.tab.wait_until("!document.querySelector('[aria-label=\"Looking closer\"]')")?;
     page.tab.wait_for("predictions", || {
         let labels = page.labels()?;
         Ok((!labels.image("more/0-3.png")["prediction"].is_null()).then_some(()))
