@@ -31,7 +31,7 @@ pub use spot_check::{LabelReport, NextStep, SpotCheck, SpotReport};
 pub use strategy::{Order, Strategy};
 
 use crate::learn::{Beliefs, Meaning, Predictions, PromptAxis, Space, View, held_out};
-use crate::project::{ItemId, ItemSet, LabelId, Ledger};
+use crate::project::{ItemId, ItemKind, ItemSet, LabelId, Ledger};
 
 /// Enough that a fast person does not run out while the next plan is made.
 const PLANNED_QUESTIONS: usize = 4;
@@ -49,6 +49,7 @@ pub struct Guide {
     atlas: Atlas,
     branches: guided::Branches,
     unusualness: Vec<f32>,
+    kind: ItemKind,
     /// By prompt.
     axes: BTreeMap<String, PromptAxis>,
 }
@@ -59,9 +60,15 @@ impl Guide {
         Self {
             branches: guided::Branches::new(&atlas),
             unusualness: likeness::unusualness(&atlas),
+            kind: ItemKind::Image,
             axes: BTreeMap::new(),
             atlas,
         }
+    }
+
+    /// For items that are not whole images.
+    pub fn of_kind(self, kind: ItemKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Lets the labels that have these prompts be predicted by name, if SigLIP has seen any item.
@@ -76,7 +83,8 @@ impl Guide {
         let points = self.atlas.embedding();
         let one_view = || vec![View { columns: 0..points.ncols(), share: 1.0 }];
         let views = self.atlas.closer_view().map_or_else(one_view, CloserView::views);
-        Space { points, neighbours: self.atlas.neighbours(), views, axes: &self.axes }
+        let is_of_parts = self.kind.traits().is_part;
+        Space { points, is_of_parts, neighbours: self.atlas.neighbours(), views, axes: &self.axes }
     }
 
     /// Every item, those that SigLIP should see first coming first. Any front part of it is spread

@@ -195,7 +195,8 @@ async fn analyse(host: &'static Host, grouping: Grouping) -> Result<OpenGuide> {
     let mut analyst = Link::start(&program)?;
     let job = Analyse { project, features, count, closer_rows, vocabulary, program, workers };
     let unstored = analyst.call_with_progress(job, progress).await?;
-    Ok(unstored.map_or(OpenGuide::Stored(project, features), OpenGuide::Given))
+    Ok(unstored
+        .map_or(OpenGuide::Stored(project, features), |atlas| OpenGuide::Given(atlas, features)))
 }
 
 async fn open(host: &Host, atlas: OpenGuide) -> Result<(GuideLink, Extent)> {

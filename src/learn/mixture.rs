@@ -16,6 +16,8 @@ use super::weighing::{self, at_most, weighted_sum};
 const MOST_GUESSES: usize = 1_500;
 /// What each of those counts, beside a label.
 const GUESS_WEIGHT: f32 = 0.3;
+/// Twice the dimensions of a view.
+const LEAST_ITEMS: usize = 256;
 const ROUNDS: usize = 4;
 /// The views' scores are softened by this for the guesses, so that a class does not run away with them.
 const CAUTION: f32 = 0.67;
@@ -90,9 +92,12 @@ impl<'a, 's> Mixture<'a, 's> {
     fn settle(&mut self, labelled: Vec<Moments>) {
         let unlabelled = (0..self.space.points.nrows()).filter(|&it| self.evidence.is_open(it));
         let items = at_most(unlabelled.collect(), MOST_GUESSES);
-        // Groups that were named by most of their tiles hold strays, whose like the guesses would
-        // draw in. Only names can hold that in check.
-        if items.is_empty() || (self.evidence.has_majority_labels() && self.names.is_none()) {
+        // Guesses drift away from the labels in a small collection, and follow the strays in groups
+        // that were named by most of their tiles. Only names can hold that in check.
+        let may_drift = self.space.points.nrows() < LEAST_ITEMS
+            || self.space.is_of_parts
+            || self.evidence.has_majority_labels();
+        if items.is_empty() || (may_drift && self.names.is_none()) {
             return;
         }
         let points = self.space.points.select(Axis(0), &items);

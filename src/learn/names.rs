@@ -33,6 +33,8 @@ const NO_NAME_MARGIN: f32 = 1.0;
 const MOST_EXPECTED: f32 = 0.92;
 /// How firmly, in labels, the names' credit is held to their relevance.
 const FIRMNESS: f32 = 20.0;
+/// Names that are right this often on the labels, which are the harder items, can have full credit.
+const USEFUL_HIT_RATE: f32 = 0.6;
 /// It takes this many labels to give full credit to names that seem irrelevant.
 const LABELS_TO_CONVINCE: f32 = 200.0;
 
@@ -143,7 +145,15 @@ impl Names {
         let scores = [self.scores(&items, space.points.select(Axis(0), &items).view())];
         let weight = weighing::fit(&scores, &targets, &[self.relevance], FIRMNESS)[0];
         let tested: f32 = targets.iter().map(|target| target.weight).sum();
-        weight.min(self.relevance + tested / LABELS_TO_CONVINCE).min(1.0)
+        // Names can order the classes a little better than chance, and still be no help.
+        let rows = scores[0].rows().into_iter().zip(&targets);
+        let hits = rows.filter(|(row, target)| best_of(row.view()).column == target.class);
+        let hits: f32 = hits.map(|(_, target)| target.weight).sum();
+        let hit_rate = (hits + self.expected_right * FIRMNESS) / (tested + FIRMNESS);
+        weight
+            .min(self.relevance + tested / LABELS_TO_CONVINCE)
+            .min(hit_rate / USEFUL_HIT_RATE)
+            .min(1.0)
     }
 
     fn by_column(&self, points: ArrayView2<f32>) -> Array2<f32> {

@@ -28,6 +28,8 @@ pub struct Space<'a> {
     pub points: ArrayView2<'a, f32>,
     pub neighbours: &'a Neighbours,
     pub views: Vec<View>,
+    /// Parts of one image share their place and light, so how they cluster says little of their classes.
+    pub is_of_parts: bool,
     /// By prompt.
     pub axes: &'a BTreeMap<String, PromptAxis>,
 }

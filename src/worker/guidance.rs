@@ -23,7 +23,7 @@ pub struct GuideWorker {
 #[derive(Serialize, Deserialize)]
 pub enum OpenGuide {
     Stored(ProjectId, FeatureSet),
-    Given(Parcel<Atlas>),
+    Given(Parcel<Atlas>, FeatureSet),
 }
 
 impl Setup for OpenGuide {
@@ -33,15 +33,20 @@ impl Setup for OpenGuide {
     type Output = Extent;
 
     async fn run(self, (): ()) -> Result<(GuideWorker, Extent)> {
+        let (Self::Stored(_, features) | Self::Given(_, features)) = self;
+        let kind = features.collection.kind();
         let atlas = match self {
-            Self::Given(atlas) => atlas.open(),
+            Self::Given(atlas, _) => atlas.open(),
             Self::Stored(project, features) => {
                 let store = Database::of_project(project, OpenMode::AsItIs).await?;
                 stored_atlas(&store, features).await?
             }
         };
         let covered = atlas.extent();
-        Ok((GuideWorker { guide: Guide::new(atlas), ledger: Ledger::default() }, covered))
+        Ok((
+            GuideWorker { guide: Guide::new(atlas).of_kind(kind), ledger: Ledger::default() },
+            covered,
+        ))
     }
 }
 

@@ -4,7 +4,7 @@ use coppice::guide::{
     Atlas, CloserView, CloserViewBuilder, Guide, Order, Plan, Strategy, hcgl_questions,
 };
 use coppice::math::{LocalSearcher, Reduction};
-use coppice::project::{ItemId, Ledger};
+use coppice::project::{ItemId, ItemKind, Ledger};
 use coppice::simulate::{Annotator, Manner, Simulation};
 use futures::executor::block_on;
 use ndarray::{Array2, Axis, concatenate};
@@ -111,6 +111,11 @@ impl Collection {
         let mut guide = Guide::new(atlas.with_closer_view(images.closer_view));
         guide.add_meanings(&images.names.meanings);
         Self { guide, truth: images.truth, typed: images.names.typed(), seed }
+    }
+
+    pub fn of_regions(regions: Images, seed: u64) -> Self {
+        let collection = Self::new(regions, seed);
+        Self { guide: collection.guide.of_kind(ItemKind::Region), ..collection }
     }
 
     /// All of the images, reduced, in a seeded order of arrival.

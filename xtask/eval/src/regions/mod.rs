@@ -52,7 +52,7 @@ pub fn evaluate(images: &[Vec<Region>], class_count: usize, trials: u64) -> Repo
         let [train_regions, test_regions] = split_by_image(images, 0.8, seed);
         let [train, test] = as_items([&train_regions, &test_regions]);
         let scorer = Scorer::new(train.rows.view(), test, class_count + 1);
-        let trial = Trial { collection: Collection::new(train, seed), scorer };
+        let trial = Trial { collection: Collection::of_regions(train, seed), scorer };
         let score = |mut votes: Vec<Vote>| {
             votes.retain(|vote| vote.class < class_count);
             PixelScore::new(&test_regions, &trial.scorer.classify(&votes))

@@ -42,7 +42,7 @@ impl Report {
             return;
         }
         let [train, test] = as_items([&sides[0], &sides[1]]);
-        let collection = Collection::new(train, seed);
+        let collection = Collection::of_regions(train, seed);
         let atlas = collection.guide.atlas();
         let accuracy = |labels: Vec<_>| nearest_neighbour(atlas.embedding(), &labels, &test);
         self.supervised_accuracy

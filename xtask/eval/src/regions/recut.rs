@@ -29,7 +29,7 @@ impl Cut {
         let (layer, mut catalog) =
             (Layer { number: 1, regions_per_image }, stand_in_images(masks.len()));
         catalog.add_items(CollectionId::Regions(layer), ItemBlock::of_regions(0, &counts));
-        let collection = Collection::new(items.reduced(), 0);
+        let collection = Collection::of_regions(items.reduced(), 0);
         Ok(Self { collection, layer, masks, catalog })
     }
 
