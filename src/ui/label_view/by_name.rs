@@ -21,7 +21,6 @@ pub fn ClassNames() -> impl IntoView {
             </label>
             <textarea
                 id="class-names"
-                rows="6"
                 placeholder="fox\nbadger\ndeer"
                 spellcheck="false"
                 on:input=move |event| names.set(event_target_value(&event))
