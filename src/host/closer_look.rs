@@ -74,9 +74,9 @@ pub async fn search(host: &Host, words: String) -> Result<Vec<ItemId>> {
     Ok(ask_text_tower(host, SearchByWords(host.id, words)).await?.open())
 }
 
-/// Each holds about 125 MB, and a large project needs half of the 1.5 GB for itself.
+/// Each holds about 190 MB, and a large project needs half of the 1.5 GB for itself.
 fn worker_count(host: &Host) -> usize {
-    tab::worker_count().min(if host.session().catalog().len() > 20_000 { 3 } else { 6 })
+    tab::worker_count().min(if host.session().catalog().len() > 20_000 { 2 } else { 4 })
 }
 
 fn known_pace() -> Option<f64> {

@@ -13,7 +13,7 @@ use crate::vision::WeightsError;
 use crate::vision::weights::{Quantised, expect_end};
 
 /// The cosine from which a name fits a picture at all.
-const LEAST_COSINE: f32 = 0.085;
+const LEAST_COSINE: f32 = 0.075;
 
 /// The names, and their features.
 pub struct Vocabulary {
