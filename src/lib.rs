@@ -57,6 +57,8 @@ pub mod learn;
 
 pub mod guide;
 
+pub mod tune;
+
 pub mod formats;
 
 pub mod fault;

@@ -1,11 +1,11 @@
 //! Folders on the person's disk, in the browsers that lend them to a page.
 
-use js_sys::{IteratorNext, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     File, FileSystemDirectoryHandle, FileSystemFileHandle, FileSystemGetDirectoryOptions,
-    FileSystemGetFileOptions, FileSystemHandle, FileSystemWritableFileStream,
+    FileSystemGetFileOptions, FileSystemWritableFileStream,
 };
 
 use super::bindings::{Guarded, has_global, options, show_directory_picker};
@@ -48,19 +48,6 @@ pub async fn permit(folder: &Folder, access: Access, may_ask: bool) -> bool {
     let state =
         if may_ask { folder.request_permission(&access) } else { folder.query_permission(&access) };
     JsFuture::from(state).await.is_ok_and(|state| state == "granted")
-}
-
-/// The files and folders directly inside.
-pub async fn children(folder: &Folder) -> Result<Vec<FileSystemHandle>> {
-    let mut children = Vec::new();
-    let values = folder.values();
-    loop {
-        let next: IteratorNext = JsFuture::from(values.next()?).await?.unchecked_into();
-        if next.done() {
-            return Ok(children);
-        }
-        children.push(next.value().unchecked_into());
-    }
 }
 
 /// The file at this path inside the folder.

@@ -1,20 +1,20 @@
-//! Files on their way in: from a drop, a picker or a remembered folder to a flat list of paths.
+//! Files on their way in: from a drop, a picker or a remembered folder.
 
-use js_sys::{Array, Promise, Uint8Array};
+use std::rc::Rc;
+
+use js_sys::{Promise, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Blob, DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry,
-    FileSystemFileEntry, FileSystemFileHandle,
-};
+use web_sys::{Blob, DataTransfer, File, FileList, FileSystemFileEntry, FileSystemFileHandle};
 
 use super::bindings::DroppedItem;
 use super::blob::{self, BlobReader};
-use super::folder::{self, Folder};
+use super::folder::Folder;
+use super::walk::{PendingEntry, Walk};
 use crate::decode::archive::ArchiveEntry;
-use crate::decode::is_clutter;
+
 use crate::fault::{Fault, Result};
 
 /// Where a file's bytes can be had. Opening 100,000 files takes long, so it is left until needed.
@@ -80,53 +80,29 @@ impl Found {
     }
 }
 
-enum PendingEntry {
-    File(Found),
-    Entry(String, FileSystemDirectoryEntry),
-    Handle(String, Folder),
-}
-
-impl PendingEntry {
-    fn path(&self) -> &str {
-        match self {
-            Self::File(Found { path, .. }) | Self::Entry(path, _) | Self::Handle(path, _) => path,
-        }
-    }
-
-    fn of_entry(path: String, entry: FileSystemEntry) -> Self {
-        if entry.is_directory() {
-            Self::Entry(path, entry.unchecked_into())
-        } else {
-            Self::File(Found { path, location: Location::Entry(entry.unchecked_into()) })
-        }
-    }
-}
-
 /// What the person handed over in one gesture.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Incoming {
-    roots: Vec<PendingEntry>,
+    roots: Rc<[PendingEntry]>,
     handles: Vec<Promise>,
 }
 
 impl Incoming {
     /// Must be called while the drop event is being handled: its items go dead afterwards.
     pub fn dropped(transfer: &DataTransfer) -> Self {
-        let mut incoming = Self::default();
+        let (mut roots, mut handles) = (Vec::new(), Vec::new());
         let items = transfer.items();
         for item in (0..items.length()).filter_map(|index| items.get(index)) {
             if let Ok(Some(entry)) =
                 item.webkit_get_as_entry().map(|entry| entry.filter(|entry| entry.is_directory()))
             {
-                incoming
-                    .handles
-                    .extend(item.unchecked_ref::<DroppedItem>().get_as_file_system_handle());
-                incoming.roots.push(PendingEntry::of_entry(entry.name(), entry));
+                handles.extend(item.unchecked_ref::<DroppedItem>().get_as_file_system_handle());
+                roots.push(PendingEntry::of_entry(entry.name(), entry));
             } else if let Ok(Some(file)) = item.get_as_file() {
-                incoming.roots.push(PendingEntry::File(Found::blob(file.name(), file.into())));
+                roots.push(PendingEntry::File(Found::blob(file.name(), file.into())));
             }
         }
-        incoming
+        Self { roots: roots.into(), handles }
     }
 
     /// What was chosen in a file input.
@@ -191,66 +167,8 @@ impl Incoming {
         folders
     }
 
-    /// Every file but clutter, in no set order. It stops early when `go_on`, which hears how many
-    /// there are so far, says so.
-    pub async fn list(self, mut go_on: impl FnMut(usize) -> bool) -> Vec<Found> {
-        let mut pending = self.roots;
-        let mut files = Vec::new();
-        while let Some(node) = pending.pop() {
-            let path = node.path().to_owned();
-            let children = match node {
-                _ if is_clutter(&path) => continue,
-                PendingEntry::File(found) => {
-                    files.push(found);
-                    continue;
-                }
-                _ if !go_on(files.len()) => break,
-                PendingEntry::Entry(_, folder) => entry_children(&path, &folder).await,
-                PendingEntry::Handle(_, folder) => handle_children(&path, &folder).await,
-            };
-            match children {
-                Ok(children) => pending.extend(children),
-                Err(fault) => files.push(Found { path, location: Location::Unreadable(fault) }),
-            }
-        }
-        files
+    /// Goes through every file but clutter. It can do so more than once.
+    pub fn walk(&self) -> Walk {
+        Walk::new(self.roots.clone())
     }
-}
-
-async fn entry_children(
-    path: &str,
-    folder: &FileSystemDirectoryEntry,
-) -> Result<Vec<PendingEntry>> {
-    let reader = folder.create_reader();
-    let mut children = Vec::new();
-    // Each call gives at most 100 entries, and an empty list at the end.
-    loop {
-        let reading = Promise::new(&mut |read, failed| {
-            if let Err(thrown) = reader.read_entries_with_callback_and_callback(&read, &failed) {
-                let _ = failed.call1(&thrown, &thrown);
-            }
-        });
-        let entries: Array = JsFuture::from(reading).await?.unchecked_into();
-        if entries.length() == 0 {
-            return Ok(children);
-        }
-        children.extend(entries.iter().map(|entry| {
-            let entry: FileSystemEntry = entry.unchecked_into();
-            PendingEntry::of_entry(format!("{path}/{}", entry.name()), entry)
-        }));
-    }
-}
-
-async fn handle_children(path: &str, folder: &Folder) -> Result<Vec<PendingEntry>> {
-    let children = folder::children(folder).await?.into_iter().map(|child| {
-        let path = format!("{path}/{}", child.name());
-        match child.dyn_into() {
-            Ok(folder) => PendingEntry::Handle(path, folder),
-            Err(file) => PendingEntry::File(Found {
-                path,
-                location: Location::Handle(file.unchecked_into()),
-            }),
-        }
-    });
-    Ok(children.collect())
 }

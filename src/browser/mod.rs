@@ -12,3 +12,4 @@ pub mod link;
 pub mod pixels;
 pub mod pool;
 pub mod tab;
+pub mod walk;

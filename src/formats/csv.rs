@@ -51,9 +51,14 @@ pub(super) struct CsvWriter(csv::Writer<Vec<u8>>);
 
 impl CsvWriter {
     pub fn new(headings: &[&str]) -> Self {
-        let mut sheet = Self(csv::Writer::from_writer(Vec::new()));
+        let mut sheet = Self::continuing();
         sheet.push(headings);
         sheet
+    }
+
+    /// For rows that follow those of another writer.
+    pub fn continuing() -> Self {
+        Self(csv::Writer::from_writer(Vec::new()))
     }
 
     pub fn push(&mut self, cells: &[&str]) {

@@ -12,6 +12,7 @@ pub mod json;
 pub mod label_studio;
 pub mod masks;
 mod matcher;
+pub mod model;
 pub mod npy;
 mod snapshot;
 mod table;

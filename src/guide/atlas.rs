@@ -3,9 +3,9 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use super::closer_view::FIRST_SHARE;
-use super::{CloserView, Question, Reason};
+use super::{CloserView, Question, Reason, TunedView};
 use crate::cluster::{Dendrogram, structural_change, ward};
+use crate::learn::View;
 use crate::math::{Neighbours, Searcher, add_scaled, dot, squared_distance};
 use crate::project::ItemId;
 
@@ -20,6 +20,7 @@ pub struct Atlas {
     /// The structural change of each node of the tree.
     change: Vec<f32>,
     closer_view: Option<CloserView>,
+    tuned_view: Option<TunedView>,
 }
 
 /// What an atlas was made of.
@@ -29,6 +30,8 @@ pub struct Extent {
     pub items: usize,
     /// How many of SigLIP's rows.
     pub closer_rows: usize,
+    /// The number of the tuning whose features it has.
+    pub tuning: Option<u32>,
 }
 
 impl Atlas {
@@ -47,7 +50,7 @@ impl Atlas {
         let neighbours = neighbours.shortened(NEIGHBOURS);
         let change = structural_change(embedding.view(), &tree);
         progress(1.0);
-        Self { embedding, neighbours, tree, change, closer_view: None }
+        Self { embedding, neighbours, tree, change, closer_view: None, tuned_view: None }
     }
 
     /// For an embedding that [`super::CloserViewBuilder`] has widened.
@@ -55,21 +58,63 @@ impl Atlas {
         Self { closer_view, ..self }
     }
 
-    /// What it was made of.
-    pub fn extent(&self) -> Extent {
-        Extent { items: self.len(), closer_rows: self.closer_view().map_or(0, |view| view.rows) }
+    /// For an embedding that [`TunedView::widen`] has widened, after any other.
+    pub fn with_tuned_view(self, tuned_view: Option<TunedView>) -> Self {
+        Self { tuned_view, ..self }
     }
 
-    /// The part of an item's row that is the chosen network's. Unlike SigLIP's, it is never foretold.
+    /// What it was made of.
+    pub fn extent(&self) -> Extent {
+        Extent {
+            items: self.len(),
+            closer_rows: self.closer_view().map_or(0, |view| view.rows),
+            tuning: self.tuned_view.map(|view| view.features.number),
+        }
+    }
+
+    /// The chosen network's columns, then any of SigLIP's, then any tuned ones.
+    pub(super) fn views(&self) -> Vec<View> {
+        let tuned = self.tuned_view.map(|view| View {
+            columns: view.first_column..self.embedding.ncols(),
+            share: view.features.share,
+        });
+        self.untuned_views().into_iter().chain(tuned).collect()
+    }
+
+    pub(super) fn untuned_views(&self) -> Vec<View> {
+        let closer = self.closer_view().map(|view| view.view(self.untuned_share()));
+        [self.first_view()].into_iter().chain(closer).collect()
+    }
+
+    /// The part of an item's row that no label has moved.
+    pub(super) fn untuned_row(&self, item: ItemId) -> &[f32] {
+        &self.row(item)[..self.untuned_width()]
+    }
+
+    fn untuned_width(&self) -> usize {
+        self.tuned_view.map_or(self.embedding.ncols(), |view| view.first_column)
+    }
+
+    /// The part of a row's squared length that the tuned features leave to the others.
+    pub(super) fn untuned_share(&self) -> f32 {
+        1.0 - self.tuned_view.map_or(0.0, |view| view.features.share)
+    }
+
+    fn first_view(&self) -> View {
+        let closer = self.closer_view().map(|view| view.view(self.untuned_share()));
+        let (end, taken) =
+            closer.map_or((self.untuned_width(), 0.0), |view| (view.columns.start, view.share));
+        View { columns: 0..end, share: self.untuned_share() - taken }
+    }
+
+    /// The part of an item's row that is the chosen network's. It is neither foretold nor moved by labels.
     pub(super) fn first_view_of(&self, item: ItemId) -> &[f32] {
-        let row = self.row(item);
-        &row[..self.closer_view().map_or(row.len(), |view| view.first_column)]
+        &self.row(item)[self.first_view().columns]
     }
 
     /// The squared distance in that part, as if it were all that there is.
     pub(super) fn first_view_distance(&self, a: ItemId, b: ItemId) -> f32 {
-        let share = self.closer_view().map_or(1.0, |_| FIRST_SHARE);
-        squared_distance(self.first_view_of(a), self.first_view_of(b)) / share
+        squared_distance(self.first_view_of(a), self.first_view_of(b)) / self.first_view().share
     }
 
     pub(super) fn closer_view(&self) -> Option<&CloserView> {

@@ -16,7 +16,7 @@ use crate::vision::Vocabulary;
 
 /// SigLIP's part of the squared length of a row of the embedding.
 const CLOSER_SHARE: f32 = 0.7;
-pub(super) const FIRST_SHARE: f32 = 1.0 - CLOSER_SHARE;
+const FIRST_SHARE: f32 = 1.0 - CLOSER_SHARE;
 /// The ridges of the two regressions. The first has few rows to go by, and the second is nearly exact.
 const FORETELLING_PENALTY: f32 = 0.3;
 const READOUT_PENALTY: f32 = 0.01;
@@ -29,7 +29,7 @@ pub struct CloserView {
     /// How many rows of features it was made of.
     pub(super) rows: usize,
     described: ItemSet,
-    pub(super) first_column: usize,
+    first_column: usize,
     /// With the mean, takes those columns back to the features.
     readout: Array2<f32>,
     mean: Array1<f32>,
@@ -38,17 +38,20 @@ pub struct CloserView {
 }
 
 impl CloserView {
-    pub(super) fn views(&self) -> Vec<View> {
-        let (first, width) = (self.first_column, self.readout.nrows());
-        vec![
-            View { columns: 0..first, share: FIRST_SHARE },
-            View { columns: first..first + width, share: CLOSER_SHARE },
-        ]
+    /// In an embedding of which the tuned features leave this share.
+    pub(super) fn view(&self, untuned_share: f32) -> View {
+        let columns = self.first_column..self.first_column + self.readout.nrows();
+        View { columns, share: CLOSER_SHARE * untuned_share }
     }
 
-    pub(super) fn axis(&self, meaning: &[f32]) -> PromptAxis {
+    /// A prompt's meaning in those columns.
+    pub(super) fn axis(&self, meaning: &[f32], untuned_share: f32) -> PromptAxis {
         let meaning = aview1(meaning);
-        PromptAxis { slopes: self.readout.dot(&meaning).to_vec(), offset: self.mean.dot(&meaning) }
+        PromptAxis {
+            columns: self.view(untuned_share).columns,
+            slopes: (self.readout.dot(&meaning) / untuned_share.sqrt()).to_vec(),
+            offset: self.mean.dot(&meaning),
+        }
     }
 
     /// The word that clearly fits the question's tiles, if one does.

@@ -16,7 +16,8 @@ pub(super) fn similar_to(atlas: &Atlas, item: ItemId) -> Vec<ItemId> {
     if !atlas.covers(item) {
         return Vec::new();
     }
-    let distance = |other| (squared_distance(atlas.row(item), atlas.row(other)), other);
+    let row = atlas.untuned_row(item);
+    let distance = |other| (squared_distance(row, atlas.untuned_row(other)), other);
     let mut others: Vec<_> = atlas.items().filter(|&other| other != item).map(distance).collect();
     others.sort_by(|a, b| a.0.total_cmp(&b.0));
     others.into_iter().take(MOST_SIMILAR).map(|other| other.1).collect()

@@ -15,6 +15,7 @@ mod strategy;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+mod tuned_view;
 mod vague;
 
 use std::collections::BTreeMap;
@@ -29,8 +30,10 @@ pub use question::{MAX_TILES, Question, Reason, Tile};
 
 pub use spot_check::{LabelReport, NextStep, SpotCheck, SpotReport};
 pub use strategy::{Order, Strategy};
+pub use tuned_view::{TunedFeatures, TunedRows, TunedView};
 
-use crate::learn::{Beliefs, Meaning, Predictions, PromptAxis, Space, View, held_out};
+use crate::learn::{Appraisal, Beliefs, Meaning, Predictions, PromptAxis, Space, held_out};
+
 use crate::project::{ItemId, ItemKind, ItemSet, LabelId, Ledger};
 
 /// Enough that a fast person does not run out while the next plan is made.
@@ -74,17 +77,31 @@ impl Guide {
     /// Lets the labels that have these prompts be predicted by name, if SigLIP has seen any item.
     pub fn add_meanings(&mut self, meanings: &[Meaning]) {
         if let Some(view) = self.atlas.closer_view() {
-            self.axes
-                .extend(meanings.iter().map(|it| (it.prompt.clone(), view.axis(&it.features))));
+            let axis = |it: &Meaning| view.axis(&it.features, self.atlas.untuned_share());
+            self.axes.extend(meanings.iter().map(|it| (it.prompt.clone(), axis(it))));
         }
     }
 
     fn space(&self) -> Space<'_> {
-        let points = self.atlas.embedding();
-        let one_view = || vec![View { columns: 0..points.ncols(), share: 1.0 }];
-        let views = self.atlas.closer_view().map_or_else(one_view, CloserView::views);
+        let (points, views) = (self.atlas.embedding(), self.atlas.views());
         let is_of_parts = self.kind.traits().is_part;
         Space { points, is_of_parts, neighbours: self.atlas.neighbours(), views, axes: &self.axes }
+    }
+
+    /// Whether new tuned features of some labelled items beat the untuned ones alone.
+    pub fn appraise(&self, parts: &[TunedRows], ledger: &Ledger) -> Appraisal {
+        let described = parts.iter().flat_map(|part| &part.items).copied().collect();
+        let candidate = tuned_view::aligned(self.atlas.embedding(), parts);
+        Appraisal::new(&self.untuned_space(), Some(candidate.view()), &described, ledger)
+    }
+
+    /// How the untuned features alone do on some labelled items.
+    pub fn appraise_untuned(&self, items: &ItemSet, ledger: &Ledger) -> Appraisal {
+        Appraisal::new(&self.untuned_space(), None, items, ledger)
+    }
+
+    fn untuned_space(&self) -> Space<'_> {
+        Space { views: self.atlas.untuned_views(), ..self.space() }
     }
 
     /// Every item, those that SigLIP should see first coming first. Any front part of it is spread
@@ -115,6 +132,11 @@ impl Guide {
     /// Fits the quick classifier to the log, and gives its opinion of every item.
     pub fn beliefs(&self, ledger: &Ledger) -> Beliefs {
         Beliefs::new(&self.space(), ledger)
+    }
+
+    /// The predictions that people would read, had nothing been said of the `hidden` items.
+    pub fn predictions_without(&self, hidden: &ItemSet, ledger: &Ledger) -> Predictions {
+        Beliefs::without(hidden, &self.space(), ledger).into_shown(ledger)
     }
 
     /// For each item, the first of the copies of its picture, or itself.

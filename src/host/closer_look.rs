@@ -17,7 +17,7 @@ use crate::learn::Meaning;
 use crate::present::closer_look::Prospect;
 use crate::project::{CollectionId, ItemId, ItemSet};
 use crate::session::{CloserReport, CloserTask, Report, Session};
-use crate::storage::{Store, closer_features, series};
+use crate::storage::{Store, series};
 use crate::vision::{Network, SiglipText};
 use crate::worker::closer_look::{
     DescribePrompt, ListDescribed, LoadTextTower, SearchByWords, TimeSiglip,
@@ -163,7 +163,7 @@ async fn describe_round(
     {
         let stored = described.len();
         described.extend(block.iter().map(|row| row.0));
-        host.store.write(closer_features::append(stored, block)).await?;
+        host.store.write(series::closer_features().append(stored, block)).await?;
         host.send(Report::Closer(CloserReport::Stored(described.len())));
     }
     Ok(())

@@ -4,7 +4,7 @@ use gloo::timers::future::TimeoutFuture;
 use wasm_bindgen_futures::spawn_local;
 
 use super::state::{Host, Output};
-use super::{closer_look, files, guides, log_folder, stages, training};
+use super::{closer_look, files, guides, log_folder, model, sorting, stages, training, tuning};
 use crate::browser::tab;
 use crate::session::{Effect, Report, Timer};
 use crate::storage::Store;
@@ -42,6 +42,12 @@ pub(super) fn carry_out(host: &'static Host, effect: Effect) {
         Effect::Close(id) => guides::close(host, id),
         Effect::Closer(task) => closer_look::start(host, task),
         Effect::StopDescribingImages => host.closer_look.stop(),
+        Effect::Tune(task) => host.tuning.spawn(host, tuning::run(host, task)),
+        Effect::StopTuning => host.tuning.stop(),
+        Effect::TrainModel => host.model.spawn(host, model::run(host)),
+        Effect::StopModel => host.model.stop(),
+        Effect::Sort(files, name) => host.sorting.spawn(host, sorting::run(host, files, name)),
+        Effect::StopSorting => host.sorting.stop(),
         Effect::Train(task) => host.training.spawn(host, training::run(host, task)),
         Effect::StopTraining => host.training.stop(),
         Effect::Notify(notice) => (host.output)(Output::Notice(notice)),

@@ -164,7 +164,7 @@ pub async fn training_set(
     Ok(Written::All { files: total, too_small_to_split: layout.too_small_to_split })
 }
 
-async fn await_predictions(host: &'static Host, collections: &[CollectionId]) {
+pub(super) async fn await_predictions(host: &'static Host, collections: &[CollectionId]) {
     collections.iter().for_each(|&id| _ = host.send(Intent::PrepareExport(id)));
     host.until(|session| collections.iter().all(|&id| session.collection(id).is_settled())).await;
 }

@@ -179,7 +179,7 @@ impl Workspace {
 
 /// The worker ends with the job, which is the only way to give its memory back.
 async fn analyse(host: &'static Host, grouping: Grouping) -> Result<OpenGuide> {
-    let Grouping { features, count, closer_rows, is_background } = grouping;
+    let Grouping { features, count, closer_rows, tuned, is_background } = grouping;
     let (program, project) = (host.assets.worker().await?, host.id);
     let workers = if is_background { 1 } else { tab::worker_count() };
     let progress = |share| {
@@ -193,7 +193,8 @@ async fn analyse(host: &'static Host, grouping: Grouping) -> Result<OpenGuide> {
         _ => host.assets.weights(Some(VOCABULARY)).await.ok(),
     };
     let mut analyst = Link::start(&program)?;
-    let job = Analyse { project, features, count, closer_rows, vocabulary, program, workers };
+    let job =
+        Analyse { project, features, count, closer_rows, tuned, vocabulary, program, workers };
     let unstored = analyst.call_with_progress(job, progress).await?;
     Ok(unstored
         .map_or(OpenGuide::Stored(project, features), |atlas| OpenGuide::Given(atlas, features)))

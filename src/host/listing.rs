@@ -1,42 +1,111 @@
 //! From what was dropped to the files to read, with archives opened out.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use super::state::Host;
 use crate::browser::incoming::{Content, Found, Incoming, Location};
 use crate::browser::pool::Pool;
+use crate::browser::walk::Walk;
 use crate::decode::archive::{ArchiveEntry, is_archive, unpacked_prefix};
 use crate::fault::Result;
 use crate::project::MAX_ITEMS;
 use crate::session::{Progress, Report};
+use crate::tune::{Highest, path_hash};
 use crate::worker::reading::ListArchive;
+
+/// Which of the files to read.
+#[derive(Default)]
+pub(super) enum Selection {
+    #[default]
+    All,
+    /// All, or if they are too many those that have the path of an image.
+    Originals,
+    /// So many, at random.
+    Sample(usize),
+    /// Each as its [`path_hash`].
+    Paths(BTreeSet<u64>),
+}
+
+/// A walk that goes into archives too.
+pub(super) struct Listing {
+    walk: Walk,
+    archives: Vec<Found>,
+    listers: Rc<Pool>,
+}
+
+impl Listing {
+    pub fn new(host: &'static Host, incoming: &Incoming) -> Self {
+        Self {
+            walk: incoming.walk(),
+            archives: Vec::new(),
+            listers: Pool::new(|| host.start_worker()),
+        }
+    }
+
+    /// The next few files, or all those of one archive. Nothing at the end.
+    pub async fn next(&mut self) -> Result<Option<Vec<Found>>> {
+        if let Some(archive) = self.archives.pop() {
+            return self.members(archive).await.map(Some);
+        }
+        let mut files = self.walk.next().await;
+        self.archives
+            .extend(files.iter_mut().flat_map(|it| it.extract_if(.., |it| is_archive(&it.path))));
+        Ok(files)
+    }
+
+    async fn members(&self, archive: Found) -> Result<Vec<Found>> {
+        let members = match archive.location.open().await {
+            Ok(content) => (self.listers.try_call(ListArchive(content.clone())).await?)
+                .map(|members| opened_out(&archive.path, &content, members.open())),
+            Err(fault) => Err(fault),
+        };
+        Ok(members.unwrap_or_else(|fault| {
+            vec![Found { location: Location::Unreadable(fault), ..archive }]
+        }))
+    }
+}
 
 /// It gives up once there are more files than a project holds, or `goes_on` says so.
 pub(super) async fn list(
     host: &'static Host,
-    incoming: Incoming,
-    mut goes_on: impl FnMut() -> bool,
+    incoming: &Incoming,
+    selection: &Selection,
+    goes_on: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<Found>> {
-    let listed = incoming.list(|found| {
-        host.send(Report::Progress(Progress::Found(found)));
-        found <= MAX_ITEMS && goes_on()
-    });
-    let (archives, mut files): (Vec<Found>, Vec<Found>) =
-        listed.await.into_iter().partition(|found| is_archive(&found.path));
-    let listers = Pool::new(|| host.start_worker());
-    for archive in archives {
-        if files.len() > MAX_ITEMS || !goes_on() {
-            break;
+    let (mut listing, mut files, mut found) = (Listing::new(host, incoming), Vec::new(), 0);
+    let mut sample = Highest::new(if let Selection::Sample(size) = selection { *size } else { 0 });
+    while files.len() <= MAX_ITEMS
+        && goes_on()
+        && let Some(next) = listing.next().await?
+    {
+        let hundreds = found / 100;
+        found += next.len();
+
+        match selection {
+            Selection::All | Selection::Originals => files.extend(next),
+            Selection::Sample(_) => {
+                next.into_iter().for_each(|file| sample.offer(path_hash(&file.path) as f32, file))
+            }
+            Selection::Paths(paths) => {
+                files.extend(next.into_iter().filter(|file| paths.contains(&path_hash(&file.path))))
+            }
         }
-        let members = match archive.location.open().await {
-            Ok(content) => (listers.try_call(ListArchive(content.clone())).await?)
-                .map(|members| opened_out(&archive.path, &content, members.open())),
-            Err(fault) => Err(fault),
-        };
-        match members {
-            Ok(members) => files.extend(members),
-            Err(fault) => files.push(Found { location: Location::Unreadable(fault), ..archive }),
+        if found / 100 > hundreds {
+            host.send(Report::Progress(Progress::Found(found)));
         }
     }
+    if files.len() > MAX_ITEMS && matches!(selection, Selection::Originals) {
+        return Box::pin(list(host, incoming, &Selection::Paths(known_paths(host)), goes_on)).await;
+    }
+    files.extend(sample.into_values());
     Ok(files)
+}
+
+fn known_paths(host: &Host) -> BTreeSet<u64> {
+    let session = host.session();
+    let paths = session.catalog().ids().flat_map(|image| session.catalog().paths(image));
+    paths.map(|it| path_hash(&it.path)).collect()
 }
 
 fn opened_out(path: &str, archive: &Content, members: Vec<ArchiveEntry>) -> Vec<Found> {

@@ -41,8 +41,7 @@ impl Originals {
 
 /// The names of the dropped folders that the browser remembers, sorted.
 pub async fn remembered_names(host: &Host) -> Vec<String> {
-    let mut names =
-        Vec::from_iter(files::remembered(host).await.concat().iter().map(|it| it.name()));
+    let mut names = Vec::from_iter(files::remembered(host).await.iter().map(|it| it.name()));
     names.sort();
     names.dedup();
     names
@@ -51,7 +50,7 @@ pub async fn remembered_names(host: &Host) -> Vec<String> {
 /// The remembered folders that the page may read.
 pub async fn permitted_folders(host: &Host, may_ask: bool) -> Vec<Folder> {
     let mut permitted = Vec::new();
-    for folder in files::remembered(host).await.concat() {
+    for folder in files::remembered(host).await {
         if folder::permit(&folder, Access::Read, may_ask).await {
             permitted.push(folder);
         }

@@ -6,7 +6,7 @@ use futures::future::join_all;
 
 use super::state::Host;
 use crate::browser::incoming::{Content, Found};
-use crate::browser::link::Parcel;
+use crate::browser::link::{Job, Parcel};
 use crate::browser::pool::Pool;
 use crate::browser::tab;
 use crate::fault::Result;
@@ -66,35 +66,18 @@ impl FileReaders {
 
     /// What became of each file. The outer error is one that would meet every other file too.
     pub async fn read(self, files: Vec<Found>) -> Result<Vec<(Found, Result<Reading>)>> {
-        let opened = join_all(files.iter().map(|found| found.location.open())).await;
-        let mut attempts =
-            self.attempt(opened.iter().flatten().cloned().collect()).await?.into_iter();
-        let mut readings = Vec::new();
-        for content in opened {
-            readings.push(
-                match content.map(|it| (it, attempts.next().expect("one for each file"))) {
-                    Ok((_, Ok(Attempt::Read(reading)))) => Ok(reading),
-                    Ok((content, Ok(Attempt::NeedsCodec(image)))) => {
-                        self.read_with_codec(content, image).await?
-                    }
-                    Ok((_, Err(fault))) | Err(fault) => Err(fault),
-                },
-            );
+        let (attempts, mut readings) =
+            (attempt(&self.readers, &files, ReadFiles).await?, Vec::new());
+        for attempt in attempts {
+            readings.push(match attempt {
+                Ok((_, Attempt::Read(reading))) => Ok(reading),
+                Ok((content, Attempt::NeedsCodec(image))) => {
+                    self.read_with_codec(content, image).await?
+                }
+                Err(fault) => Err(fault),
+            });
         }
         Ok(files.into_iter().zip(readings).collect())
-    }
-
-    async fn attempt(&self, contents: Vec<Content>) -> Result<Vec<Result<Attempt>>> {
-        if let Ok(attempts) = self.readers.try_call(ReadFiles(contents.clone())).await? {
-            return Ok(attempts);
-        }
-        // One of the files crashed the worker. Alone, only that one will again.
-        let mut attempts = Vec::new();
-        for content in contents {
-            let alone = self.readers.try_call(ReadFiles(vec![content])).await?;
-            attempts.push(alone.and_then(|mut alone| alone.remove(0)));
-        }
-        Ok(attempts)
     }
 
     async fn read_with_codec(&self, content: Content, image: Image) -> Result<Result<Reading>> {
@@ -107,4 +90,24 @@ impl FileReaders {
         let rows = self.readers.try_call(describe).await?;
         Ok(rows.map(|rows| Reading::Described { image, preview, features: rows.open().remove(0) }))
     }
+}
+
+/// Opens the files, and runs a job that tries each. The outer error is one that would meet every
+/// other file too.
+pub(super) async fn attempt<T, J: Job<Output = Vec<Result<T>>>>(
+    pool: &Pool<J::Role>,
+    files: &[Found],
+    job: fn(Vec<Content>) -> J,
+) -> Result<Vec<Result<(Content, T)>>> {
+    let opened = join_all(files.iter().map(|found| found.location.open())).await;
+    let contents = Vec::from_iter(opened.iter().flatten().cloned());
+    let mut attempts = pool.try_call(job(contents.clone())).await?.unwrap_or_default();
+    // If there is none, one of the files crashed the worker. Alone, only that one will again.
+    for content in contents.into_iter().skip(attempts.len()) {
+        attempts
+            .push(pool.try_call(job(vec![content])).await?.and_then(|mut alone| alone.remove(0)));
+    }
+    let mut attempts = attempts.into_iter();
+    let outcome = |content: Result<_>| Ok((content?, attempts.next().expect("one for each file")?));
+    Ok(opened.into_iter().map(outcome).collect())
 }

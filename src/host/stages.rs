@@ -18,7 +18,7 @@ use crate::browser::pool::{Pool, in_batches};
 use crate::browser::tab;
 use crate::fault::{Fault, Result};
 use crate::formats::FileKind;
-use crate::project::{CollectionId, DropId, ItemId, Layer};
+use crate::project::{CollectionId, DropId, ItemId, Layer, MAX_ITEMS};
 use crate::session::{FilesId, Progress, Report, Stage, StageOutcome};
 use crate::storage::features::{self, FeatureSet};
 use crate::storage::project::{self, Reading};
@@ -78,17 +78,21 @@ fn loose_files(incoming: &Incoming) -> Vec<Found> {
 }
 
 async fn list(host: &'static Host, id: FilesId, mut stop: Stop) -> Result<StageOutcome> {
-    let incoming = files::take(host, id).incoming;
+    let HeldFiles { incoming, selection, .. } = files::take(host, id);
     let folders = incoming.folders().await;
-    let listed = listing::list(host, incoming, || stop.try_recv().is_ok()).await?;
+    let listed =
+        listing::list(host, &incoming, &selection, &mut || stop.try_recv().is_ok()).await?;
+    host.too_many.replace((listed.len() > MAX_ITEMS).then_some(incoming));
     let outcome = StageOutcome::Listed { files: listed.len() };
-    host.files.borrow_mut().insert(id, HeldFiles { listed, folders, ..HeldFiles::default() });
+    host.files
+        .borrow_mut()
+        .insert(id, HeldFiles { listed, folders, selection, ..HeldFiles::default() });
     Ok(outcome)
 }
 
 async fn read(
     host: &'static Host,
-    HeldFiles { listed: mut files, folders, .. }: HeldFiles,
+    HeldFiles { listed: mut files, folders, selection, .. }: HeldFiles,
     network: Network,
     stop: Stop,
 ) -> Result<StageOutcome> {
@@ -99,7 +103,7 @@ async fn read(
     files.shuffle(&mut rand_pcg::Pcg32::seed_from_u64(0));
 
     let drop = host.session().catalog().next_drop();
-    files::remember(host, drop, &folders).await;
+    files::remember(host, drop, &folders, &selection).await;
     let readers = FileReaders::new(host, network).await?;
     let read = |batch: Range<usize>| readers.clone().read(files[batch].to_vec());
     let batches = in_batches(0..files.len(), network.batch_limit(), read);

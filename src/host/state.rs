@@ -18,6 +18,7 @@ use super::pictures::PictureCache;
 use crate::browser::assets::Assets;
 use crate::browser::database::{Database, OpenMode};
 use crate::browser::folder::Folder;
+use crate::browser::incoming::Incoming;
 use crate::browser::link::Link;
 use crate::browser::pool::Pool;
 use crate::browser::tab;
@@ -56,6 +57,13 @@ pub struct Host {
     pub(super) grouping: TaskSlot,
     pub(super) training: TaskSlot,
     pub(super) closer_look: TaskSlot,
+    pub(super) tuning: TaskSlot,
+    pub(super) model: TaskSlot,
+    pub(super) sorting: TaskSlot,
+    /// The files of the sorting, if they were handed over in this visit.
+    pub(super) sorted: RefCell<Option<Incoming>>,
+    /// The last drop, if it was more than a project holds.
+    pub(super) too_many: RefCell<Option<Incoming>>,
     pub(super) text_tower: Mutex<Option<Link<SiglipText>>>,
     pub(super) workspaces: RefCell<BTreeMap<CollectionId, Rc<Workspace>>>,
     pub(super) pictures: RefCell<PictureCache>,
@@ -90,6 +98,11 @@ impl Host {
             grouping: TaskSlot::default(),
             training: TaskSlot::default(),
             closer_look: TaskSlot::default(),
+            tuning: TaskSlot::default(),
+            model: TaskSlot::default(),
+            sorting: TaskSlot::default(),
+            sorted: RefCell::default(),
+            too_many: RefCell::default(),
             text_tower: Mutex::default(),
             workspaces: RefCell::default(),
             pictures: RefCell::default(),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
 
 use super::{Beliefs, Predictions, Space};
 use crate::project::{ItemId, ItemSet, LabelId, Labeling, Ledger, Source};
@@ -47,7 +48,7 @@ pub fn predict(fold: &ItemSet, space: &Space, ledger: &Ledger) -> Vec<(ItemId, L
 const LEAST_TESTED: usize = 100;
 
 /// How often a classifier would be right on more images like those of the collection.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Accuracy {
     pub share: f32,
     /// How far off that may be, where the labels to test it on are few or unchecked.
@@ -93,12 +94,21 @@ impl Accuracy {
         let share = right / counted as f32;
         margin += 0.5 * inherited_doubt / counted as f32;
         if tested < LEAST_TESTED {
-            // Agresti and Coull's 95% interval, which is not empty at 100%.
-            let (size, share) =
-                (tested as f32 + 4.0, (share * tested as f32 + 2.0) / (tested as f32 + 4.0));
-            margin = margin.max(2.0 * (share * (1.0 - share) / size).sqrt());
+            margin = margin.max(Self::on_sample(share, tested).margin);
         }
         (tested > 0).then_some(Self { share, margin })
+    }
+
+    /// A share of a fair sample, with Agresti and Coull's 95% interval, which is not empty at 100%.
+    pub fn on_sample(share: f32, tested: usize) -> Self {
+        let size = tested as f32 + 4.0;
+        let adjusted = (share * tested as f32 + 2.0) / size;
+        Self { share, margin: 2.0 * (adjusted * (1.0 - adjusted) / size).sqrt() }
+    }
+
+    /// With a further, independent reason to be off by as much as `margin`.
+    pub fn widened(self, margin: f32) -> Self {
+        Self { margin: self.margin.hypot(margin), ..self }
     }
 
     /// That of another classifier, which is right more often by `lead` on the same items.

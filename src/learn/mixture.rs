@@ -61,7 +61,7 @@ impl<'a, 's> Mixture<'a, 's> {
         mixture.weights.extend(names.map(|_| name_credit));
         mixture.settle(moments);
         if mixture.weights.len() > 1 {
-            let (tested, targets) = weighing::targets(evidence);
+            let (tested, targets) = weighing::targets(evidence, weighing::MOST_TARGETS);
             let tested_points = space.points.select(Axis(0), &tested);
             let opinions = mixture.opinions(&tested, tested_points.view());
             let weights = weighing::fit(&opinions, &targets, &mixture.weights, FIRMNESS);

@@ -4,6 +4,7 @@
 //! and the result is calibrated. No item's own answer has a say in its belief, so the same beliefs
 //! serve to predict, to calibrate and to doubt.
 
+mod appraisal;
 mod beliefs;
 mod calibration;
 pub mod classifiers;
@@ -26,10 +27,12 @@ mod trust;
 mod votes;
 mod weighing;
 
+pub use appraisal::Appraisal;
 pub use beliefs::Beliefs;
 pub use evidence::corrects_tiles;
 pub use outlook::Outlook;
 pub use predictions::{Prediction, Predictions};
 pub use prompts::{Meaning, prompts};
+pub use shortlist::softmax;
 pub use space::{PromptAxis, Space, View};
 pub use trust::{PageSigns, Trust};

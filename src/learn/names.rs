@@ -4,6 +4,7 @@
 //! to have a name.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 
@@ -43,7 +44,7 @@ pub(super) struct Names {
     /// The classes that have a prompt, in the order of the slopes' columns.
     classes: Vec<usize>,
     class_count: usize,
-    first_column: usize,
+    columns: Range<usize>,
     slopes: Packed,
     offsets: Array1<f32>,
     /// An item whose best score is below this may be of no class on the list.
@@ -77,7 +78,7 @@ impl Names {
         let mut names = Self {
             classes,
             class_count: axes.len(),
-            first_column: space.views.last()?.columns.start,
+            columns: known[0].columns.clone(),
             slopes: Packed::new(slopes.view()),
             offsets: known.iter().map(|axis| SHARPNESS * axis.offset).collect(),
             level: 0.0,
@@ -141,7 +142,7 @@ impl Names {
 
     /// From 0 to 1: how far the names alone predict the labels, or with few labels seem likely to.
     pub fn credit(&self, space: &Space, evidence: &Evidence) -> f32 {
-        let (items, targets) = weighing::targets(evidence);
+        let (items, targets) = weighing::targets(evidence, weighing::MOST_TARGETS);
         let scores = [self.scores(&items, space.points.select(Axis(0), &items).view())];
         let weight = weighing::fit(&scores, &targets, &[self.relevance], FIRMNESS)[0];
         let tested: f32 = targets.iter().map(|target| target.weight).sum();
@@ -157,7 +158,7 @@ impl Names {
     }
 
     fn by_column(&self, points: ArrayView2<f32>) -> Array2<f32> {
-        self.slopes.product(points.slice(s![.., self.first_column..])) + &self.offsets
+        self.slopes.product(points.slice(s![.., self.columns.clone()])) + &self.offsets
     }
 
     /// Visits each item with the mean scores of its neighbours, which are steadier than its own.

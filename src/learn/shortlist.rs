@@ -70,7 +70,7 @@ impl Shortlist {
 }
 
 /// Turns log-odds into chances that add up to one.
-pub(super) fn softmax(mut scores: ArrayViewMut1<f32>) {
+pub fn softmax(mut scores: ArrayViewMut1<f32>) {
     let top = scores.fold(f32::MIN, |top, &score| top.max(score));
     scores.mapv_inplace(|score| (score - top).exp());
     scores /= scores.sum();

@@ -15,9 +15,11 @@ pub struct View {
     pub share: f32,
 }
 
-/// A prompt's cosine to an image, as a linear function of the image's last view.
+/// A prompt's cosine to an image, as a linear function of the image's closer view.
 #[derive(Debug, Clone)]
 pub struct PromptAxis {
+    /// Those of that view.
+    pub columns: Range<usize>,
     pub slopes: Vec<f32>,
     pub offset: f32,
 }

@@ -7,7 +7,7 @@ use super::evidence::{Evidence, LabelledItem};
 use super::shortlist::softmax;
 
 /// So many labels stand for all of them.
-const MOST_TARGETS: usize = 1_000;
+pub(super) const MOST_TARGETS: usize = 1_000;
 const STEPS: usize = 6;
 const SLIP_RATE: f32 = 0.02;
 
@@ -63,8 +63,8 @@ pub(super) fn fit(
     weights.as_slice().to_vec()
 }
 
-/// The labels that are of no coarse class, with their items.
-pub(super) fn targets(evidence: &Evidence) -> (Vec<usize>, Vec<Target>) {
+/// At most so many of the labels that are of no coarse class, with their items.
+pub(super) fn targets(evidence: &Evidence, most: usize) -> (Vec<usize>, Vec<Target>) {
     let Evidence { examples, kinds, group_count, .. } = evidence;
     let mut group_weights = vec![0.0; *group_count];
     for example in examples.iter().flatten() {
@@ -76,9 +76,7 @@ pub(super) fn targets(evidence: &Evidence) -> (Vec<usize>, Vec<Target>) {
         let weight = weight / group.map_or(1.0, |it| f32::sqrt(group_weights[it])).max(1.0);
         (!kinds.is_coarse(class)).then_some((item, Target { class, weight }))
     };
-    at_most(examples.iter().enumerate().filter_map(target).collect(), MOST_TARGETS)
-        .into_iter()
-        .unzip()
+    at_most(examples.iter().enumerate().filter_map(target).collect(), most).into_iter().unzip()
 }
 
 /// An even sample.

@@ -10,6 +10,24 @@ pub fn product(a: ArrayView2<f32>, b: ArrayView2<f32>) -> Array2<f32> {
     Packed::new(b).product(a)
 }
 
+/// The transpose of `a` times `b`, for two tall matrices. It takes their rows a few at a time, so
+/// that laying them out stays in the cache.
+pub fn transposed_product(a: ArrayView2<f32>, b: ArrayView2<f32>) -> Array2<f32> {
+    const ROWS_AT_ONCE: usize = 128;
+    let mut out = Array2::zeros((a.ncols(), b.ncols()));
+    let mut turned = vec![0.0; ROWS_AT_ONCE * a.ncols()];
+    let chunks = a.axis_chunks_iter(Axis(0), ROWS_AT_ONCE);
+    for (a, b) in chunks.zip(b.axis_chunks_iter(Axis(0), ROWS_AT_ONCE)) {
+        let turned = &mut turned[..a.len()];
+        for (row, column) in turned.chunks_exact_mut(a.nrows()).zip(a.columns()) {
+            ndarray::aview_mut1(row).assign(&column);
+        }
+        let finish = Finish { accumulate: true, ..Finish::default() };
+        Packed::new(b).product_into(turned, finish, out.as_slice_mut().expect("standard layout"));
+    }
+    out
+}
+
 /// A right operand, laid out once in the order in which the kernel reads it.
 #[derive(Clone, Debug)]
 pub struct Packed {
@@ -130,6 +148,14 @@ fn bytes_as_floats(pairs: &[[[i8; 2]; PANEL]], units: &[f32]) -> Vec<[f32; PANEL
 fn panels<T: Copy + Default>(b: ArrayView2<T>) -> Vec<[T; PANEL]> {
     let (depth, columns) = b.dim();
     let mut panels = vec![[T::default(); PANEL]; columns.div_ceil(PANEL) * depth];
+    if let Some(values) = b.as_slice().filter(|_| columns > 0 && columns.is_multiple_of(PANEL)) {
+        for (step, row) in values.chunks_exact(columns).enumerate() {
+            for (panel, part) in row.as_chunks().0.iter().enumerate() {
+                panels[panel * depth + step] = *part;
+            }
+        }
+        return panels;
+    }
     for (index, column) in b.axis_iter(Axis(1)).enumerate() {
         let panel = &mut panels[index / PANEL * depth..][..depth];
         for (step, row) in panel.iter_mut().enumerate() {
@@ -162,6 +188,12 @@ mod tests {
             prop_assert!(close(&product(b.t(), a.t()), &expected.t().to_owned()));
             let (a, b) = (a.slice(s![..;2, ..;-1]), b.slice(s![..;-1, ..;3]));
             prop_assert!(close(&product(a, b), &a.dot(&b)));
+        }
+
+        #[test]
+        fn a_transposed_product_is_the_same(rows in 0..300usize, left in 0..20usize, right in 0..40usize) {
+            let (a, b) = (noise(rows, left, 1), noise(rows, right, 2));
+            prop_assert!(close(&transposed_product(a.view(), b.view()), &a.t().dot(&b)));
         }
 
         #[test]

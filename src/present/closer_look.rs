@@ -39,9 +39,18 @@ impl Prospect {
 /// What the closer look is doing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Looking {
-    Downloading { done_bytes: usize, total_bytes: usize },
-    Describing { done: usize, total: usize, seconds_left: Option<f64> },
+    Downloading {
+        done_bytes: usize,
+        total_bytes: usize,
+    },
+    Describing {
+        done: usize,
+        total: usize,
+        seconds_left: Option<f64>,
+    },
     Finishing,
+    /// The share of a tuning that is done.
+    Tuning(f32),
 }
 
 impl Looking {
@@ -55,6 +64,7 @@ impl Looking {
                 DOWNLOAD_SHARE + (0.99 - DOWNLOAD_SHARE) * done as f64 / total.max(1) as f64
             }
             Self::Finishing => 0.99,
+            Self::Tuning(share) => share.into(),
         };
         (share * 100.0) as u32
     }
@@ -72,6 +82,7 @@ impl Looking {
                 format!("Looked closer at {done} of {total}{}", left.unwrap_or_default())
             }
             Self::Finishing => "Looking closer: nearly done".to_owned(),
+            Self::Tuning(_) => "Learning from your labels…".to_owned(),
         }
     }
 }

@@ -21,11 +21,12 @@ pub enum Target {
     Changes,
     LabelStudio,
     Features,
+    Model,
     Backup,
 }
 
 /// Each with its title and a few words on it.
-const TARGETS: [(Target, &str, &str); 10] = [
+const TARGETS: [(Target, &str, &str); 11] = [
     (Target::Masks(MaskFormat::Png), "Masks", "A palette PNG for each image"),
     (Target::Masks(MaskFormat::Coco), "COCO", "Run lengths in one annotations.json"),
     (
@@ -38,6 +39,7 @@ const TARGETS: [(Target, &str, &str); 10] = [
         "Hugging Face imagefolder",
         "Images with a metadata.jsonl",
     ),
+    (Target::Model, "Model", "A classifier to run anywhere, as ONNX"),
     (Target::Csv, "CSV", "One row for each file"),
     (Target::Changes, "Changed labels", "Each imported label that you changed"),
     (Target::Json, "Coppice JSON", "Every label, for scripts or a colleague"),
@@ -96,6 +98,9 @@ impl Target {
             Self::Features => {
                 "One row of float32 for each image, in the order of the list of paths."
             }
+            Self::Model => {
+                "A small network that has learned your labels, with a script that runs it and a card that says how good it is."
+            }
             Self::Backup => {
                 "Labels, undo history, previews and features in one file. Drop it on the start screen to restore it."
             }
@@ -116,6 +121,7 @@ impl Target {
             Self::Csv | Self::Changes => ("Download CSV", None),
             Self::LabelStudio => ("Download tasks", Some("Download configuration")),
             Self::Features => ("Download .npy", Some("Download paths")),
+            Self::Model => ("Download model", None),
             Self::Backup => ("Download backup", None),
         }
     }

@@ -19,6 +19,11 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// The labels that a person saw or imported.
+    pub fn checked(&self) -> usize {
+        self.of(Source::Seen) + self.of(Source::Imported)
+    }
+
     /// Counts the items that are not removed.
     pub fn new(item_count: usize, labeling: &Labeling, predictions: &Predictions) -> Self {
         let mut tally = Self::default();

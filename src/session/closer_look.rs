@@ -5,10 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::collection::Replace;
-use super::{Effect, Grouping, Session};
+use super::regrouping::Regrouping;
+use super::{Effect, Session};
 use crate::fault::{Fault, Result};
-use crate::guide::Extent;
+
 use crate::learn::{Meaning, prompts};
 use crate::present::closer_look::{Looking, Prospect};
 use crate::project::CollectionId;
@@ -81,7 +81,7 @@ pub(super) struct Closer {
     is_describing_prompts: bool,
     /// The length of the log when every name was last found to have a meaning.
     prompts_checked_at: Option<usize>,
-    is_grouping: bool,
+
     /// Whether the bar is up. One more name alone is over too quickly to deserve it.
     is_announced: bool,
     /// It halts all of this until the person tries again, or reloads.
@@ -129,7 +129,7 @@ impl Session {
         self.shows_whole_images() && !self.is_looking_closer()
     }
 
-    /// How far the closer look has come, until every image is seen by it.
+    /// How far the closer look has come, until every image is seen by it, and then how far tuning has.
     pub fn looking(&self) -> Option<Looking> {
         let Closer { rows, pass, is_announced, .. } = self.closer;
         let total = self.catalog.len();
@@ -144,7 +144,7 @@ impl Session {
             _ if rows < total => Looking::Describing { done: rows, total, seconds_left: None },
             _ => Looking::Finishing,
         };
-        is_announced.then_some(looking)
+        is_announced.then_some(looking).or(self.tuning_share().map(Looking::Tuning))
     }
 
     pub(super) fn set_closer_look(&mut self, wanted: CloserLook) {
@@ -173,7 +173,7 @@ impl Session {
             }
             CloserReport::Ended(outcome) => {
                 closer.pass = None;
-                closer.fault = closer.fault.take().or(outcome.err());
+                self.halt_closer_look(outcome.err());
             }
             CloserReport::PromptsDescribed(outcome) => {
                 closer.is_describing_prompts = false;
@@ -185,19 +185,14 @@ impl Session {
         }
     }
 
-    /// Makes way for a job, which may need to group. This one is due again afterwards.
-    pub(super) fn stop_closer_grouping(&mut self) {
-        if std::mem::take(&mut self.closer.is_grouping) {
-            self.effects.push(Effect::StopGrouping);
-        }
+    /// Keeps the first fault, if there is one.
+    pub(super) fn halt_closer_look(&mut self, fault: Option<Fault>) {
+        self.closer.fault = self.closer.fault.take().or(fault);
     }
 
-    /// What the first plan after a grouping replaces, if that grouping was the closer look's.
-    pub(super) fn end_closer_grouping(&mut self, outcome: &Result<Extent>) -> Option<Replace> {
-        std::mem::take(&mut self.closer.is_grouping).then(|| {
-            self.closer.fault = self.closer.fault.take().or(outcome.clone().err());
-            if self.log().labels().is_empty() { Replace::Never } else { Replace::BeforeFirstAnswer }
-        })
+    /// Whether SigLIP is at work on the images, or the guide is yet to get what it has stored.
+    pub(super) fn is_closer_look_under_way(&self) -> bool {
+        self.closer.pass.is_some() || (self.closer.fault.is_none() && self.is_closer_grouping_due())
     }
 
     pub(super) fn advance_closer_look(&mut self) {
@@ -210,7 +205,7 @@ impl Session {
         }
         let is_on = self.is_looking_closer();
         let is_asked = self.summary.closer_look == CloserLook::On;
-        let is_idle = self.work().is_none() && self.whole_images().grouped() == self.catalog.len();
+        let is_idle = self.is_idle();
         if is_idle && !is_asked && !std::mem::replace(&mut self.closer.has_asked_cost, true) {
             self.effects.push(Effect::Closer(CloserTask::Weigh));
         }
@@ -223,16 +218,14 @@ impl Session {
         if is_on && !matches!(self.closer.pass, Some(Pass::Downloading { .. })) {
             self.describe_prompts_if_due();
         }
-        if is_idle && !self.closer.is_grouping && self.is_closer_grouping_due() {
-            self.closer.is_grouping = true;
-            let grouping = self.grouping(self.features(CollectionId::Images), self.catalog.len());
-            self.effects.push(Effect::Group(Grouping { is_background: true, ..grouping }));
+        if self.is_closer_grouping_due() {
+            self.regroup_in_background(Regrouping::CloserLook);
         }
         let images = self.whole_images();
         let in_use = if images.is_reopening() { self.closer.rows } else { images.closer_rows() };
-        let Closer { pass, is_grouping, is_describing_prompts, is_announced, .. } = self.closer;
+        let Closer { pass, is_describing_prompts, is_announced, .. } = self.closer;
         let is_under_way = pass.is_some()
-            || is_grouping
+            || self.regrouping == Some(Regrouping::CloserLook)
             || is_describing_prompts
             || images.is_reopening()
             || images.awaits_first_plan()
@@ -241,7 +234,7 @@ impl Session {
         self.closer.is_announced = is_on && is_under_way && (is_behind || is_announced);
     }
 
-    fn shows_whole_images(&self) -> bool {
+    pub(super) fn shows_whole_images(&self) -> bool {
         self.shown().id() == CollectionId::Images && !self.catalog.is_empty()
     }
 

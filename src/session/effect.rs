@@ -1,7 +1,7 @@
 //! All that a session asks of its host.
 
-use super::{CloserTask, FilesId, TrainingTask};
-use crate::guide::{Question, Strategy};
+use super::{CloserTask, FilesId, TrainingTask, TuningTask};
+use crate::guide::{Question, Strategy, TunedFeatures};
 use crate::interact::Offer;
 use crate::project::{CollectionId, ItemId, ItemKind, ItemSet, Layer};
 use crate::storage::Batch;
@@ -49,6 +49,18 @@ pub enum Effect {
     Closer(CloserTask),
     /// Calls off [`CloserTask::DescribeImages`], of which nothing more is heard.
     StopDescribingImages,
+    /// Only one runs at a time. Reported as `Tuning`.
+    Tune(TuningTask),
+    /// Calls that off, and nothing more is heard of it.
+    StopTuning,
+    /// Trains and stores the model to export. Reported as `Model`.
+    TrainModel,
+    /// Calls that off, and nothing more is heard of it.
+    StopModel,
+    /// Goes on with the stored sorting, or else begins one of this name. Reported as `Sorting`.
+    Sort(FilesId, String),
+    /// Calls that off, and nothing more is heard of it.
+    StopSorting,
     /// Only one runs at a time. Reported as `Training`.
     Train(TrainingTask),
     /// Calls off the training, of which nothing more is heard.
@@ -92,13 +104,14 @@ pub enum Stage {
 }
 
 /// What to make an atlas of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grouping {
     pub features: FeatureSet,
     /// The first so many items.
     pub count: usize,
     /// How many of SigLIP's rows to use as well.
     pub closer_rows: usize,
+    pub tuned: Option<TunedFeatures>,
     /// Whether other work goes on meanwhile. It then takes one core, and reports no progress.
     pub is_background: bool,
 }
@@ -164,4 +177,6 @@ pub enum Prompt {
     SpotReport,
     /// The project has no items of this kind yet.
     MakeItems(ItemKind),
+    /// The last drop was more than a project holds.
+    TooManyFiles,
 }

@@ -1,6 +1,9 @@
 //! All that can happen to a session.
 
-use super::{CloserReport, LogCopy, Progress, Timer, TrainingReport, Validation};
+use super::{
+    CloserReport, LogCopy, ModelReport, Progress, SortingReport, Timer, TrainingReport,
+    TuningReport, Validation,
+};
 use crate::fault::Result;
 use crate::guide::{Extent, Plan, Question, SpotReport, Strategy};
 use crate::interact::{Command, Reaction};
@@ -70,6 +73,16 @@ pub enum Intent {
     DismissFault,
     /// Gives up on a drop whose reading was cut short.
     DismissCutShort,
+    /// Whether to tune in the background. Also tries again after a fault.
+    Tune(bool),
+    /// Trains the model to export.
+    TrainModel,
+    StopModel,
+    /// Runs the model over some files, which have this name. It goes on with a sorting of that name.
+    Sort(FilesId, String),
+    StopSorting,
+    DiscardSorting,
+    /// Trains the ensemble.
     Train,
     StopTraining,
     /// Brings a collection's predictions up to date: see [`super::Collection::is_settled`].
@@ -145,6 +158,9 @@ pub enum Report {
     GuideReopened(CollectionId, Option<Extent>),
     Collection(CollectionId, CollectionReport),
     Closer(CloserReport),
+    Tuning(TuningReport),
+    Model(ModelReport),
+    Sorting(SortingReport),
     Training(TrainingReport),
 }
 

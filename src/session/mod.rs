@@ -14,10 +14,14 @@ mod closer_look;
 mod collection;
 mod effect;
 mod event;
+mod model;
+mod regrouping;
 mod saving;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod training;
+mod tuning;
 mod work;
 
 pub use backups::LogCopy;
@@ -29,13 +33,20 @@ pub use effect::{
 pub use event::{
     CollectionReport, Event, FilePurpose, FilesId, Intent, PageInput, Report, StageOutcome,
 };
+pub use model::ModelReport;
+pub use sorting::SortingReport;
 pub use training::{Training, TrainingPhase, TrainingReport, TrainingTask};
+pub use tuning::{TuningReport, TuningTask};
 pub use work::Progress;
 
 use self::backups::Backups;
 use self::closer_look::Closer;
 use self::collection::Settings;
+use self::model::ModelState;
+use self::regrouping::Regrouping;
 use self::saving::Saving;
+use self::sorting::SortingState;
+use self::tuning::Tuner;
 use self::work::WorkQueue;
 use crate::learn::classifiers::Classifier;
 use crate::project::{Catalog, CollectionId, ItemKind, Ledger};
@@ -57,6 +68,10 @@ pub struct Session {
     backups: Backups,
     work: WorkQueue,
     closer: Closer,
+    tuner: Tuner,
+    regrouping: Option<Regrouping>,
+    model: ModelState,
+    sorting: SortingState,
     training: Option<Training>,
     /// The time of the event that is being handled, in milliseconds from 1970.
     now_ms: u64,
@@ -77,8 +92,17 @@ pub struct Handled {
 impl Session {
     /// Nothing happens until it is given [`Intent::Resume`].
     pub fn new(summary: Summary, project: StoredProject) -> Self {
-        let StoredProject { catalog, log, ensemble, imported_rows, closer_rows, meanings } =
-            project;
+        let StoredProject {
+            catalog,
+            log,
+            ensemble,
+            imported_rows,
+            closer_rows,
+            meanings,
+            tuning,
+            model,
+            sorting,
+        } = project;
         let saving = Saving::new(log.entries().len());
         let mut whole_images = Collection::new(CollectionId::Images, log, catalog.len());
         whole_images.set_trained(Classifier::Ensemble, ensemble);
@@ -92,6 +116,10 @@ impl Session {
             backups: Backups::default(),
             work: WorkQueue::default(),
             closer: Closer::new(closer_rows, meanings),
+            tuner: Tuner::new(tuning),
+            regrouping: None,
+            model: ModelState::new(model),
+            sorting: SortingState::new(sorting),
             training: None,
             now_ms: 0,
             effects: Vec::new(),
@@ -193,6 +221,12 @@ impl Session {
             Intent::StopWork => self.stop_work(),
             Intent::DismissFault => self.work.fault = None,
             Intent::DismissCutShort => self.edit_summary().reading = false,
+            Intent::Tune(is_wanted) => self.set_tuning(is_wanted),
+            Intent::TrainModel => self.train_model(),
+            Intent::StopModel => self.stop_model(),
+            Intent::Sort(files, name) => self.sort(files, name),
+            Intent::StopSorting => self.stop_sorting(),
+            Intent::DiscardSorting => self.discard_sorting(),
             Intent::Train => self.train(),
             Intent::StopTraining => self.stop_training(),
             Intent::PrepareExport(id) if self.collection(id).has_current_predictions() => {}
@@ -228,6 +262,9 @@ impl Session {
                 self.update(id, |it, effects| it.receive(report, settings, effects));
             }
             Report::Closer(report) => self.note_closer(report),
+            Report::Tuning(report) => self.note_tuning(report),
+            Report::Model(report) => self.note_model(report),
+            Report::Sorting(report) => self.note_sorting(report),
             Report::Training(report) => self.note_training(report),
         }
     }
@@ -235,6 +272,7 @@ impl Session {
     fn start_what_is_due(&mut self) {
         self.advance_work();
         self.advance_closer_look();
+        self.advance_tuning();
         // Saving comes before planning, since the person waits for it and not for a plan.
         self.advance_saving();
         self.backups.advance(&mut self.effects);
@@ -294,7 +332,8 @@ impl Session {
     /// A grouping of the first `count` items that the person waits for.
     fn grouping(&self, features: FeatureSet, count: usize) -> Grouping {
         let closer_rows = self.closer_rows_for(features.collection);
-        Grouping { features, count, closer_rows, is_background: false }
+        let tuned = self.tuned_features_for(features.collection);
+        Grouping { features, count, closer_rows, tuned, is_background: false }
     }
 
     fn count_items(&mut self, id: CollectionId) {

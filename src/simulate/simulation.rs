@@ -127,7 +127,8 @@ impl<'a> Simulation<'a> {
             Effect::SaveLog(_) => return Some(Report::LogSaved(Ok(()))),
             Effect::SaveSummary(_) => return Some(Report::SummarySaved(Ok(()))),
             Effect::ReopenGuide(set) => {
-                let covered = Some(Extent { items: self.annotator.truth().len(), closer_rows: 0 });
+                let covered =
+                    Some(Extent { items: self.annotator.truth().len(), ..Extent::default() });
                 return Some(Report::GuideReopened(set.collection, covered));
             }
             Effect::Collection(id, task) => (id, task),

@@ -4,7 +4,7 @@ use half::f16;
 use ndarray::{Array2, s};
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Store, series};
+use super::{Batch, Store, series, tuning};
 use crate::fault::{Fault, Result};
 use crate::math::Reduction;
 use crate::project::CollectionId;
@@ -84,9 +84,10 @@ pub fn append(set: FeatureSet, first: usize, rows: Vec<FeatureRow>) -> Batch {
     batch
 }
 
-/// The one write that replaces the imported features, and drops what was made of the old ones.
+/// The one write that replaces the imported features, and drops what was made of the old ones or
+/// compared with them.
 pub fn replace_imported(rows: Vec<FeatureRow>) -> Batch {
-    let mut batch = Batch::default();
+    let mut batch = tuning::discard();
     discard(&mut batch, FeatureSet::IMPORTED);
     let (count, mut rows) = (rows.len(), rows.into_iter());
     for first in (0..count).step_by(ROWS_PER_BLOCK) {

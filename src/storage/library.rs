@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::record::with_new_last_field;
+use super::record::with_new_last_fields;
 use super::series::Series;
 use super::{Batch, Encoded, Store, StoredError, Table, Versioned, Write, version_1};
 use crate::fault::Result;
@@ -44,6 +44,8 @@ pub struct Summary {
     /// How many entries of the log have been saved outside the browser.
     pub backed_up_entries: u32,
     pub closer_look: CloserLook,
+    /// Whether the person has stopped the tuning that otherwise starts by itself.
+    pub is_tuning_off: bool,
 }
 
 /// What the person wants of SigLIP.
@@ -59,12 +61,12 @@ pub enum CloserLook {
 }
 
 impl Versioned for Summary {
-    const VERSION: u16 = 3;
+    const VERSION: u16 = 4;
 
     fn upgrade(version: u16, postcard: &[u8]) -> Option<Self> {
         match version {
             1 => postcard::from_bytes::<version_1::OldSummary>(postcard).ok().map(Self::from),
-            _ => with_new_last_field(postcard),
+            _ => with_new_last_fields(postcard),
         }
     }
 }
@@ -85,6 +87,7 @@ impl Summary {
             reading: false,
             backed_up_entries: 0,
             closer_look: CloserLook::default(),
+            is_tuning_off: false,
         }
     }
 

@@ -14,10 +14,13 @@ mod memory;
 mod migration;
 pub mod project;
 mod record;
+mod scattered_features;
 pub mod series;
+pub mod sorting;
 mod store;
 #[cfg(test)]
 mod tests;
+pub mod tuning;
 mod version_1;
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use futures::try_join;
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, FeatureRow, FeatureSet};
+use super::sorting::Sorting;
+use super::tuning::{self, Tuning};
 use super::{Batch, Encoded, Preview, Store, migrate, series};
 use crate::fault::{Fault, Result};
 use crate::guide::Atlas;
@@ -17,6 +19,7 @@ use crate::project::{
     Arrival, ArrivedFile, CarryOver, Catalog, CollectionId, ContentHash, DropId, Image, ImageId,
     ItemBlock, Layer, Ledger, MAX_ITEMS, Outcome, Step,
 };
+use crate::tune::{Model, ModelCard};
 use crate::vision::{Network, Segmentation};
 
 /// What a session starts from.
@@ -31,6 +34,10 @@ pub struct StoredProject {
     /// How many images SigLIP has described.
     pub closer_rows: usize,
     pub meanings: Vec<Meaning>,
+    /// With how many images it has described.
+    pub tuning: Option<(Tuning, usize)>,
+    pub model: Option<ModelCard>,
+    pub sorting: Option<Sorting>,
 }
 
 /// Brings the store up to date, and reads the project. It also gives the arrivals as they are
@@ -38,15 +45,38 @@ pub struct StoredProject {
 pub async fn load(store: &impl Store) -> Result<(StoredProject, Vec<Encoded<Arrival>>)> {
     migrate(store).await?;
     let (imported, closer) = (series::features(FeatureSet::IMPORTED), series::closer_features());
-    let ((catalog, arrivals, log), imported_rows, closer_rows, ensemble, meanings) = try_join!(
+    let (
+        (catalog, arrivals, log),
+        imported_rows,
+        closer_rows,
+        ensemble,
+        meanings,
+        tuning,
+        model,
+        sorting,
+    ) = try_join!(
         load_catalog_and_log(store),
         imported.coverage(store),
         closer.coverage(store),
-        // What cannot be read of these two is only made again.
+        // What cannot be read of these is only made again.
         async { Ok(load_ensemble(store).await.unwrap_or_default()) },
         async { Ok(series::meanings().all(store).await.unwrap_or_default()) },
+        async { Ok(tuning::load(store).await.unwrap_or_default()) },
+        async { Ok(series::model_card().get(store, 0).await.unwrap_or_default()) },
+        async { Ok(series::sorting().get(store, 0).await.unwrap_or_default()) },
     )?;
-    Ok((StoredProject { catalog, log, ensemble, imported_rows, closer_rows, meanings }, arrivals))
+    let project = StoredProject {
+        catalog,
+        log,
+        ensemble,
+        imported_rows,
+        closer_rows,
+        meanings,
+        tuning,
+        model,
+        sorting,
+    };
+    Ok((project, arrivals))
 }
 
 async fn load_catalog_and_log(
@@ -198,6 +228,13 @@ pub fn replace_ensemble(ensemble: &Encoded<Ensemble>, card: &ClassifierCard) -> 
     batch.clear(&series::ensemble_predictions());
     batch.put(&series::ensemble(), 0, ensemble);
     batch.put(&series::ensemble_card(), 0, card);
+    batch
+}
+
+/// The one write that replaces the model to export.
+pub fn replace_model(model: &Model, card: &ModelCard) -> Batch {
+    let mut batch = Batch::putting(&series::model(), 0, model);
+    batch.put(&series::model_card(), 0, card);
     batch
 }
 

@@ -49,9 +49,10 @@ pub trait Versioned: Serialize + DeserializeOwned {
     }
 }
 
-/// Reads a form that lacks only the type's last field, which becomes `None` or its first variant.
-pub(super) fn with_new_last_field<T: DeserializeOwned>(postcard: &[u8]) -> Option<T> {
-    postcard::from_bytes(&[postcard, &[0]].concat()).ok()
+/// Reads a form that lacks only the type's last one or two fields, which become `None`, false or
+/// their first variant.
+pub(super) fn with_new_last_fields<T: DeserializeOwned>(postcard: &[u8]) -> Option<T> {
+    postcard::from_bytes(&[postcard, &[0, 0]].concat()).ok()
 }
 
 impl<T: Versioned> Record for T {

@@ -9,7 +9,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::features::{FeatureRow, FeatureSet};
-use super::record::with_new_last_field;
+use super::record::with_new_last_fields;
+use super::scattered_features::ScatteredFeatures;
+use super::sorting::Sorting;
+use super::tuning::Tuning;
 use super::{
     Batch, Encoded, Preview, Record, SeriesId, Store, StoredError, Table, Versioned, Write,
 };
@@ -19,6 +22,7 @@ use crate::learn::classifiers::ClassifierCard;
 use crate::learn::ontology::Ensemble;
 use crate::learn::{Meaning, Prediction};
 use crate::project::{Arrival, CollectionId, Entry, ItemBlock, ItemId, Layer};
+use crate::tune::{Model, ModelCard, Pair, SortedFile};
 use crate::vision::{Network, Segmentation};
 
 macro_rules! versions {
@@ -36,19 +40,25 @@ versions! {
     Entry => 1,
     ItemBlock => 1,
     Meaning => 1,
+    Model => 1,
+    ModelCard => 1,
+    Pair => 1,
     PlannedQuestions => 2,
     Segmentation => 1,
+    Sorting => 1,
     SpotReport => 1,
+    Tuning => 1,
     Vec<(ItemId, FeatureRow)> => 1,
     Vec<FeatureRow> => 1,
     Vec<Option<Prediction>> => 1,
+    Vec<SortedFile> => 1,
 }
 
 impl Versioned for Atlas {
-    const VERSION: u16 = 2;
+    const VERSION: u16 = 3;
 
     fn upgrade(_version: u16, postcard: &[u8]) -> Option<Self> {
-        with_new_last_field(postcard)
+        with_new_last_fields(postcard)
     }
 }
 
@@ -82,9 +92,8 @@ pub fn features(set: FeatureSet) -> Series<Vec<FeatureRow>> {
     Series::new(Table::Features, set.stored_name())
 }
 
-/// SigLIP's features of whole images, in the order in which it saw them. Each block is numbered by
-/// how many rows it and those before it hold.
-pub fn closer_features() -> Series<Vec<(ItemId, FeatureRow)>> {
+/// SigLIP's features of whole images, in the order in which it saw them.
+pub fn closer_features() -> ScatteredFeatures {
     Series::new(Table::Features, Network::Siglip.traits().stored_name)
 }
 
@@ -128,6 +137,46 @@ pub fn ensemble_card() -> Series<ClassifierCard> {
 /// Blocks, each numbered by its first item.
 pub fn ensemble_predictions() -> Series<Vec<Option<Prediction>>> {
     Series::new(Table::Model, "predictions")
+}
+
+/// One record.
+pub fn tuning() -> Series<Tuning> {
+    Series::new(Table::Model, "tuning")
+}
+
+/// One record, if the last tuning trained any.
+pub fn tuned_pair() -> Series<Pair> {
+    Series::new(Table::Model, "tuned-pair")
+}
+
+/// The features that each network of the pair has given whole images.
+pub fn tuned_features() -> [ScatteredFeatures; 2] {
+    [0, 1].map(|network| Series::new(Table::Features, format!("tuned-{network}")))
+}
+
+/// One record: the model to export.
+pub fn model() -> Series<Model> {
+    Series::new(Table::Model, "model")
+}
+
+/// One record.
+pub fn model_card() -> Series<ModelCard> {
+    Series::new(Table::Model, "model-card")
+}
+
+/// One record.
+pub fn sorting() -> Series<Sorting> {
+    Series::new(Table::Model, "sorting")
+}
+
+/// One record: the model as it was when the sorting began.
+pub fn sorting_model() -> Series<Model> {
+    Series::new(Table::Model, "sorting-model")
+}
+
+/// Blocks, each numbered by how many files it and those before it hold.
+pub fn sorted_files() -> Series<Vec<SortedFile>> {
+    Series::new(Table::Model, "sorted-files")
 }
 
 fn suffix(collection: CollectionId) -> String {

@@ -58,6 +58,7 @@ impl From<OldSummary> for library::Summary {
             reading: old.reading,
             backed_up_entries: old.backed_up_entries,
             closer_look: library::CloserLook::default(),
+            is_tuning_off: false,
         }
     }
 }

@@ -26,13 +26,21 @@ pub enum Dialog {
     Add,
     Cut,
     EditLabel(LabelId),
-    Enlarge { items: Vec<ItemId>, index: usize },
+    Enlarge {
+        items: Vec<ItemId>,
+        index: usize,
+    },
     Import(LabelSource),
     Keys,
     Originals,
     Settings,
     Skipped,
+    /// A drop on it is a folder to sort, or else the sorted one to add the picks from.
+    Sort {
+        awaits_picks: bool,
+    },
     SpotReport,
+    TooManyFiles,
 }
 
 /// Where an import takes its labels from.

@@ -165,6 +165,7 @@ impl Opener {
             Output::Notice(Notice { text, .. }) => self.toasts.tell(text),
             Output::WithdrawOffer => self.toasts.withdraw_offer(),
             Output::Prompt(Prompt::SpotReport) => navigation.open(Dialog::SpotReport),
+            Output::Prompt(Prompt::TooManyFiles) => navigation.open(Dialog::TooManyFiles),
             Output::Prompt(Prompt::MakeItems(kind)) => navigation.make_items(kind),
         }
     }

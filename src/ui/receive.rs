@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::dialogs::receive_for_sorting;
 use super::navigation::{Dialog, LabelSource, Navigation};
 use super::session::SessionHandle;
 use crate::browser::incoming::Incoming;
@@ -11,6 +12,9 @@ use crate::session::FilePurpose;
 
 pub fn receive(session: SessionHandle, navigation: Navigation, incoming: Incoming) {
     session.toasts.withdraw_offer();
+    if matches!(*navigation.dialog.read_untracked(), Some(Dialog::Sort { .. })) {
+        return receive_for_sorting(session, navigation, incoming);
+    }
     let dialog = navigation.dialog.write().take();
     let files = incoming.loose_files().unwrap_or_default();
     let purpose = match FileKind::of_all(&Vec::from_iter(files.iter().map(|it| it.path.as_str()))) {

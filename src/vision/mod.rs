@@ -11,16 +11,16 @@ mod segmentation;
 mod siglip;
 mod slic;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 mod transformer;
 mod weights;
 
 pub use dinov2::Dinov2;
 pub use extractor::Extractor;
 pub use feature_map::FeatureMap;
-pub use mobilenet::MobileNet;
+pub use mobilenet::{Body, EARLY_BLOCKS, LayerBlock, LayerWeights, MobileNet, MobileNetWeights};
 pub use network::{Network, NetworkTraits};
-pub use picture::Picture;
+pub use picture::{IMAGENET_STATISTICS, Picture};
 pub(crate) use segmentation::spans;
 pub use segmentation::{Bounds, Segmentation};
 pub use siglip::{Siglip, SiglipText, Vocabulary, prompt};

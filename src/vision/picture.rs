@@ -9,8 +9,7 @@ use super::Bounds;
 /// What shows through transparency. Both black and white drawings stand out on it.
 const BACKDROP: u32 = 192;
 /// ImageNet's mean and standard deviation for each channel, which some networks were trained with.
-pub(super) const IMAGENET_STATISTICS: [(f32, f32); 3] =
-    [(0.485, 0.229), (0.456, 0.224), (0.406, 0.225)];
+pub const IMAGENET_STATISTICS: [(f32, f32); 3] = [(0.485, 0.229), (0.456, 0.224), (0.406, 0.225)];
 
 /// Opaque 8-bit RGB pixels, row by row. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use crate::browser::blob::BlobReader;
 use crate::browser::database::{Database, OpenMode};
 use crate::browser::link::{Job, Parcel, Program, SharedBlob, report_progress};
 use crate::fault::Result;
-use crate::guide::Atlas;
+use crate::guide::{Atlas, TunedFeatures};
 use crate::storage::features::{self, FeatureSet};
 use crate::storage::library::ProjectId;
-use crate::storage::{Store, closer_features, project};
+use crate::storage::{Store, closer_features, project, tuning};
 use crate::vision::Vocabulary;
 
 /// The share of the whole job that reducing the features takes, roughly.
@@ -24,6 +24,7 @@ pub struct Analyse {
     pub count: usize,
     /// How many of SigLIP's rows to use as well.
     pub closer_rows: usize,
+    pub tuned: Option<TunedFeatures>,
     pub vocabulary: Option<SharedBlob>,
     /// For the assistants.
     pub program: Program,
@@ -45,9 +46,11 @@ impl Job for Analyse {
         let (embedding, closer_view) =
             closer_features::widen(&store, embedding, self.closer_rows, vocabulary.as_ref())
                 .await?;
+        let (embedding, tuned_view) = tuning::widen(&store, embedding, self.tuned).await?;
         let team = SearchTeam::new(self.program, self.workers);
         let progress = |share| report_progress(REDUCTION_SHARE + (1.0 - REDUCTION_SHARE) * share);
-        let atlas = Atlas::build(embedding, &team, progress).await.with_closer_view(closer_view);
+        let atlas = Atlas::build(embedding, &team, progress).await;
+        let atlas = atlas.with_closer_view(closer_view).with_tuned_view(tuned_view);
         drop(team);
         let stored = store.write(project::replace_atlas(self.features, &atlas)).await;
         Ok(stored.is_err().then(|| Parcel::new(&atlas)))

@@ -9,8 +9,8 @@ use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
 use crate::fault::Result;
 use crate::learn::Meaning;
 use crate::project::{ItemId, ItemSet};
-use crate::storage::closer_features;
 use crate::storage::library::ProjectId;
+use crate::storage::{closer_features, series};
 use crate::vision::{Siglip, SiglipText};
 
 /// Gives the seconds that this worker would take over an image, with no weights at hand.
@@ -27,7 +27,7 @@ impl Job for TimeSiglip {
     }
 }
 
-/// [`closer_features::described`].
+/// Gives the images that SigLIP has described.
 #[derive(Serialize, Deserialize)]
 pub struct ListDescribed(pub ProjectId);
 
@@ -38,7 +38,7 @@ impl Job for ListDescribed {
 
     async fn run(self, (): &mut ()) -> Result<Self::Output> {
         let store = Database::of_project(self.0, OpenMode::AsItIs).await?;
-        Ok(Parcel::new(&closer_features::described(&store).await?))
+        Ok(Parcel::new(&series::closer_features().described(&store).await?))
     }
 }
 

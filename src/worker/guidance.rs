@@ -6,12 +6,13 @@ use crate::browser::database::{Database, OpenMode};
 use crate::browser::link::{Job, Parcel, Setup};
 use crate::cluster::Dendrogram;
 use crate::fault::Result;
-use crate::guide::{Atlas, Extent, Guide, Plan, Question, Strategy};
-use crate::learn::Meaning;
+use crate::guide::{Atlas, Extent, Guide, Plan, Question, Strategy, TunedRows};
+use crate::learn::{Appraisal, Meaning};
 use crate::project::{Entry, ItemId, ItemSet, LabelId, Ledger};
 use crate::storage::features::FeatureSet;
 use crate::storage::library::ProjectId;
 use crate::storage::project::stored_atlas;
+use crate::tune::{ModelPlan, PairPlan};
 
 /// A worker that holds a collection's guide.
 pub struct GuideWorker {
@@ -194,5 +195,47 @@ impl Job for RankForCloserLook {
 
     async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
         Ok(Parcel::new(&worker.guide.closer_look_order(&worker.ledger)))
+    }
+}
+
+/// [`PairPlan::if_promising`].
+#[derive(Serialize, Deserialize)]
+pub struct PlanPair;
+
+impl Job for PlanPair {
+    const NAME: &str = "plan pair";
+    type Role = GuideWorker;
+    type Output = Parcel<Result<PairPlan, Appraisal>>;
+
+    async fn run(self, worker: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&PairPlan::if_promising(&worker.guide, &worker.ledger)))
+    }
+}
+
+/// [`Guide::appraise`].
+#[derive(Serialize, Deserialize)]
+pub struct Appraise(pub Parcel<Vec<TunedRows>>);
+
+impl Job for Appraise {
+    const NAME: &str = "appraise";
+    type Role = GuideWorker;
+    type Output = Appraisal;
+
+    async fn run(self, worker: &mut GuideWorker) -> Result<Appraisal> {
+        Ok(worker.guide.appraise(&self.0.open(), &worker.ledger))
+    }
+}
+
+/// [`ModelPlan::by_guide`].
+#[derive(Serialize, Deserialize)]
+pub struct PlanModel;
+
+impl Job for PlanModel {
+    const NAME: &str = "plan model";
+    type Role = GuideWorker;
+    type Output = Parcel<Option<ModelPlan>>;
+
+    async fn run(self, GuideWorker { guide, ledger }: &mut GuideWorker) -> Result<Self::Output> {
+        Ok(Parcel::new(&ModelPlan::by_guide(guide, ledger)))
     }
 }

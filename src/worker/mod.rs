@@ -10,11 +10,14 @@ pub mod ensemble;
 pub mod guidance;
 pub mod label_files;
 pub mod masks;
+pub mod model;
 pub mod own_features;
 pub mod reading;
 pub mod regions;
 pub mod search;
+pub mod sorting;
 pub mod training_set;
+pub mod tuning;
 
 use gloo::events::EventListener;
 use js_sys::Array;
@@ -50,8 +53,10 @@ pub fn serve() {
             guidance::OpenGuide,
             label_files::ReadLabels,
             reading::LoadNetwork,
+            sorting::LoadSorter,
             training_set::LayOut,
             training_set::FinishTrainingSet,
+            tuning::LoadPair,
         ],
         jobs: [
             analysis::Analyse,
@@ -74,11 +79,16 @@ pub fn serve() {
             guidance::FindNearDuplicates,
             guidance::FetchTree,
             guidance::RankForCloserLook,
+            guidance::PlanPair,
+            guidance::Appraise,
+            guidance::PlanModel,
             label_files::ExportText,
             label_files::ApplyImport,
             masks::CarryLabelsOver,
             masks::ExportMasks,
             masks::MeasureMasks,
+            model::StoreModel,
+            model::ExportModel,
             own_features::ExportFeatures,
             own_features::ImportFeatures,
             reading::ReadFiles,
@@ -91,9 +101,20 @@ pub fn serve() {
             regions::DrawTile,
             search::Wake,
             search::SearchShare,
+            sorting::BeginSorting,
+            sorting::ListSorted,
+            sorting::SortFiles,
+            sorting::ExportSorted,
+            sorting::PickSorted,
             training_set::WriteStored,
             training_set::WriteOriginals,
             training_set::WriteConverted,
+            tuning::FindFlips,
+            tuning::TrainNetwork,
+            tuning::StorePair,
+            tuning::ListTuned,
+            tuning::DescribeTuned,
+            tuning::ReduceTuned,
         ],
     );
 }

@@ -116,7 +116,7 @@ impl Reader {
 }
 
 /// A camera card's videos are told by their first bytes, and never loaded.
-async fn refuse_early(content: &Content) -> Result<()> {
+pub(super) async fn refuse_early(content: &Content) -> Result<()> {
     if content.member.is_none() && content.blob.size() > LARGE_FILE_BYTES {
         Format::of(&blob::read(&content.blob.slice_with_i32_and_i32(0, 4096)?).await?.to_vec())?;
         decode::check_size(content.blob.size() as u64)?;

@@ -14,6 +14,7 @@ from typing import Any
 from urllib.parse import parse_qs, urlparse
 
 import numpy as np
+from check_model import check_model
 from datasets import load_dataset
 from label_studio_sdk.label_interface import LabelInterface
 from PIL import Image
@@ -123,6 +124,7 @@ def main(folder: Path) -> None:
     check_csv(folder, images)
     check_label_studio(folder, images)
     check_numpy(folder, names, images)
+    check_model(folder / "model")
     with tempfile.TemporaryDirectory() as scratch:
         check_torchvision(unpack(folder / "classes.zip", Path(scratch)), names, len(images))
         check_datasets(unpack(folder / "imagefolder.zip", Path(scratch)), names, len(images))

@@ -2,6 +2,8 @@
 //!
 //! Usage: `cargo run --example readers FOLDER`
 
+mod model;
+
 use std::error::Error;
 use std::fs;
 use std::io::Cursor;
@@ -65,6 +67,8 @@ fn main() -> Result<()> {
 
     write_masks(&folder.join("masks.zip"), MaskFormat::Png, &snapshot)?;
     write_masks(&folder.join("coco.zip"), MaskFormat::Coco, &snapshot)?;
+
+    model::write(&folder.join("model"), &ledger, files.len())?;
 
     let items: Vec<ItemId> = catalog.whole_images().ids().collect();
     let features: Vec<f32> = (0..files.len()).flat_map(colour).map(f32::from).collect();

@@ -2,19 +2,22 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::lanes::{self, Kernel, LANES, Lanes};
 
 /// Channels summed at once: enough registers to hide the latency of a multiply-add.
 const GROUP: usize = 32;
 
 /// A square filter's reach, centred on every `stride`-th pixel of a map padded with zeros.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct FilterWindow {
     pub size: usize,
     pub stride: usize,
 }
 
 impl FilterWindow {
+    /// The side of the map that it gives.
     pub fn output_side(self, input_side: usize) -> usize {
         input_side.div_ceil(self.stride)
     }

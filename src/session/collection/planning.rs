@@ -61,6 +61,11 @@ impl Collection {
         self.planning.extent.closer_rows
     }
 
+    /// The number of the tuning whose features it has.
+    pub fn tuning(&self) -> Option<u32> {
+        self.planning.extent.tuning
+    }
+
     /// Changes when other items or other features are grouped, and again with their first
     /// predictions. A view that is in the order of either starts over then. It stays as it is for
     /// the closer look, which would move tiles under the person's hand.

@@ -20,7 +20,7 @@ use crate::session::*;
 use crate::storage::features::{self, FeatureRow, FeatureSet};
 use crate::storage::library::{Library, ProjectId, Summary};
 use crate::storage::project::{self, Reading};
-use crate::storage::{Encoded, MemoryStore, Preview, Store, closer_features, series};
+use crate::storage::{Encoded, MemoryStore, Preview, Store, closer_features, series, tuning};
 use crate::vision::{Network, Segmentation};
 
 pub const CLASSES: u32 = 3;
@@ -43,14 +43,16 @@ pub struct TestHost {
     pub is_online: bool,
     /// How many images SigLIP has been run on in this visit.
     pub closer_passes: usize,
-    guides: BTreeMap<CollectionId, Guide>,
+    pub guides: BTreeMap<CollectionId, Guide>,
+    /// How often a pair of networks was trained in this visit.
+    pub tunings: usize,
     /// The images of each drop that are still to be read.
     unread: Vec<Range<u32>>,
     is_stopping: bool,
 }
 
 /// Near one corner for each class.
-fn row(number: u32, class: u32) -> FeatureRow {
+pub fn row(number: u32, class: u32) -> FeatureRow {
     let mut random = Pcg32::seed_from_u64(number.into());
     FeatureRow::new(&Vec::from_iter(
         (0..16).map(|column| f32::from(column == class) + random.random_range(-0.3..0.3)),
@@ -71,7 +73,7 @@ fn mask(layer: Layer) -> (Encoded<Segmentation>, u32) {
 }
 
 fn is_write(effect: &Effect) -> bool {
-    use Effect::{Closer, Group, RunStage, SaveLog, SaveSummary, WriteUnreported};
+    use Effect::{Closer, Group, RunStage, SaveLog, SaveSummary, Tune, WriteUnreported};
     matches!(
         effect,
         SaveLog(_)
@@ -79,6 +81,7 @@ fn is_write(effect: &Effect) -> bool {
             | WriteUnreported(_)
             | RunStage(_)
             | Group(_)
+            | Tune(_)
             | Closer(CloserTask::DescribeImages)
     )
 }
@@ -102,6 +105,7 @@ impl TestHost {
             is_online: true,
             closer_passes: 0,
             guides: BTreeMap::new(),
+            tunings: 0,
             unread: Vec::new(),
             is_stopping: false,
         };
@@ -190,6 +194,9 @@ impl TestHost {
                 assert!(!self.pending.iter().any(|it| matches!(it, Effect::Group(_))));
                 self.pending.push(effect);
             }
+            Effect::StopTuning => self.pending.retain(|it| !matches!(it, Effect::Tune(_))),
+            Effect::StopModel => self.pending.retain(|it| !matches!(it, Effect::TrainModel)),
+            Effect::StopSorting => self.pending.retain(|it| !matches!(it, Effect::Sort(..))),
             Effect::StopTraining => self.pending.retain(|it| !matches!(it, Effect::Train(_))),
             Effect::Close(id) => {
                 self.guides.remove(&id);
@@ -235,6 +242,9 @@ impl TestHost {
             }
             Effect::Collection(id, task) => Report::Collection(id, self.consult(id, task)),
             Effect::Closer(task) => Report::Closer(self.look_closer(task).await),
+            Effect::Tune(task) => Report::Tuning(
+                self.tune(task).await.unwrap_or_else(|it| TuningReport::Ended(Err(it))),
+            ),
             Effect::Train(task) => Report::Training(self.train(task)),
             _ => return None,
         })
@@ -319,7 +329,7 @@ impl TestHost {
             }
             _ if !self.is_online => CloserReport::Ended(Err(Fault::new("Offline."))),
             CloserTask::DescribeImages => {
-                let done = closer_features::described(store).await.unwrap();
+                let done = series::closer_features().described(store).await.unwrap();
                 let items =
                     self.session.catalog().whole_images().ids().filter(|&it| !done.contains(it));
                 let rows = items.take(IMAGES_PER_WRITE).map(|it| (it, row(!it.0, it.0 % CLASSES)));
@@ -329,7 +339,9 @@ impl TestHost {
                     return CloserReport::Ended(Ok(()));
                 }
                 self.closer_passes += rows.len();
-                if let Err(fault) = store.write(closer_features::append(done.len(), rows)).await {
+                if let Err(fault) =
+                    store.write(series::closer_features().append(done.len(), rows)).await
+                {
                     return CloserReport::Ended(Err(fault));
                 }
                 self.pending.push(Effect::Closer(task));
@@ -339,11 +351,15 @@ impl TestHost {
     }
 
     async fn group(&mut self, grouping: Grouping) -> Result<Extent> {
-        let Grouping { features, count, closer_rows, .. } = grouping;
+        let Grouping { features, count, closer_rows, tuned, .. } = grouping;
         let embedding = features::embedding(&self.disk.0, features, count, |_| {}).await?;
         let (embedding, view) =
             closer_features::widen(&self.disk.0, embedding, closer_rows, None).await?;
-        let atlas = Atlas::build(embedding, &LocalSearcher, |_| {}).await.with_closer_view(view);
+        let (embedding, tuned_view) = tuning::widen(&self.disk.0, embedding, tuned).await?;
+        let atlas = Atlas::build(embedding, &LocalSearcher, |_| {})
+            .await
+            .with_closer_view(view)
+            .with_tuned_view(tuned_view);
         let extent = atlas.extent();
         // As in the page, labeling goes on without the stored copy.
         let _ = self.disk.0.write(project::replace_atlas(features, &atlas)).await;

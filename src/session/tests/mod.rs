@@ -4,3 +4,4 @@ mod closer_look;
 mod host;
 mod interleaving;
 mod scenarios;
+mod tuning;

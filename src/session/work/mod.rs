@@ -147,7 +147,7 @@ impl Session {
     }
 
     fn queue_job(&mut self, kind: JobKind, files: Option<FilesId>, steps: Vec<JobStep>) {
-        self.stop_closer_grouping();
+        self.stop_regrouping();
         self.work.jobs.push_back(QueuedJob { kind, steps: steps.into(), files });
     }
 

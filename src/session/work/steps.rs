@@ -7,7 +7,7 @@ use crate::present::text::{count, number};
 use crate::present::work::Work;
 use crate::project::{Action, Arrival, CollectionId, Layer, MAX_ITEMS};
 use crate::session::collection::Replace;
-use crate::session::{Effect, FilesId, Session, Stage, StageOutcome};
+use crate::session::{Effect, FilesId, Prompt, Session, Stage, StageOutcome};
 use crate::storage::features::{FeatureSet, FeatureSource};
 use crate::storage::project::{discard_caches, discard_layer};
 use crate::vision::Network;
@@ -124,7 +124,7 @@ impl Session {
             // If an early grouping fails, the last one will too, and says so.
             _ => {
                 self.work.early.is_running = false;
-                self.end_closer_grouping(&covered).unwrap_or(Replace::Never)
+                self.end_regrouping(&covered).unwrap_or(Replace::Never)
             }
         };
         if let Ok(covered) = covered {
@@ -171,6 +171,7 @@ impl Session {
             // The old imported features are gone, so this cannot be stopped.
             StageOutcome::FeaturesImported { rows } => {
                 self.imported_rows = rows;
+                self.forget_tuning();
                 self.use_features(FeatureSet::IMPORTED);
                 let group = JobStep::Group(FeatureSet::IMPORTED.collection, Replace::Always);
                 self.do_next([group, JobStep::Tell("The groups now come from your features.")]);
@@ -187,9 +188,9 @@ impl Session {
                 self.tell("There were no files to read.");
             }
             StageOutcome::Listed { files } if files > MAX_ITEMS => {
+                self.effects.push(Effect::Prompt(Prompt::TooManyFiles));
                 return Err(Fault::new(format!(
-                    "That is more than {} files, the most that one project holds, so none was read. \
-                     Drop part of it.",
+                    "That is more than {} files, the most that one project holds, so none was read.",
                     number(MAX_ITEMS)
                 )));
             }

@@ -12,10 +12,13 @@ mod keys;
 mod originals;
 mod settings;
 mod skipped;
+mod sort;
 mod spot_report;
+mod too_many;
 mod why;
 
 use leptos::prelude::*;
+pub use sort::receive_for_sorting;
 
 use super::navigation::{Dialog, Navigation};
 use super::widgets::afresh;
@@ -34,6 +37,8 @@ pub fn Dialogs() -> impl IntoView {
         Dialog::Originals => view! { <originals::Originals /> }.into_any(),
         Dialog::Settings => view! { <settings::Settings /> }.into_any(),
         Dialog::Skipped => view! { <skipped::Skipped /> }.into_any(),
+        Dialog::Sort { .. } => view! { <sort::Sort /> }.into_any(),
+        Dialog::TooManyFiles => view! { <too_many::TooManyFiles /> }.into_any(),
         Dialog::SpotReport => view! { <spot_report::Report /> }.into_any(),
     };
     afresh(move || navigation.dialog.get(), move |dialog| dialog.map(show).into_any())

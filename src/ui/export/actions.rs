@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::browser::folder::{self, Access};
 use crate::formats::{Convention, ExportOptions, TextFormat};
 use crate::host::exports::{self, TrainingExport, Written};
+use crate::host::model;
 use crate::present::export::{Target, unsplit_labels};
 use crate::present::text::count;
 use crate::ui::backup_note::BackupNote;
@@ -52,6 +53,7 @@ pub(super) fn Actions(
         Target::Features => {
             exporting.run(session, exports::features(session.host(), exporting.progress()))
         }
+        Target::Model => exporting.run(session, model::download(session.host())),
         Target::Backup => {
             exporting.run(session, exports::backup(session.host(), exporting.progress()))
         }
@@ -63,6 +65,9 @@ pub(super) fn Actions(
     };
     let names = Memo::new(move |_| target.get().buttons(folder::can_choose()));
     let is_running = move || exporting.is_running();
+    // It has a bar of its own.
+    let is_training =
+        Memo::new(move |_| target.get() == Target::Model && session.read().model_share().is_some());
     view! {
         <label
             class="row"
@@ -93,7 +98,7 @@ pub(super) fn Actions(
                         }
                     })
             }}
-            <Show when=is_running>
+            <Show when=move || is_running() && !is_training.get()>
                 <progress
                     aria-label="Exporting"
                     max="100"

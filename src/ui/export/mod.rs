@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use self::actions::Actions;
 
 use self::contents::{Area, Contents};
+use super::model::Facts;
 use super::session::SessionHandle;
 use super::widgets::{Radio, Select};
 use crate::formats::ExportOptions;
@@ -65,6 +66,9 @@ pub fn Export() -> impl IntoView {
                         selection
                         everything=Signal::derive(move || target.get() == Target::Json)
                     />
+                </Show>
+                <Show when=move || target.get() == Target::Model>
+                    <Facts />
                 </Show>
                 <Show when=move || target.get() == Target::Changes>
                     <p>{move || format!("{} changed.", count(changed(), "label"))}</p>

@@ -1,14 +1,19 @@
-//! The Model view: how well each classifier does on the person's own labels.
+//! The Model view: the model to export, and how well each classifier does on the person's own labels.
 
 mod confusion;
+mod summary;
 mod trainer;
+mod tuning;
 
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 
 use self::confusion::{Confusion, MostConfused};
+use self::summary::Summary;
+pub use self::summary::{Facts, TrainingBar};
 use self::trainer::Trainer;
+
 use super::session::SessionHandle;
 use super::widgets::{Empty, Icon};
 use crate::learn::classifiers::{Classifier, TestResult};
@@ -85,7 +90,9 @@ pub fn ModelView() -> impl IntoView {
     };
     view! {
         <main class="model" tabindex="-1" data-home>
+            {can_train.then(|| view! { <Summary tested=shown /> })}
             <div class="classifiers">
+                <h2>"While you label"</h2>
                 <div class="options" role="radiogroup" aria-label="Classifier">
                     {classifiers.iter().map(card).collect_view()}
                 </div>

@@ -24,7 +24,7 @@ pub fn Trainer() -> impl IntoView {
     let idle = move || {
         view! {
             <button
-                class="primary"
+
                 disabled=move || !session.read().can_train()
                 on:click=move |_| _ = session.send(Intent::Train)
             >

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::host::{exports, resume_reading};
+
 use crate::session::Intent;
 use crate::ui::navigation::Navigation;
 use crate::ui::navigation::{Dialog, LabelSource};
@@ -42,6 +43,7 @@ pub fn Banners() -> impl IntoView {
         {move || storage_fault.get().map(storage)}
         {move || work_fault.get().map(work)}
         <CutShort />
+        <Sorting />
         <Show when=move || {
             session.work.read().is_none() && session.collection().grouped() != 0 && session.read().is_behind(session.id)
         }>
@@ -51,6 +53,25 @@ pub fn Banners() -> impl IntoView {
             </p>
         </Show>
         <FolderLabels />
+    }
+}
+
+/// Shows for as long as a sorting is unfinished.
+#[component]
+fn Sorting() -> impl IntoView {
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
+    let text = Memo::new(move |_| {
+        let state = session.read();
+        let is_unfinished = state.sorting().is_some_and(|it| !it.is_finished);
+        (is_unfinished || state.is_sorting()).then(|| state.sorting_status())
+    });
+    view! {
+        <Show when=move || text.read().is_some()>
+            <p class="banner">
+                {text}
+                <button on:click=move |_| navigation.open(Dialog::Sort { awaits_picks: false })>"Show sorting"</button>
+            </p>
+        </Show>
     }
 }
 

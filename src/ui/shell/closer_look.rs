@@ -16,11 +16,18 @@ pub fn CloserLookBar() -> impl IntoView {
         let looking = looking.get().unwrap_or(Looking::Finishing);
         (looking.percent(), looking.text())
     });
+    let is_tuning = Memo::new(move |_| matches!(looking.get(), Some(Looking::Tuning(_))));
+    let halt = move |_| {
+        session.send(match is_tuning.get_untracked() {
+            true => Intent::Tune(false),
+            false => Intent::LookCloser(CloserLook::Paused),
+        });
+    };
     view! {
         <Show when=move || looking.read().is_some()>
             <ProgressBar name="Looking closer" progress>
-                <button class="quiet" on:click=move |_| _ = session.send(Intent::LookCloser(CloserLook::Paused))>
-                    "Pause"
+                <button class="quiet" on:click=halt>
+                    {move || if is_tuning.get() { "Stop" } else { "Pause" }}
                 </button>
             </ProgressBar>
         </Show>

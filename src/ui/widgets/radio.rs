@@ -14,6 +14,8 @@ pub fn Radio(
             <input
                 type="radio"
                 name=group
+                aria-label=title
+                aria-description=about
                 prop:checked=checked
                 on:change=move |_| on_choose.run(())
             />

@@ -1,5 +1,7 @@
 //! The layers of MobileNetV4-conv-small, under the names that timm gives their weights.
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::FilterWindow;
 
 /// A convolution with its batch norm.
@@ -26,10 +28,18 @@ impl LayerShape {
 }
 
 /// Layers that run in turn.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LayerBlock<L> {
     pub layers: Vec<L>,
     /// Whether the block's input is added to its output.
     pub residual: bool,
+}
+
+impl<L> LayerBlock<L> {
+    /// The same block, with each layer in another form.
+    pub fn map<T>(&self, convert: impl FnMut(&L) -> T) -> LayerBlock<T> {
+        LayerBlock { layers: self.layers.iter().map(convert).collect(), residual: self.residual }
+    }
 }
 
 enum BlockSpec {
@@ -63,6 +73,9 @@ const STAGES: [&[BlockSpec]; 5] = [
     ],
     &[Plain(1, 1, 960)],
 ];
+
+/// How many blocks come before the last stage, which works on the smallest maps.
+pub const EARLY_BLOCKS: usize = 1 + STAGES[0].len() + STAGES[1].len() + STAGES[2].len();
 
 /// Everything before the pooling, and the one layer after it.
 pub fn body_and_head() -> (Vec<LayerBlock<LayerShape>>, LayerShape) {

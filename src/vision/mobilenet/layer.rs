@@ -1,12 +1,7 @@
 //! One convolution, on square maps with channels last.
 
-use std::io::Read;
-
-use ndarray::ArrayView2;
-
-use super::architecture::LayerShape;
-use crate::math::{Depthwise, Finish, Packed};
-use crate::vision::weights::{WeightsError, read_halves};
+use super::weights::LayerWeights;
+use crate::math::{Depthwise, FilterWindow, Finish, Packed};
 
 /// A square of pixels. The buffer only grows, so that a pass allocates and clears nothing.
 #[derive(Default)]
@@ -17,10 +12,12 @@ pub struct Activations {
 }
 
 impl Activations {
+    /// The pixels along each side.
     pub fn side(&self) -> usize {
         self.side
     }
 
+    /// The channels of each pixel in turn, row by row.
     pub fn values(&self) -> &[f32] {
         &self.buffer[..self.side * self.side * self.channels]
     }
@@ -44,7 +41,8 @@ impl Activations {
 }
 
 pub struct Convolution {
-    shape: LayerShape,
+    window: FilterWindow,
+    relu: bool,
     filters: Filters,
     bias: Vec<f32>,
 }
@@ -55,23 +53,18 @@ enum Filters {
 }
 
 impl Convolution {
-    /// Takes a layer off the front of `packed`: little-endian `f16`, with a row of output channels
-    /// for each tap and input channel, then a row of biases.
-    pub fn read(shape: LayerShape, packed: &mut dyn Read) -> Result<Self, WeightsError> {
-        let weights = read_halves(packed, shape.depth() * shape.outputs)?;
-        let bias = read_halves(packed, shape.outputs)?;
-        let weights = ArrayView2::from_shape((shape.depth(), shape.outputs), &weights);
-        let weights = weights.expect("counted above");
-        let filters = match shape.inputs {
-            1 => Filters::Depthwise(Depthwise::new(shape.window, weights)),
-            _ => Filters::Dense(Packed::new(weights)),
+    pub fn new(weights: &LayerWeights) -> Self {
+        let LayerWeights { window, relu, ref filters, ref bias } = *weights;
+        let filters = match weights.is_depthwise() {
+            true => Filters::Depthwise(Depthwise::new(window, filters.view())),
+            false => Filters::Dense(Packed::new(filters.view())),
         };
-        Ok(Self { shape, filters, bias })
+        Self { window, relu, filters, bias: bias.clone() }
     }
 
     /// Writes the result to `out` or, with `accumulate`, adds it to what is there.
     pub fn apply(&self, input: &Activations, accumulate: bool, out: &mut Activations) {
-        let LayerShape { window, outputs, relu, .. } = self.shape;
+        let (window, outputs, relu) = (self.window, self.bias.len(), self.relu);
         let side = window.output_side(input.side);
         let out = out.reshape(side, outputs);
         let finish = Finish { bias: Some(&self.bias), accumulate, relu };
@@ -85,7 +78,7 @@ impl Convolution {
             }
             Filters::Dense(filters) => {
                 // One row of the output at a time, so that the patches stay in cache.
-                let mut patches = vec![0.0; side * self.shape.depth()];
+                let mut patches = vec![0.0; side * window.size.pow(2) * input.channels];
                 for (y, out) in out.chunks_exact_mut(side * outputs).enumerate() {
                     self.gather_patches(input, y, &mut patches);
                     filters.product_into(&patches, finish, out);
@@ -96,9 +89,9 @@ impl Convolution {
 
     /// Copies what the window sees at each pixel of output row `y` into a row of `patches`.
     fn gather_patches(&self, input: &Activations, y: usize, patches: &mut [f32]) {
-        let (window, channels) = (self.shape.window, input.channels);
+        let (window, channels) = (self.window, input.channels);
         let (tap_rows, top) = window.taps(y, input.side);
-        for (x, patch) in patches.chunks_exact_mut(self.shape.depth()).enumerate() {
+        for (x, patch) in patches.chunks_exact_mut(window.size.pow(2) * channels).enumerate() {
             let (tap_columns, left) = window.taps(x, input.side);
             if tap_rows.len() < window.size || tap_columns.len() < window.size {
                 patch.fill(0.0);

@@ -13,10 +13,12 @@ pub fn pack_mobilenet(safetensors: &[u8]) -> Result<Vec<u8>, WeightsError> {
     for shape in body.iter().flat_map(|block| &block.layers).chain([&head]) {
         packed.extend(halves(folded(&tensors, shape)?));
     }
-    Ok(packed)
+    // Low bytes are noise and high ones are not, so they compress better apart.
+    let plane = |first| packed.iter().copied().skip(first).step_by(2);
+    Ok(plane(0).chain(plane(1)).collect())
 }
 
-/// One layer's values in the order in which `Convolution::read` takes them.
+/// One layer's values in the order in which `LayerWeights::read` takes them.
 fn folded(tensors: &Published, shape: &LayerShape) -> Result<Vec<f32>, WeightsError> {
     let LayerShape { names: [convolution, norm], window, inputs, outputs, .. } = shape;
     let dimensions = [*outputs, *inputs, window.size, window.size];

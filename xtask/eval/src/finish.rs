@@ -44,8 +44,9 @@ pub fn evaluate(images: &Images, trials: u64, is_uneven: bool) -> Report {
     for seed in 0..trials {
         let images = if is_uneven { uneven(images, seed) } else { images.clone() };
         let images = images.split(0.8, seed).0;
-        let collection = Collection::new(images.clone().reduced(), seed);
-        let mut session = collection.guided(Manner::Careful);
+        let reduced = images.clone().reduced();
+        let collection = Collection::new(reduced.clone(), seed);
+        let mut session = collection.guided_and_tuned(Manner::Careful, &reduced);
         report.names.note_start(&images, &session);
         while session.share_right() < FINISHED && session.step() {}
         report.names.note_end(&images, session.ledger());

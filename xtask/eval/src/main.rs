@@ -16,6 +16,7 @@ mod rare;
 mod regions;
 mod tree;
 mod trial;
+mod tuning;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -40,6 +41,22 @@ enum Command {
     Labeling(LabelingOptions),
     /// The part of `labeling` that gives the careful annotator's cost to finish, which is far quicker.
     Finish(LabelingOptions),
+    /// The guide's predictions and doubts with and without tuning, given four fifths of the labels.
+    Tuning {
+        #[command(flatten)]
+        options: Options,
+        /// The share of those labels that is drawn at random.
+        #[arg(long, default_value_t = 0.0)]
+        wrong: f64,
+    },
+    /// The exported model's accuracy on new images, beside that on its card.
+    Model {
+        #[command(flatten)]
+        options: Options,
+        /// Trains after so many careful interactions, and not on every label.
+        #[arg(long)]
+        interactions: Option<usize>,
+    },
     /// The share of the whole folder that a few quick answers label rightly.
     Coverage {
         #[command(flatten)]
@@ -119,6 +136,9 @@ struct LabelingOptions {
     /// In each trial, sizes fall 30 to 1, two names have no image, and one class has no name.
     #[arg(long)]
     uneven: bool,
+    /// Leaves out tuning, which takes minutes for each trial.
+    #[arg(long)]
+    no_tuning: bool,
 }
 
 impl Options {
@@ -129,11 +149,16 @@ impl Options {
     }
 
     fn images(&self) -> Result<Images> {
+        self.images_to_tune(false)
+    }
+
+    fn images_to_tune(&self, is_tuned: bool) -> Result<Images> {
         let knows_names = matches!(self.features, Features::Siglip);
         ensure!(knows_names || !self.names, "--names needs --features siglip.");
         let folder = self.folder()?;
         let names = if self.names { Names::of(&folder.classes)? } else { Names::default() };
-        Ok(Images { names, ..self.features.of(&folder.examples)? })
+        let paths = folder.examples.iter().filter(|_| is_tuned).map(|it| it.path.clone()).collect();
+        Ok(Images { names, paths, ..self.features.of(&folder.examples)? })
     }
 
     fn print(&self, report: &(impl Display + Serialize)) -> Result<()> {
@@ -147,11 +172,21 @@ impl Options {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Labeling(LabelingOptions { options, uneven }) => {
-            options.print(&labeling::evaluate(&options.images()?, options.trials, uneven))
+        Command::Labeling(LabelingOptions { options, uneven, no_tuning }) => {
+            let images = options.images_to_tune(!no_tuning)?;
+            options.print(&labeling::evaluate(&images, options.trials, uneven))
         }
-        Command::Finish(LabelingOptions { options, uneven }) => {
-            options.print(&finish::evaluate(&options.images()?, options.trials, uneven))
+        Command::Finish(LabelingOptions { options, uneven, no_tuning }) => {
+            let images = options.images_to_tune(!no_tuning)?;
+            options.print(&finish::evaluate(&images, options.trials, uneven))
+        }
+        Command::Tuning { options, wrong } => {
+            ensure!((0.0..=1.0).contains(&wrong), "--wrong is a share from 0 to 1.");
+            options.print(&tuning::evaluate(&options.images_to_tune(true)?, options.trials, wrong))
+        }
+        Command::Model { options, interactions } => {
+            let images = options.images_to_tune(true)?;
+            options.print(&tuning::model::evaluate(&images, options.trials, interactions))
         }
         Command::Coverage { options, answers } => {
             options.print(&coverage::evaluate(&options.images()?, options.trials, answers))

@@ -1,5 +1,7 @@
 //! A seeded split of a folder, made ready as the page would.
 
+use std::path::PathBuf;
+
 use coppice::guide::{
     Atlas, CloserView, CloserViewBuilder, Guide, Order, Plan, Strategy, hcgl_questions,
 };
@@ -13,6 +15,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 
 use crate::names::Names;
+use crate::tuning::TunedGuide;
 
 /// Images as rows of numbers, with their true classes.
 #[derive(Debug, Clone)]
@@ -24,11 +27,14 @@ pub struct Images {
     /// Goes with rows that have been reduced and widened by those.
     pub closer_view: Option<CloserView>,
     pub names: Names,
+    /// The files, if the page is to tune a network on them.
+    pub paths: Vec<PathBuf>,
 }
 
 impl Images {
     pub fn new(rows: Array2<f32>, truth: Vec<usize>) -> Self {
-        Self { rows, truth, closer_rows: None, closer_view: None, names: Names::default() }
+        let (closer_rows, closer_view, names, paths) = Default::default();
+        Self { rows, truth, closer_rows, closer_view, names, paths }
     }
 
     pub fn len(&self) -> usize {
@@ -40,6 +46,7 @@ impl Images {
         Self {
             closer_rows: self.closer_rows.as_ref().map(|rows| rows.select(Axis(0), indices)),
             names: self.names.clone(),
+            paths: indices.iter().filter_map(|&index| self.paths.get(index).cloned()).collect(),
             ..Self::new(self.rows.select(Axis(0), indices), truth)
         }
     }
@@ -130,6 +137,17 @@ impl Collection {
     pub fn guided(&self, manner: Manner) -> Simulation<'_> {
         Simulation::resume(self.typed.clone(), self.annotator(manner), |ledger, on_screen| {
             self.guide.plan(Strategy::Guided, ledger, on_screen)
+        })
+    }
+
+    /// Likewise, with tuning in the background if the `images` that it was made of have files.
+    pub fn guided_and_tuned<'a>(&'a self, manner: Manner, images: &'a Images) -> Simulation<'a> {
+        if images.paths.is_empty() {
+            return self.guided(manner);
+        }
+        let mut guide = TunedGuide::new(self, images);
+        Simulation::resume(self.typed.clone(), self.annotator(manner), move |ledger, on_screen| {
+            guide.plan(ledger, on_screen)
         })
     }
 

@@ -20,4 +20,5 @@ mod main_job;
 mod model;
 mod regions;
 mod safekeeping;
+mod tuning;
 mod upgrades;

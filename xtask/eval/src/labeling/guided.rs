@@ -24,8 +24,8 @@ impl Trial {
     }
 
     /// Gives the sloppy annotator as many interactions as the careful one needed to finish.
-    pub(super) fn measure_careful(&self, images: &Images, report: &mut Report) {
-        let (careful, budget) = self.finish_carefully(images, report);
+    pub(super) fn measure_careful(&self, images: &Images, reduced: &Images, report: &mut Report) {
+        let (careful, budget) = self.finish_carefully(images, reduced, report);
         let sloppy = run_until(&mut self.collection.guided(Manner::Sloppy), budget);
         for (ledger, outcome) in [(&careful, &mut report.careful), (&sloppy, &mut report.sloppy)] {
             let votes = self.export_votes(ledger);
@@ -36,9 +36,14 @@ impl Trial {
         self.measure_review(&sloppy, report);
     }
 
-    fn finish_carefully(&self, images: &Images, report: &mut Report) -> (Ledger, usize) {
+    fn finish_carefully(
+        &self,
+        images: &Images,
+        reduced: &Images,
+        report: &mut Report,
+    ) -> (Ledger, usize) {
         let [.., (_, early)] = self.budgets();
-        let mut session = self.collection.guided(Manner::Careful);
+        let mut session = self.collection.guided_and_tuned(Manner::Careful, reduced);
         report.names.note_start(images, &session);
         let mut is_early = true;
         while session.share_right() < FINISHED && session.step() {

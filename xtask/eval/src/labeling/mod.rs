@@ -12,8 +12,8 @@ use coppice::simulate::{Annotator, Manner, Simulation};
 pub use report::Report;
 pub use scorer::{Scorer, Vote, best};
 
-use crate::finish;
 use crate::trial::{Collection, Images, classes};
+use crate::{finish, tuning};
 
 /// Interactions for each class.
 pub const BUDGETS: [usize; 4] = [1, 2, 4, 8];
@@ -39,22 +39,38 @@ pub fn evaluate(images: &Images, trials: u64, is_uneven: bool) -> Report {
     for seed in 0..trials {
         eprintln!("Trial {} of {trials}", seed + 1);
         let images = if is_uneven { &finish::uneven(images, seed) } else { images };
-        let trial = Trial::new(images, seed);
+        let (trial, reduced) = Trial::new(images, seed);
         trial.measure_quick(&mut report);
-        trial.measure_careful(&images.split(0.8, seed).0, &mut report);
+        let (train, test) = images.split(0.8, seed);
+        trial.measure_careful(&train, &reduced, &mut report);
         trial.measure_groups(&mut report);
         trial.measure_singles(&mut report);
+        trial.measure_supervised(&train, &test, &mut report);
     }
     report
 }
 
 impl Trial {
-    fn new(images: &Images, seed: u64) -> Self {
+    /// It also gives the reduced images that its collection is made of.
+    fn new(images: &Images, seed: u64) -> (Self, Images) {
         let class_count = images.truth.iter().max().map_or(0, |last| last + 1);
         let (train, test) = images.split(0.8, seed);
         let (train, test) = train.reduced_with(test);
         let scorer = Scorer::new(train.rows.view(), test, class_count);
-        Self { collection: Collection::new(train, seed), scorer }
+        (Self { collection: Collection::new(train.clone(), seed), scorer }, train)
+    }
+
+    /// With every label known: the exported model, or without tuning the scoring classifier.
+    fn measure_supervised(&self, train: &Images, test: &Images, report: &mut Report) {
+        let vote = |(item, &class): (usize, &usize)| Vote { item, class, weight: 1.0 };
+        let votes = Vec::from_iter(self.collection.truth.iter().enumerate().map(vote));
+        let untuned = self.scorer.score(&votes);
+
+        let tuned = tuning::model::classify(train, test);
+        let score = tuned.map_or(untuned, |classes| self.scorer.score_answers(classes));
+        report.untuned_supervised_accuracy.push(untuned.accuracy);
+        report.supervised_accuracy.push(score.accuracy);
+        report.supervised_recall.push(score.recall);
     }
 
     /// Each multiple of the number of classes, with the interactions that it allows.
@@ -95,9 +111,7 @@ impl Trial {
         let herding = singles::herding(guide.atlas().embedding(), &self.scorer, truth, most);
         let random = Vec::from_iter(0..truth.len());
         let vote = |&item: &usize| Vote { item, class: truth[item], weight: 1.0 };
-        let everything = self.scorer.score(&Vec::from_iter(random.iter().map(vote)));
-        report.supervised_accuracy.push(everything.accuracy);
-        report.supervised_recall.push(everything.recall);
+
         for (name, asked) in
             [("uncertainty-herding", herding), ("margin", margin), ("random", random)]
         {

@@ -14,7 +14,10 @@ type Curve = BTreeMap<usize, Figure>;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
+    /// The exported model's, unless tuning is left out.
     pub supervised_accuracy: Figure,
+    /// The scoring classifier's.
+    pub untuned_supervised_accuracy: Figure,
     pub supervised_recall: Figure,
     pub strategies: BTreeMap<&'static str, Measures>,
     #[serde(flatten)]
@@ -145,6 +148,11 @@ impl fmt::Display for Report {
         let (accuracy, recall) =
             (self.supervised_accuracy.percent(), self.supervised_recall.percent());
         writeln!(out, "\nEvery label known: accuracy {accuracy}, mean recall {recall}")?;
+        writeln!(
+            out,
+            "The same without tuning: accuracy {}",
+            self.untuned_supervised_accuracy.percent()
+        )?;
         for (name, measures) in &self.strategies {
             let Measures { interactions_to_99: cost, tiles_to_99: tiles, .. } = measures;
             if cost.mean().is_some() {

@@ -72,8 +72,13 @@ impl Scorer {
     }
 
     pub fn score(&self, votes: &[Vote]) -> Score {
+        self.score_answers(self.classify(votes))
+    }
+
+    /// Given a class for each test image.
+    pub fn score_answers(&self, answers: Vec<usize>) -> Score {
         let mut tallies = vec![(0, 0); self.class_count];
-        for (guess, &class) in self.classify(votes).into_iter().zip(&self.test.truth) {
+        for (guess, &class) in answers.into_iter().zip(&self.test.truth) {
             tallies[class].0 += usize::from(guess == class);
             tallies[class].1 += 1;
         }

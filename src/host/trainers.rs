@@ -1,0 +1,53 @@
+//! Trains a few tuned networks side by side, each on a worker of its own.
+
+use std::cell::Cell;
+
+use futures::{StreamExt, TryStreamExt, stream};
+
+use super::state::Host;
+use crate::browser::link::Parcel;
+use crate::browser::tab;
+use crate::fault::Result;
+use crate::tune::{Course, Recipe, Symmetry};
+use crate::vision::Network;
+use crate::worker::tuning::{FindFlips, TrainNetwork, Trained};
+
+/// Each holds up to 300 MB.
+const MOST_TRAINERS: usize = 2;
+
+/// What comes of each course. The first one's examples decide the recipe for all.
+pub(super) async fn train(
+    host: &Host,
+    courses: &[Course],
+    class_count: usize,
+    effort: usize,
+    progress: impl Fn(f32),
+) -> Result<Vec<Trained>> {
+    let (project, examples) = (host.id, &courses[0].examples);
+    let weights = host.assets.weights(Network::MobileNet.traits().weights).await?;
+    let sample = Parcel::new(&Symmetry::sample(examples));
+    let find = FindFlips { project, weights: weights.clone(), sample };
+    let flips = host.start_worker().await?.call(find).await?;
+    let side = Recipe::side_for(examples.iter().map(|example| {
+        let session = host.session();
+        let image = session.catalog().whole_images().image(example.item);
+        (image.width, image.height)
+    }));
+
+    let (shares, percent_told) = (vec![Cell::new(0.0); courses.len()], Cell::new(0));
+    let train = async |(course, own_share): (&Course, &Cell<f32>)| {
+        let (weights, recipe) = (weights.clone(), Recipe { side, flips: flips.clone() });
+        let course = Parcel::new(course);
+        let job = TrainNetwork { project, weights, recipe, class_count, effort, course };
+        let note = |share| {
+            own_share.set(share);
+            let mean = shares.iter().map(Cell::get).sum::<f32>() / shares.len() as f32;
+            if percent_told.replace((100.0 * mean) as u32) != percent_told.get() {
+                progress(mean);
+            }
+        };
+        host.start_worker().await?.call_with_progress(job, note).await
+    };
+    let trainings = stream::iter(courses.iter().zip(&shares)).map(&train);
+    trainings.buffered(tab::worker_count().min(MOST_TRAINERS)).try_collect().await
+}
