@@ -71,7 +71,7 @@ impl Project {
         page.read(&first, None)?;
         tab.select("[aria-label=Settings]")?.click()?;
         page.click("GIST")?;
-        tab.wait_until("!watch.find('[role=progressbar]')")?;
+        tab.wait_until("!watch.find('[aria-label^=Reading]')")?;
         tab.press("Escape")?;
         page.tiles()?;
         page.name(pictures::class_of(&first.to_string_lossy()))?;

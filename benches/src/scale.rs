@@ -148,7 +148,7 @@ impl<'a> Run<'a> {
         self.page.click("Label regions")?;
         self.page.click("MobileNetV4")?;
         let is_done = "watch.find('.switch').innerText === 'Whole images' \
-            && !watch.find('[role=progressbar]') && watch.showsGroup()";
+            && !watch.find('[aria-label^=Reading]') && watch.showsGroup()";
         let ms = self.page.time(|| self.page.click("Cut "), is_done)?;
         self.add(Figure::time("Cut to hierarchy", ms));
         Ok(())

@@ -37,7 +37,9 @@ class Classify:
         except OSError as error:
             print(f"Skipped {file['path']}: {error}", file=sys.stderr)
             return []
-        chances, features = self.session.run(["probabilities", "features"], {"image": image})
+        chances, features = self.session.run(
+            ["probabilities", "features"], {"image": image}
+        )
         return [{"path": file["path"], "chances": chances, "features": features}]
 
 
@@ -59,9 +61,13 @@ def main(model: Path, images: Path, output: Path, workers: int) -> None:
     output.mkdir(parents=True, exist_ok=True)
     labels = (model / "labels.txt").read_text(encoding="utf-8").split("\n")
     shape = (results.count(), len(results.take(1)[0]["features"]))
-    features = np.lib.format.open_memmap(output / "features.npy", "w+", np.float32, shape)
+    features = np.lib.format.open_memmap(
+        output / "features.npy", "w+", np.float32, shape
+    )
     with (
-        (output / "predictions.csv").open("w", encoding="utf-8", newline="") as table_file,
+        (output / "predictions.csv").open(
+            "w", encoding="utf-8", newline=""
+        ) as table_file,
         (output / "paths.txt").open("w", encoding="utf-8") as paths,
     ):
         table = csv.writer(table_file)
@@ -79,5 +85,12 @@ def main(model: Path, images: Path, output: Path, workers: int) -> None:
 if __name__ == "__main__":
     if len(sys.argv) not in (4, 5):
         sys.exit(__doc__)
-    model_folder, image_folder, output_folder = (Path(it).resolve() for it in sys.argv[1:4])
-    main(model_folder, image_folder, output_folder, int(sys.argv[4]) if sys.argv[4:] else 2)
+    model_folder, image_folder, output_folder = (
+        Path(it).resolve() for it in sys.argv[1:4]
+    )
+    main(
+        model_folder,
+        image_folder,
+        output_folder,
+        int(sys.argv[4]) if sys.argv[4:] else 2,
+    )

@@ -20,12 +20,12 @@ pub async fn download(host: &'static Host) -> Result<()> {
     Ok(())
 }
 
-/// Waits for a model that has every answer given so far. False if the person stops its training.
+/// Waits for a model that has every answer and image so far. False if the person stops its training.
 pub(super) async fn await_current(host: &'static Host) -> Result<bool> {
-    let trained_on = || host.session().model_card().map(|card| card.entries);
-    let entries = host.session().log().entries().len();
+    let trained_on = || host.session().model_card().map(|card| card.made_of);
+    let wanted = host.session().size();
     // A training that is under way may have begun before the last answer.
-    while trained_on() < Some(entries) {
+    while !trained_on().is_some_and(|it| it.covers(wanted)) {
         let before = trained_on();
         host.send(Intent::TrainModel);
         host.until(|session| session.model_share().is_none()).await;

@@ -12,9 +12,6 @@ use crate::tune::{Course, Recipe, Symmetry};
 use crate::vision::Network;
 use crate::worker::tuning::{FindFlips, TrainNetwork, Trained};
 
-/// Each holds up to 300 MB.
-const MOST_TRAINERS: usize = 2;
-
 /// What comes of each course. The first one's examples decide the recipe for all.
 pub(super) async fn train(
     host: &Host,
@@ -49,5 +46,10 @@ pub(super) async fn train(
         host.start_worker().await?.call_with_progress(job, note).await
     };
     let trainings = stream::iter(courses.iter().zip(&shares)).map(&train);
-    trainings.buffered(tab::worker_count().min(MOST_TRAINERS)).try_collect().await
+    trainings.buffered(tab::worker_count().min(most_trainers(host))).try_collect().await
+}
+
+/// Each holds up to 300 MB, and a large project needs half of the 1.5 GB for itself.
+fn most_trainers(host: &Host) -> usize {
+    if host.session().catalog().len() > 20_000 { 1 } else { 2 }
 }

@@ -87,7 +87,8 @@ fn outcomes(
     chances.rows_mut().into_iter().for_each(softmax);
     let outcomes = chances.rows().into_iter().zip(targets).map(|(chances, target)| {
         let chance = chances[target.class];
-        let is_right = chances.iter().all(|&other| other <= chance);
+        // A tie is no hit: where no view helps, all classes tie.
+        let is_right = chances.iter().filter(|&&other| other >= chance).count() == 1;
         Outcome { is_right, log_chance: (chance + LEAST_CHANCE).ln() }
     });
     (weights, outcomes.collect())

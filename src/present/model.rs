@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::listing::ReviewOrder;
 use super::review::Filter;
 use super::tally::Tally;
-use super::text::{count, list, number, percent};
+use super::text::{count, list, number, percent, percent_range};
 use crate::learn::Predictions;
 use crate::learn::ontology::Assessment;
 use crate::project::Labeling;
@@ -22,8 +22,8 @@ pub fn accuracy(card: &ModelCard) -> (String, String) {
     let Some(accuracy) = card.accuracy else {
         return ("–".to_owned(), "There were too few images to test it on.".to_owned());
     };
-    let range = super::text::percent_range(accuracy.range());
-    (percent(accuracy.share.into()), format!("right on new images like yours, likely {range}"))
+    let range = percent_range(accuracy.range());
+    (percent(accuracy.share.into()), format!("right on new images like its own, likely {range}"))
 }
 
 /// What it learned from, and what it was tested on.
@@ -75,7 +75,10 @@ pub fn advice(
         let mut names =
             Vec::from_iter(rare.iter().take(MOST_NAMES).map(|it| labels.name(*it.0).to_owned()));
         names.extend((rare.len() > MOST_NAMES).then(|| count(rare.len() - MOST_NAMES, "other")));
-        let text = format!("Find more of {}: under {ENOUGH_EXAMPLES} images is few.", list(&names));
+        let text = format!(
+            "Find more of {}, with fewer than {ENOUGH_EXAMPLES} images so far.",
+            list(&names)
+        );
         let filter = Filter { label: Some(rarest), ..Filter::default() };
         advice.push(Advice { text, review: Some((ReviewOrder::Doubtful, filter)) });
     }

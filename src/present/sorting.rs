@@ -12,7 +12,7 @@ pub fn status(sorting: Option<&Sorting>, is_running: bool, pace: Option<f64>) ->
     let progress = match pace {
         _ if *is_finished => format!("Sorted all of “{name}”: {images}"),
         Some(pace) => {
-            format!("Sorting “{name}”: {images}, at {} a second", number(pace as usize))
+            format!("Sorting “{name}”: {images}, at {} files a second", number(pace as usize))
         }
         None if is_running => format!("Sorting “{name}”: {images}"),
         None => format!("Sorting “{name}” stopped after {images}"),

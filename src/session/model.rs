@@ -2,7 +2,7 @@
 
 use super::{Effect, Session};
 use crate::fault::{Fault, Result};
-use crate::tune::ModelCard;
+use crate::tune::{ModelCard, ProjectSize};
 
 /// What the host tells of [`Effect::TrainModel`].
 #[derive(Debug)]
@@ -32,9 +32,14 @@ impl Session {
         self.model.card.as_ref()
     }
 
-    /// Whether there is a model, and nothing has been answered since it was planned.
+    /// Whether there is a model, and nothing has been answered or added since it was planned.
     pub fn is_model_current(&self) -> bool {
-        self.model_card().is_some_and(|card| card.entries == self.log().entries().len())
+        self.model_card().is_some_and(|card| card.made_of.covers(self.size()))
+    }
+
+    /// What a model would be made of now.
+    pub fn size(&self) -> ProjectSize {
+        ProjectSize { entries: self.log().entries().len(), images: self.whole_images().grouped() }
     }
 
     /// How much of the training that is under way is done.

@@ -6,11 +6,26 @@ use crate::learn::held_out::Accuracy;
 use crate::learn::ontology::HitCount;
 use crate::project::{ItemId, LabelId};
 
+/// How far a project has come. Both numbers only grow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProjectSize {
+    /// The length of the log.
+    pub entries: usize,
+    /// Those that are grouped.
+    pub images: usize,
+}
+
+impl ProjectSize {
+    /// Whether it is that point, or a later one.
+    pub fn covers(self, other: Self) -> bool {
+        self.entries >= other.entries && self.images >= other.images
+    }
+}
+
 /// The facts of one model. They are those of its training, whatever has been answered since.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ModelCard {
-    /// The length of the log that it was trained on.
-    pub entries: usize,
+    pub made_of: ProjectSize,
     /// Those with a label that a person saw or imported.
     pub checked_examples: usize,
     /// Those with another label, or a prediction, that was sure.

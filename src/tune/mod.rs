@@ -18,7 +18,7 @@ mod sorting;
 mod tests;
 mod trainer;
 
-pub use card::{ClassCard, ModelCard};
+pub use card::{ClassCard, ModelCard, ProjectSize};
 pub use flip::{Flip, Symmetry};
 pub use lesson::{Example, Lesson};
 pub use model::{Model, Opinion, Sorter};

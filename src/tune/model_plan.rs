@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lesson::classes_of;
 use super::model::likeliest;
-use super::{ClassCard, Example, Lesson, Model, ModelCard, Recipe, TunedNetwork};
+use super::{ClassCard, Example, Lesson, Model, ModelCard, ProjectSize, Recipe, TunedNetwork};
 use crate::guide::Guide;
 use crate::learn::Predictions;
 use crate::learn::held_out::Accuracy;
@@ -46,7 +46,7 @@ pub struct ModelPlan {
     /// For the tested images of all courses in turn.
     expected: Vec<Expectation>,
     labels: Vec<(LabelId, String)>,
-    entries: usize,
+    made_of: ProjectSize,
 }
 
 impl ModelPlan {
@@ -104,8 +104,8 @@ impl ModelPlan {
             }
         }
         let labels = Vec::from_iter(labels.iter().map(|&it| (it, tree.name(it).to_owned())));
-        let entries = ledger.entries().len();
-        (labels.len() >= 2).then_some(Self { courses, expected, labels, entries })
+        let made_of = ProjectSize { entries: ledger.entries().len(), images: first_copies.len() };
+        (labels.len() >= 2).then_some(Self { courses, expected, labels, made_of })
     }
 
     /// How many classes there are.
@@ -140,7 +140,7 @@ impl ModelPlan {
         }
         let checked_examples = examples.iter().filter(|example| example.is_checked).count();
         let card = ModelCard {
-            entries: self.entries,
+            made_of: self.made_of,
             checked_examples,
             unchecked_examples: examples.len() - checked_examples,
             unchecked_tests: self.expected.len() - held_out.len(),

@@ -22,7 +22,7 @@ pub struct PairPlan {
 
 impl PairPlan {
     /// See [`super::Trainer::new`]. It keeps a whole tuning within four minutes on two cores.
-    pub const EFFORT: usize = 9_000;
+    pub const EFFORT: usize = 7_000;
 
     /// Fails with how the untuned features do, if tuning cannot be expected to beat them.
     pub fn if_promising(guide: &Guide, ledger: &Ledger) -> Result<Self, Appraisal> {

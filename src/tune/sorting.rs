@@ -59,9 +59,9 @@ impl Picks {
     /// How many there are of both kinds together, at most.
     pub const MOST: usize = 3_000;
 
-    /// For a folder of so many files. Each kind takes no more than a tenth of them.
-    pub fn new(files: usize) -> Self {
-        Self([(); 2].map(|()| Highest::new(files.div_ceil(10).min(Self::MOST / 2))))
+    /// For a folder of so many images. Each kind takes no more than a tenth of them.
+    pub fn new(images: usize) -> Self {
+        Self([(); 2].map(|()| Highest::new(images.div_ceil(10).min(Self::MOST / 2))))
     }
 
     /// Considers one file.

@@ -128,7 +128,8 @@ impl Job for PickSorted {
 
     async fn run(self, (): &mut ()) -> Result<Self::Output> {
         let store = Database::of_project(self.0, OpenMode::AsItIs).await?;
-        let mut picks = Picks::new(series::sorting().require(&store, 0).await?.files);
+        let Sorting { files, skipped, .. } = series::sorting().require(&store, 0).await?;
+        let mut picks = Picks::new(files - skipped);
         let offer = |files: &[SortedFile]| {
             files.iter().for_each(|file| picks.offer(file));
             Ok(())

@@ -14,13 +14,14 @@ from typing import Any
 from urllib.parse import parse_qs, urlparse
 
 import numpy as np
-from check_model import check_model
 from datasets import load_dataset
 from label_studio_sdk.label_interface import LabelInterface
 from PIL import Image
 from pycocotools import mask as run_lengths
 from pycocotools.coco import COCO
 from torchvision.datasets import ImageFolder
+
+from check_model import check_model
 
 Json = dict[str, Any]
 

@@ -128,7 +128,7 @@ fn tuned_features_win_only_if_they_tell_more_about_the_labels() {
         Annotator::imported((0..600).map(|item| (ItemId(item), (item * item / 7 % 4) as usize)));
     assert_eq!(guide.appraise(&informed(3.0), &random).share, None);
 
-    assert!(PairPlan::if_promising(&guide, &ledger).is_ok());
+    assert!([&ledger, &random].iter().all(|it| PairPlan::if_promising(&guide, it).is_ok()));
     assert!(PairPlan::if_promising(&clouds(&[150; 4], 1.0).0, &ledger).is_err());
 }
 

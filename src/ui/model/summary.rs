@@ -76,7 +76,7 @@ pub fn Facts() -> impl IntoView {
         match (state.model_fault(), state.model_card()) {
             _ if state.model_share().is_some() || state.is_model_current() => None,
             (Some(fault), _) => Some(fault.to_string()),
-            (_, Some(_)) => Some("You have answered since, so a download trains it again first.".into()),
+            (_, Some(_)) => Some("The project has changed since, so a download trains it again first.".into()),
             (_, None) => Some(
                 "It is not trained yet. A download trains it first, which takes a few minutes at most.".into(),
             ),

@@ -75,14 +75,14 @@ fn the_model_leaves_as_a_file_and_sorts_a_folder() -> Result<()> {
     page.go_to("Model")?;
     page.wait_for_text("It learned 2 labels from 20 images.")?;
     page.click_button("Sort a folder…")?;
-    page.drop_folder(disk.path("new"))?;
+    page.tab.drop_paths(&[disk.path("new")])?;
     page.tab.wait_until("/“new”: [1-9]/.test(document.body.innerText)")?;
     let page = page.crash()?;
     page.wait_for_text("Sorting “new” stopped after")?;
     page.click_button("Show sorting")?;
-    page.drop_folder(disk.path("taught"))?;
+    page.tab.drop_paths(&[disk.path("taught")])?;
     page.wait_for_alert("Discard that first")?;
-    page.drop_folder(disk.path("new"))?;
+    page.tab.drop_paths(&[disk.path("new")])?;
 
     let table = String::from_utf8(page.tab.take_download()?.bytes)?;
     let mut rows = Vec::from_iter(table.lines().skip(1));
@@ -94,6 +94,6 @@ fn the_model_leaves_as_a_file_and_sorts_a_folder() -> Result<()> {
     }
     page.read_after(|| page.click_button("Add them to the project"))?;
     let added = page.labels()?.paths().iter().filter(|path| path.starts_with("new/")).count();
-    assert!((101..=202).contains(&added), "{added} were added");
+    assert!((100..=200).contains(&added), "{added} were added");
     page.finish()
 }

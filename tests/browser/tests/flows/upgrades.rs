@@ -161,11 +161,13 @@ fn a_backup_of_version_1_opens_whole() -> Result<()> {
 }
 
 #[test]
-fn a_project_of_version_2_and_its_backup_open_whole() -> Result<()> {
-    let recording = Recording::of_version(2);
-    recording.check(&recording.restore()?)?;
-    let (page, _) = recording.install()?;
-    recording.check(&page.restart(Browser::quit)?)
+fn projects_of_later_versions_and_their_backups_open_whole() -> Result<()> {
+    for recording in [2, 3].map(Recording::of_version) {
+        recording.check(&recording.restore()?)?;
+        let (page, _) = recording.install()?;
+        recording.check(&page.restart(Browser::quit)?)?;
+    }
+    Ok(())
 }
 
 #[test]
