@@ -2,18 +2,23 @@
 
 use leptos::prelude::*;
 
-use super::dialogs::receive_for_sorting;
 use super::navigation::{Dialog, LabelSource, Navigation};
 use super::session::SessionHandle;
 use crate::browser::incoming::Incoming;
 use crate::formats::FileKind;
-use crate::host::offer_files;
+use crate::host::{offer_files, sorting};
 use crate::session::FilePurpose;
+
+pub const FORGOTTEN: &str = "The browser does not remember the folder. Drop it here again.";
 
 pub fn receive(session: SessionHandle, navigation: Navigation, incoming: Incoming) {
     session.toasts.withdraw_offer();
-    if matches!(*navigation.dialog.read_untracked(), Some(Dialog::Sort { .. })) {
-        return receive_for_sorting(session, navigation, incoming);
+    match navigation.dialog.get_untracked() {
+        Some(Dialog::Sort { awaits_picks: true }) => {
+            return add_picks(session, navigation, Some(incoming));
+        }
+        Some(Dialog::Sort { .. }) => return sorting::start(session.host(), incoming),
+        _ => {}
     }
     let dialog = navigation.dialog.write().take();
     let files = incoming.loose_files().unwrap_or_default();
@@ -31,4 +36,16 @@ pub fn receive(session: SessionHandle, navigation: Navigation, incoming: Incomin
         }
     };
     offer_files(session.host(), purpose, incoming);
+}
+
+/// Adds the sorted files that would teach most. It asks for their folder if it has to.
+pub fn add_picks(session: SessionHandle, navigation: Navigation, given: Option<Incoming>) {
+    navigation.close();
+    session.start(async move {
+        if !sorting::add_picks(session.host(), given).await? {
+            navigation.open(Dialog::Sort { awaits_picks: true });
+            session.toasts.tell(FORGOTTEN);
+        }
+        Ok(())
+    });
 }

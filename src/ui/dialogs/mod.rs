@@ -18,7 +18,6 @@ mod too_many;
 mod why;
 
 use leptos::prelude::*;
-pub use sort::receive_for_sorting;
 
 use super::navigation::{Dialog, Navigation};
 use super::widgets::afresh;

@@ -11,32 +11,10 @@ use crate::present::text::number;
 use crate::session::Intent;
 use crate::tune::Picks;
 use crate::ui::model::TrainingBar;
-use crate::ui::navigation::{Dialog, Navigation};
+use crate::ui::navigation::Navigation;
+use crate::ui::receive::{FORGOTTEN, add_picks, receive};
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Icon, Pick, Picker};
-
-/// Takes a folder that is handed to the dialog.
-pub fn receive_for_sorting(session: SessionHandle, navigation: Navigation, incoming: Incoming) {
-    let awaits_picks =
-        matches!(*navigation.dialog.read_untracked(), Some(Dialog::Sort { awaits_picks: true }));
-    match awaits_picks {
-        true => add_picks(session, navigation, Some(incoming)),
-        false => sorting::start(session.host(), incoming),
-    }
-}
-
-fn add_picks(session: SessionHandle, navigation: Navigation, given: Option<Incoming>) {
-    navigation.close();
-    session.start(async move {
-        if !sorting::add_picks(session.host(), given).await? {
-            navigation.open(Dialog::Sort { awaits_picks: true });
-            session.toasts.tell(FORGOTTEN);
-        }
-        Ok(())
-    });
-}
-
-const FORGOTTEN: &str = "The browser does not remember the folder. Drop it here again.";
 
 #[component]
 pub fn Sort() -> impl IntoView {
@@ -61,7 +39,7 @@ pub fn Sort() -> impl IntoView {
 #[component]
 fn Choose() -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
-    let on_pick = move |incoming| receive_for_sorting(session, navigation, incoming);
+    let on_pick = move |incoming| receive(session, navigation, incoming);
     // A file input lists the whole folder before it answers.
     let choose = move |_| {
         session.start(async move {

@@ -8,6 +8,7 @@ use crate::host::{exports, resume_reading};
 use crate::session::Intent;
 use crate::ui::navigation::Navigation;
 use crate::ui::navigation::{Dialog, LabelSource};
+use crate::ui::receive::FORGOTTEN;
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Icon, IconButton, NoWeights};
 use crate::worker::label_files::ReadLabels;
@@ -81,9 +82,7 @@ fn CutShort() -> impl IntoView {
     let resume = move |_| {
         spawn_local(async move {
             if !resume_reading(session.host()).await {
-                session
-                    .toasts
-                    .tell("The browser does not remember the folder. Drop it here again.");
+                session.toasts.tell(FORGOTTEN);
             }
         });
     };
