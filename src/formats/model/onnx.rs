@@ -57,13 +57,16 @@ impl Graph {
     fn normalised_square(&mut self, image: &str, side: usize) -> String {
         let floats = self.node("Cast", &[&image.to_owned()], [Attribute::int("to", FLOAT.into())]);
         let planes = self.node("Transpose", &[&floats], [Attribute::ints("perm", &[2, 0, 1])]);
-        let (first_axis, size) = (self.integers(&[0]), self.integers(&[side as i64]));
+        let first_axis = self.integers(&[0]);
         let mut picture = self.node("Unsqueeze", &[&planes, &first_axis], []);
         let ([black, white], unused) =
             ([0.0, 255.0].map(|it| self.floats(&[], [it])), String::new());
-        for axis in [ROWS, COLUMNS] {
+        // Whole shapes, since onnxruntime's optimiser mishandles a `Resize` of one named axis.
+        let width = self.node("Shape", &[&picture], [Attribute::int("start", COLUMNS)]);
+        let rest = self.integers(&[1, 3, side as i64]);
+        let new_rows = self.node("Concat", &[&rest, &width], [Attribute::int("axis", 0)]);
+        for size in [new_rows, self.integers(&[1, 3, side as i64, side as i64])] {
             let catmull_rom = [
-                Attribute::ints("axes", &[axis]),
                 Attribute::text("mode", "cubic"),
                 Attribute::float("cubic_coeff_a", -0.5),
                 Attribute::int("antialias", 1),
