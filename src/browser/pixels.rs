@@ -19,7 +19,8 @@ const LEAST_SHARE_OF_SIDE: f64 = 0.75;
 
 /// Below this many pixels, JPEG's blocks would show when a tile is enlarged.
 const LOSSLESS_PIXELS: u32 = 128 * 128;
-const JPEG_QUALITY: f64 = 0.85;
+const PREVIEW_QUALITY: f64 = 0.85;
+const EXPORT_QUALITY: f64 = 0.95;
 
 /// Fits twice a preview.
 const SCRATCH_SIDE: u32 = 1_280;
@@ -45,16 +46,16 @@ pub async fn decode(bytes: Uint8Array, header: &Header, longest_side: u32) -> Re
             header.orientation == Orientation::UPRIGHT && width.max(height) <= 2 * longest_side;
         let picture = match is_ready && frame.converts_to_rgba() {
             true => frame.copied().await?.fit_within(longest_side),
-            false => frame.drawn(longest_side)?,
+            false => frame.drawn(longest_side)?.picture,
         };
-        return Ok(Decoded { picture, width: header.width, height: header.height });
+        let (width, height) = (header.width, header.height);
+        return Ok(Decoded { picture, width, height, is_transparent: false });
     }
     let bitmap = scope().create_image_bitmap(&blob::of(&bytes, header.format.mime())?);
     let frame = OpenFrame(
         JsFuture::from(bitmap).await.map_err(Fault::from).map_err(damaged)?.unchecked_into(),
     );
-    let (width, height) = frame.size();
-    Ok(Decoded { picture: frame.drawn(longest_side)?, width, height })
+    frame.drawn(longest_side)
 }
 
 async fn decode_jpeg(bytes: Uint8Array, header: &Header, scale: f64) -> Result<OpenFrame> {
@@ -101,7 +102,7 @@ impl OpenFrame {
 
     /// The canvas shrinks to twice the size, which spares copying a whole photo into wasm. The
     /// last step is ours, since it decides the features and canvases differ between browsers.
-    fn drawn(&self, longest_side: u32) -> Result<Picture> {
+    fn drawn(&self, longest_side: u32) -> Result<Decoded> {
         let (width, height) = self.size();
         let scale = (2.0 * f64::from(longest_side) / f64::from(width.max(height))).min(1.0);
         let [width, height] =
@@ -119,7 +120,11 @@ impl OpenFrame {
             height,
         )?;
         let rgba = context.get_image_data(0.0, 0.0, width, height)?.data();
-        Ok(Picture::from_rgba(width as u32, height as u32, &rgba).fit_within(longest_side))
+        let picture =
+            Picture::from_rgba(width as u32, height as u32, &rgba).fit_within(longest_side);
+        let is_transparent = rgba.as_chunks::<4>().0.iter().any(|pixel| pixel[3] < u8::MAX);
+        let (width, height) = self.size();
+        Ok(Decoded { picture, width, height, is_transparent })
     }
 }
 
@@ -131,6 +136,11 @@ pub fn display_type(picture: &Picture) -> &'static str {
 /// The picture as a file of this media type.
 pub async fn encode(picture: &Picture, mime: &str) -> Result<Blob> {
     encode_canvas(&canvas_of(picture)?, mime).await
+}
+
+/// The picture as a JPEG or PNG file that is good enough to stand in for its original.
+pub async fn encode_for_export(picture: &Picture, format: Format) -> Result<Blob> {
+    encode_at(&canvas_of(picture)?, format.mime(), EXPORT_QUALITY).await
 }
 
 /// A canvas that shows the picture.
@@ -149,9 +159,17 @@ pub async fn encode_canvas(
     context: &OffscreenCanvasRenderingContext2d,
     mime: &str,
 ) -> Result<Blob> {
+    encode_at(context, mime, PREVIEW_QUALITY).await
+}
+
+async fn encode_at(
+    context: &OffscreenCanvasRenderingContext2d,
+    mime: &str,
+    quality: f64,
+) -> Result<Blob> {
     let options = ImageEncodeOptions::new();
     options.set_type(mime);
-    options.set_quality(JPEG_QUALITY);
+    options.set_quality(quality);
     let encoding = context.canvas().convert_to_blob_with_options(&options)?;
     Ok(JsFuture::from(encoding).await?.unchecked_into())
 }

@@ -2,13 +2,13 @@
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
+use deflate64::Deflate64Decoder;
 use flate2::bufread::DeflateDecoder;
-use oem_cp::code_table::DECODING_TABLE_CP437;
 use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord};
 use serde::{Deserialize, Serialize};
 
-use super::{DecodeError, check_size, is_clutter};
+use super::{Charset, DecodeError, check_size, is_clutter};
 
 /// The most entries in one archive, which may hold several other files for every image.
 pub const MAX_MEMBERS: u64 = 1_000_000;
@@ -69,8 +69,24 @@ pub struct ArchiveEntry {
     crc: u32,
 }
 
-/// The archive's files in the directory's order, without folders and [clutter](is_clutter).
-pub fn list(mut reader: impl Read + Seek) -> Result<Vec<ArchiveEntry>, ArchiveError> {
+/// What an archive holds.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ArchiveListing {
+    /// In the directory's order, without folders and [clutter](is_clutter).
+    pub members: Vec<ArchiveEntry>,
+    /// How the names that are not UTF-8 were read, if there are any.
+    pub charset: Option<Charset>,
+}
+
+#[derive(Clone, Copy)]
+enum Packing {
+    Stored,
+    Deflate,
+    Deflate64,
+}
+
+/// Reads the archive's directory.
+pub fn list(mut reader: impl Read + Seek) -> Result<ArchiveListing, ArchiveError> {
     let length = reader.seek(SeekFrom::End(0))?;
     let mut buffer = vec![0; READ_BYTES];
     let archive = ZipArchive::from_seekable(reader, &mut buffer)?;
@@ -78,14 +94,20 @@ pub fn list(mut reader: impl Read + Seek) -> Result<Vec<ArchiveEntry>, ArchiveEr
         return Err(ArchiveError::TooManyMembers);
     }
     let mut entries = archive.entries(&mut buffer);
-    let (mut members, mut count) = (Vec::new(), 0);
+    let mut named = Vec::new();
     while let Some(entry) = entries.next_entry()? {
-        count += 1;
-        if count > MAX_MEMBERS {
+        if named.len() as u64 == MAX_MEMBERS {
             return Err(ArchiveError::TooManyMembers);
         }
-        members.extend(ArchiveEntry::of(&entry));
+        named.push((name(&entry), ArchiveEntry::unnamed(&entry)));
     }
+    let count = named.len() as u64;
+    let legacy = Vec::from_iter(named.iter().filter_map(|(name, _)| name.as_ref().err().cloned()));
+    let charset = (!legacy.is_empty()).then(|| Charset::of_archive(&legacy.join(&b'\n')));
+    let decoded = |bytes: Vec<u8>| charset.unwrap_or_default().decode(&bytes).into_owned();
+    let members =
+        named.into_iter().filter_map(|(name, it)| it.named(&name.unwrap_or_else(decoded)));
+    let members = Vec::from_iter(members);
 
     let total =
         |size: fn(&ArchiveEntry) -> u64| members.iter().map(size).fold(0, u64::saturating_add);
@@ -98,17 +120,17 @@ pub fn list(mut reader: impl Read + Seek) -> Result<Vec<ArchiveEntry>, ArchiveEr
     }
     // One reason for the archive says more than the same reason for each of its files.
     if let Some(first) = members.first()
-        && members.iter().all(|member| member.is_deflated().is_err())
+        && members.iter().all(|member| member.packing().is_err())
     {
-        first.is_deflated()?;
+        first.packing()?;
     }
-    Ok(members)
+    Ok(ArchiveListing { members, charset })
 }
 
 impl ArchiveEntry {
     /// The file's bytes, checked against the directory's size and checksum.
     pub fn read(&self, mut reader: impl Read + Seek) -> Result<Vec<u8>, ArchiveError> {
-        let is_deflated = self.is_deflated()?;
+        let packing = self.packing()?;
         check_size(self.size)?;
         reader.seek(SeekFrom::Start(self.header_offset))?;
         // With some room for the header, a small member takes a single read.
@@ -124,35 +146,44 @@ impl ArchiveEntry {
         reader.seek_relative(length(name_low, name_high) + length(extra_low, extra_high))?;
 
         let mut packed = reader.take(self.packed_size);
-        let unpacked: &mut dyn Read =
-            if is_deflated { &mut DeflateDecoder::new(packed) } else { &mut packed };
+        let unpacked: &mut dyn Read = match packing {
+            Packing::Stored => &mut packed,
+            Packing::Deflate => &mut DeflateDecoder::new(packed),
+            Packing::Deflate64 => &mut Deflate64Decoder::with_buffer(packed),
+        };
         let mut bytes = Vec::with_capacity(self.size.min(self.packed_size) as usize);
         unpacked.take(self.size + 1).read_to_end(&mut bytes)?;
         let is_whole = bytes.len() as u64 == self.size && rawzip::crc32(&bytes) == self.crc;
         is_whole.then_some(bytes).ok_or(ArchiveError::Damaged)
     }
 
-    fn of(entry: &ZipFileHeaderRecord) -> Option<Self> {
-        let name = name(entry).replace('\\', "/");
-        let parts: Vec<&str> =
-            name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-        (!name.ends_with('/') && !parts.is_empty() && !is_clutter(&name)).then(|| Self {
-            path: parts.join("/"),
+    fn unnamed(entry: &ZipFileHeaderRecord) -> Self {
+        Self {
+            path: String::new(),
             size: entry.uncompressed_size_hint(),
             packed_size: entry.compressed_size_hint(),
             header_offset: entry.local_header_offset(),
             method: entry.compression_method().as_u16(),
             encrypted: entry.flags().is_encrypted(),
             crc: entry.crc32(),
-        })
+        }
     }
 
-    /// Whether the member is deflated or stored, or why it is neither.
-    fn is_deflated(&self) -> Result<bool, ArchiveError> {
+    /// Nothing, for a folder or clutter.
+    fn named(self, name: &str) -> Option<Self> {
+        let name = name.replace('\\', "/");
+        let parts: Vec<&str> =
+            name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+        (!name.ends_with('/') && !parts.is_empty() && !is_clutter(&name))
+            .then(|| Self { path: parts.join("/"), ..self })
+    }
+
+    fn packing(&self) -> Result<Packing, ArchiveError> {
         match CompressionMethod::new(self.method) {
             _ if self.encrypted => Err(ArchiveError::Encrypted),
-            CompressionMethod::STORE => Ok(false),
-            CompressionMethod::DEFLATE => Ok(true),
+            CompressionMethod::STORE => Ok(Packing::Stored),
+            CompressionMethod::DEFLATE => Ok(Packing::Deflate),
+            CompressionMethod::DEFLATE64 => Ok(Packing::Deflate64),
             other => Err(ArchiveError::Compression(other.name().unwrap_or("an unknown"))),
         }
     }
@@ -160,14 +191,11 @@ impl ArchiveEntry {
 
 /// macOS writes UTF-8 without setting the flag for it. Windows writes its DOS code page, and some
 /// tools there add the UTF-8 name in an extra field, after a version and a checksum.
-fn name(entry: &ZipFileHeaderRecord) -> String {
+fn name(entry: &ZipFileHeaderRecord) -> Result<String, Vec<u8>> {
     let unicode = entry.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
     let unicode = unicode.and_then(|(_, field)| field.get(5..)).filter(|name| !name.is_empty());
     let bytes = unicode.unwrap_or(entry.file_path().as_bytes());
-    match str::from_utf8(bytes) {
-        Ok(name) => name.to_owned(),
-        Err(_) => oem_cp::decode_string_complete_table(bytes, &DECODING_TABLE_CP437),
-    }
+    str::from_utf8(bytes).map(str::to_owned).map_err(|_| bytes.to_vec())
 }
 
 impl From<io::Error> for ArchiveError {

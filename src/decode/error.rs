@@ -19,7 +19,7 @@ pub enum DecodeError {
     Archive,
     #[error("Coppice cannot read {0}. Convert the file to an ordinary JPEG or PNG first.")]
     Unsupported(&'static str),
-    #[error("This is not a JPEG, PNG, WebP, GIF, BMP, AVIF, TIFF or HEIC image.")]
+    #[error("This is not a JPEG, PNG, WebP, GIF, BMP, AVIF, TIFF, HEIC or PGM image.")]
     Unknown,
     #[error("The {0} file is cut off. It may not have been copied completely.")]
     CutOff(Format),

@@ -13,6 +13,7 @@ pub(super) mod tag {
     pub const COMPRESSION: u16 = 259;
     pub const PHOTOMETRIC: u16 = 262;
     pub const FILL_ORDER: u16 = 266;
+    pub const DESCRIPTION: u16 = 270;
     pub const MAKE: u16 = 271;
     pub const ORIENTATION: u16 = 274;
     pub const CHANNELS: u16 = 277;
@@ -21,6 +22,7 @@ pub(super) mod tag {
     pub const SUB_DIRECTORIES: u16 = 330;
     pub const EXTRA_SAMPLES: u16 = 338;
     pub const EXIF_DIRECTORY: u16 = 34665;
+    pub const COLOUR_PROFILE: u16 = 34675;
     pub const CAPTURED: u16 = 36867;
     pub const GDAL_NO_DATA: u16 = 42113;
     pub const DNG_VERSION: u16 = 50706;
@@ -34,9 +36,20 @@ impl Orientation {
     /// The picture is stored as it is to be shown.
     pub const UPRIGHT: Self = Self(1);
 
-    #[cfg(test)]
+    /// Its EXIF number.
     pub fn exif_number(self) -> u8 {
         self.0
+    }
+
+    /// The one that an XMP packet states, as an attribute or as an element.
+    pub(super) fn in_xmp(packet: &[u8]) -> Option<Self> {
+        const NAME: &[u8] = b"tiff:Orientation";
+        match packet[memchr::memmem::find(packet, NAME)? + NAME.len()..] {
+            [b'=', _, digit @ b'1'..=b'8', ..] | [b'>', digit @ b'1'..=b'8', ..] => {
+                Some(Self(digit - b'0'))
+            }
+            _ => None,
+        }
     }
 
     /// Whether stored rows are displayed as columns.
@@ -86,8 +99,12 @@ impl<'a> Directory<'a> {
         self.unsigned(values.start, size)?.try_into().ok()
     }
 
+    pub fn bytes(&self, tag: u16) -> Option<&'a [u8]> {
+        self.file.get(self.locate(tag)?.0)
+    }
+
     pub fn text(&self, tag: u16) -> Option<&'a str> {
-        let text = str::from_utf8(self.file.get(self.locate(tag)?.0)?).ok()?;
+        let text = str::from_utf8(self.bytes(tag)?).ok()?;
         Some(text.trim_end_matches('\0').trim())
     }
 

@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::netpbm::Netpbm;
 use super::{DecodeError, is_zip};
 
-/// The kinds of image file that Coppice reads.
+/// The kinds of image file that Coppice reads. Stored, so it only gains variants at its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     Jpeg,
@@ -17,6 +18,8 @@ pub enum Format {
     Avif,
     Tiff,
     Heic,
+    /// PBM, PGM or PPM.
+    Netpbm,
 }
 
 /// Where a signature stands, its bytes, and what it means.
@@ -76,6 +79,7 @@ impl Format {
             &[_, _, _, size, b'f', b't', b'y', b'p', ref brands @ ..] => {
                 of_brands(&brands[..brands.len().min(usize::from(size).saturating_sub(8))])
             }
+            _ if Netpbm::parse(bytes).is_some() => Ok(Self::Netpbm),
             _ if is_zip(start) => Err(DecodeError::Archive),
             _ if start.iter().all(|byte| *byte >= b' ' || byte.is_ascii_whitespace()) => {
                 let is_svg = start.windows(4).any(|tag| tag == b"<svg");
@@ -98,7 +102,23 @@ impl Format {
             Self::Avif => "image/avif",
             Self::Tiff => "image/tiff",
             Self::Heic => "image/heic",
+            Self::Netpbm => "image/x-portable-anymap",
         }
+    }
+
+    /// How the name of such a file ends, without the dot.
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Jpeg => "jpg",
+            Self::Tiff => "tif",
+            Self::Netpbm => "pnm",
+            _ => self.mime().trim_start_matches("image/"),
+        }
+    }
+
+    /// Whether every browser shows it.
+    pub fn suits_browsers(self) -> bool {
+        !matches!(self, Self::Tiff | Self::Heic | Self::Netpbm)
     }
 }
 
@@ -113,6 +133,7 @@ impl fmt::Display for Format {
             Self::Avif => "AVIF",
             Self::Tiff => "TIFF",
             Self::Heic => "HEIC",
+            Self::Netpbm => "Netpbm",
         })
     }
 }

@@ -4,19 +4,26 @@
 //! [`decode`] holds the codecs for what browsers do not show well: see [`Header::needs_codec`].
 
 pub mod archive;
+mod charset;
 mod codecs;
 mod error;
 mod exif;
 mod format;
 mod header;
+mod jpeg;
+mod mending;
+mod netpbm;
 #[cfg(test)]
 mod tests;
 
-pub use codecs::{Decoded, decode};
+pub use charset::Charset;
+pub use codecs::{Decoded, decode, upright};
 pub use error::DecodeError;
 pub use exif::Orientation;
 pub use format::Format;
 pub use header::{Header, inspect};
+pub use jpeg::without_metadata;
+pub use mending::mended_for_browser;
 
 /// The most pixels in one image. The largest phone and medium-format sensors have 200 million.
 pub const MAX_PIXELS: u64 = 250_000_000;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::snapshot::iso_8601;
 use super::{ExportOptions, Snapshot};
 
 /// Every image is listed. Labels and predictions that the selection leaves out are empty cells.
@@ -14,6 +15,8 @@ pub fn export(snapshot: &Snapshot, selection: ExportOptions) -> Vec<u8> {
         "source",
         "prediction",
         "confidence",
+        "captured",
+        "folder",
     ]);
     for row in snapshot.rows(selection) {
         sheet.push(&[
@@ -24,6 +27,8 @@ pub fn export(snapshot: &Snapshot, selection: ExportOptions) -> Vec<u8> {
             row.label.map_or("", |(_, source)| source.name()),
             row.prediction.map_or("", |prediction| snapshot.name(prediction.label)),
             &row.prediction.map(|prediction| prediction.confidence.to_string()).unwrap_or_default(),
+            &snapshot.images.image(row.item).captured_s.and_then(iso_8601).unwrap_or_default(),
+            row.place.path.rsplit_once('/').map_or("", |(folder, _)| folder),
         ]);
     }
     sheet.finish()

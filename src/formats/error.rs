@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::decode::Charset;
 use crate::project::LabelError;
 
 /// The largest file of labels or paths. The JSON of a full project takes about 50 MB.
@@ -16,8 +17,8 @@ pub enum ImportError {
     TooLarge,
     #[error("This is a workbook or an archive. Save the sheet as “CSV UTF-8” first.")]
     Workbook,
-    #[error("Line {line} is not UTF-8 text. Save the file as “CSV UTF-8” or as UTF-8 text.")]
-    NotUtf8 { line: usize },
+    #[error("Line {line} is not text in this encoding. Choose another, or save the file as UTF-8.")]
+    WrongCharset { line: usize },
     #[error("This JSON file is not a Coppice export. Other tools' labels can come in as CSV.")]
     ForeignJson,
     #[error("The JSON file is damaged: {0}.")]
@@ -30,17 +31,19 @@ pub enum ImportError {
         "The file is from a newer version of Coppice. Reload the page to update, then try again."
     )]
     Newer,
-    #[error("No column holds the images' paths. Give that column the heading “path”.")]
+    #[error("No column names an image of this project.")]
     NoPathColumn,
-    #[error("The file lists images but no labels. Add a column with the heading “label”.")]
+    #[error("The file lists images but no labels.")]
+    OnlyPaths,
+    #[error("Choose where the labels are, in the menus above.")]
     NoLabelColumn,
-    #[error("Several columns could hold the labels ({0}). Give one of them the heading “label”.")]
-    UnclearLabelColumn(String),
+    #[error("The images are in no folders that tell them apart.")]
+    NoFolders,
     #[error(
         "Line {line} has more cells than the others. Put quotes around a name that holds “{delimiter}”."
     )]
     ExtraCells { line: usize, delimiter: char },
-    #[error("A quote that opens on line {line} is never closed.")]
+    #[error("A quote that opens on line {line} is not closed there. Take it out, or close it.")]
     OpenQuote { line: usize },
     #[error("Line {line}: {error}")]
     LabelOnLine { line: usize, error: LabelError },
@@ -48,17 +51,27 @@ pub enum ImportError {
     Label(#[from] LabelError),
 }
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
-pub(super) fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
+impl ImportError {
+    /// A label's fault, with its line if the source has lines.
+    pub(super) fn of_label(error: LabelError, line: Option<usize>) -> Self {
+        match line {
+            Some(line) => Self::LabelOnLine { line, error },
+            None => error.into(),
+        }
+    }
+}
+
+/// The text of a file.
+pub(super) fn text_of(bytes: &[u8], charset: Charset) -> Result<Cow<'_, str>, ImportError> {
     if bytes.len() > MAX_LABEL_FILE_BYTES {
         return Err(ImportError::TooLarge);
     }
     if crate::decode::is_zip(bytes) || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(ImportError::Workbook);
     }
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    match text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
-        Some(at) => Err(ImportError::NotUtf8 { line: 1 + text[..at].matches('\n').count() }),
+    let (text, is_utf_8) = (charset.decode(bytes), str::from_utf8(bytes).is_ok());
+    match text.find(|c| c == '\0' || (!is_utf_8 && c == char::REPLACEMENT_CHARACTER)) {
+        Some(at) => Err(ImportError::WrongCharset { line: 1 + text[..at].matches('\n').count() }),
         None => Ok(text),
     }
 }

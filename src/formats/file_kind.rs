@@ -18,11 +18,12 @@ pub enum FileKind {
 
 impl FileKind {
     /// What some loose files are for together. Features come with a list of paths, and anything
-    /// else that is not a single file is taken for images.
+    /// else that is mixed is taken for images.
     pub fn of_all(names: &[&str]) -> Self {
         match *names {
             [name] => Self::of(name),
             _ if names.iter().any(|name| Self::of(name) == Self::Features) => Self::Features,
+            [_, ..] if names.iter().all(|name| Self::of(name) == Self::Labels) => Self::Labels,
             _ => Self::Image,
         }
     }

@@ -6,10 +6,9 @@ use std::io;
 
 use serde::ser::{Error, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
-use time::OffsetDateTime;
 
 use super::masks::RegionRecord;
-use super::snapshot::{Row, rounded};
+use super::snapshot::{Row, iso_8601, rounded};
 use super::{ExportOptions, ImportError, Snapshot};
 use crate::learn::Prediction;
 use crate::project::{ImageId, LabelTree, Source};
@@ -165,11 +164,4 @@ fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
         drop: row.place.drop.0,
         captured: image.captured_s.and_then(iso_8601),
     }
-}
-
-/// Without a time zone, since a camera's clock has none.
-fn iso_8601(seconds: i64) -> Option<String> {
-    let time = OffsetDateTime::from_unix_timestamp(seconds).ok()?;
-    let ((year, month, day), (hour, minute, second)) = (time.to_calendar_date(), time.to_hms());
-    Some(format!("{year:04}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}", u8::from(month)))
 }

@@ -1,11 +1,13 @@
 //! Tasks for Label Studio, and the labeling config that they fit.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use super::snapshot::Row;
-use super::{ExportOptions, Snapshot};
-use crate::project::LabelTree;
+use super::snapshot::{Row, printable};
+use super::{ExportOptions, Forecast, Snapshot};
+use crate::decode::Format;
+use crate::project::{ImageId, LabelTree};
 
 /// Label Studio serves the files below its local document root at this address.
 const LOCAL_FILES: &str = "/data/local-files/?d=";
@@ -42,18 +44,47 @@ struct Region<'a> {
     from_name: &'a str,
     to_name: &'a str,
     r#type: &'a str,
-    value: Value<'a>,
+    value: Value,
 }
 
 #[derive(Serialize)]
-struct Value<'a> {
-    choices: [&'a str; 1],
+struct Value {
+    choices: [String; 1],
 }
 
 /// One task a path. Those without a selected label are left open, to be finished there.
-pub fn export(snapshot: &Snapshot, selection: ExportOptions) -> Vec<u8> {
-    let tasks: Vec<Task> = snapshot.rows(selection).iter().map(|row| task(snapshot, row)).collect();
-    serde_json::to_vec_pretty(&tasks).expect("tasks are plain data")
+pub async fn write<E>(
+    snapshot: &Snapshot<'_>,
+    selection: ExportOptions,
+    preview_of: impl AsyncFn(ImageId) -> Result<Vec<u8>, E>,
+    mut out: impl FnMut(&[u8]) -> Result<(), E>,
+) -> Result<(), E> {
+    out(b"[")?;
+    for (index, row) in snapshot.rows(selection).iter().enumerate() {
+        let mut task = task(snapshot, row);
+        if needs_preview(snapshot, row) {
+            let preview = preview_of(snapshot.images.get(row.item).image).await?;
+            let mime = Format::of(&preview).unwrap_or(Format::Jpeg).mime();
+            task.data.image = format!("data:{mime};base64,{}", BASE64_STANDARD.encode(preview));
+        }
+        out(if index == 0 { b"\n" } else { b",\n" })?;
+        out(&serde_json::to_vec_pretty(&task).expect("tasks are plain data"))?;
+    }
+    out(b"\n]\n")
+}
+
+/// What [`write()`] will write.
+pub fn forecast(snapshot: &Snapshot, selection: ExportOptions) -> Forecast {
+    let rows = snapshot.rows(selection);
+    let previews = rows.iter().filter(|row| needs_preview(snapshot, row)).count();
+    Forecast { previews, ..Forecast::of_rows(&rows) }
+}
+
+/// Label Studio shows a file only if the browser can.
+fn needs_preview(snapshot: &Snapshot, row: &Row) -> bool {
+    let ending = row.place.path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    let by_name = matches!(ending.as_str(), "tif" | "tiff" | "heic" | "heif" | "hif");
+    snapshot.images.image(row.item).file.map_or(by_name, |file| !file.format.suits_browsers())
 }
 
 /// The XML to paste into the project's "Labeling Interface".
@@ -64,7 +95,7 @@ pub fn config(labels: &LabelTree) -> String {
         "  <Choices name=\"label\" toName=\"image\" choice=\"single\">\n",
     ));
     for (label, _) in labels.outline() {
-        let name = labels.name(label).replace('&', "&amp;").replace('"', "&quot;");
+        let name = printable(labels.name(label)).replace('&', "&amp;").replace('"', "&quot;");
         let name = name.replace('<', "&lt;").replace('>', "&gt;");
         xml += &format!("    <Choice value=\"{name}\"/>\n");
     }
@@ -73,7 +104,7 @@ pub fn config(labels: &LabelTree) -> String {
 
 fn task<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> Task<'a> {
     let opinion = |label, score: Option<f32>| {
-        let value = Value { choices: [snapshot.name(label)] };
+        let value = Value { choices: [printable(snapshot.name(label))] };
         let region = Region { from_name: "label", to_name: "image", r#type: "choices", value };
         [Opinion { result: [region], score, model_version: score.map(|_| "coppice") }]
     };

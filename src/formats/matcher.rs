@@ -75,10 +75,7 @@ impl<'a> Matcher<'a> {
         if let Some(Match::One(item)) = self.find_hash(name) {
             return Match::One(item);
         }
-        let is_address = name.contains("://");
-        let path =
-            if is_address { percent_decode_str(name).decode_utf8_lossy() } else { Cow::from(name) };
-        let path = tidy(&path);
+        let path = tidy(&local_path(name));
         let key = path.to_lowercase();
         let whole = |tail| self.by_name.get(tail).filter(|found| found.fit == Fit::Whole);
         let Some(found) = self.by_name.get(&key).or_else(|| tails(&key).find_map(whole)) else {
@@ -123,12 +120,23 @@ impl<'a> Matcher<'a> {
 
 /// The name before an ending such as `.JPG`, if it has one.
 pub(super) fn without_image_ending(name: &str) -> Option<&str> {
-    const ENDINGS: [&str; 14] = [
+    const ENDINGS: [&str; 18] = [
         "jpg", "jpeg", "jpe", "jfif", "png", "webp", "gif", "bmp", "avif", "tif", "tiff", "heic",
-        "heif", "hif",
+        "heif", "hif", "pbm", "pgm", "ppm", "pnm",
     ];
     let (stem, ending) = name.rsplit_once('.')?;
     ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending)).then_some(stem)
+}
+
+/// The path that an address stands for, such as a signed link or one of Label Studio's.
+fn local_path(name: &str) -> Cow<'_, str> {
+    let upload = name.strip_prefix("/data/upload/").and_then(|rest| rest.split_once('-'));
+    let path = match name.split_once("/local-files/?d=").or(upload) {
+        Some((_, path)) => path,
+        None if name.contains("://") => name.split('?').next().unwrap_or(name),
+        None => return name.into(),
+    };
+    percent_decode_str(path).decode_utf8_lossy()
 }
 
 /// With composed accents, single forward slashes, and no steps such as `./`.

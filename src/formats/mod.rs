@@ -7,6 +7,8 @@ pub mod csv;
 mod error;
 mod file_kind;
 mod file_names;
+mod folder_names;
+mod forecast;
 mod import;
 pub mod json;
 pub mod label_studio;
@@ -15,6 +17,7 @@ mod matcher;
 pub mod model;
 pub mod npy;
 mod snapshot;
+mod splits;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -24,9 +27,15 @@ mod zip_stream;
 
 pub use error::{ImportError, MAX_LABEL_FILE_BYTES};
 pub use file_kind::{BACKUP_ENDING, FileKind, LOG_ENDING};
-pub use import::{Contradiction, Disagreement, Import, ImportPreview};
+pub use forecast::Forecast;
+pub use import::{
+    Contradiction, Disagreement, Grid, Import, ImportChoices, ImportPreview, LabelOrigin,
+    PassedOver, PreviewedLabel, Understood,
+};
 pub use matcher::Ambiguity;
 pub use snapshot::{ExportOptions, Snapshot};
+pub use splits::{GivenSplits, Split};
+pub use table::Role;
 pub use text_format::TextFormat;
-pub use training::{Convention, ExportFile, Layout, Original, Placement};
+pub use training::{Convention, ExportFile, Layout, Original, Placement, SplitRule};
 pub use zip_stream::ZipStream;

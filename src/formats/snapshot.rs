@@ -1,7 +1,9 @@
 //! What exports read, and which labels they take from it.
 
 use serde::{Deserialize, Serialize};
+use time::OffsetDateTime;
 
+use super::SplitRule;
 use crate::learn::{Prediction, Predictions};
 use crate::project::{
     ImagePath, ItemId, Items, LabelId, LabelTree, Labeling, PATH_SEPARATOR, Source,
@@ -15,21 +17,31 @@ pub struct Snapshot<'a> {
     pub predictions: &'a Predictions,
 }
 
-/// What an export holds beyond the labels that a person saw, imported or accepted.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// The choices of an export. By default it holds the labels that a person saw, imported or accepted.
+/// They are stored with the summary.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExportOptions {
     pub inherited: bool,
     pub predictions: bool,
-    /// The share of each class to set aside, in the exports that have splits. Zero makes no split.
-    pub validation_share: f32,
+    pub split: SplitRule,
     /// Labels deeper in the tree than this many levels give way to their ancestors.
     pub levels: Option<u8>,
+    /// Whether to copy even the files that loaders would misread.
+    pub keeps_bytes: bool,
+    /// Whether a preview may stand in for an original that is out of reach.
+    pub previews_will_do: bool,
 }
 
 impl ExportOptions {
-    /// Every label and prediction, with no split.
-    pub const EVERYTHING: Self =
-        Self { inherited: true, predictions: true, validation_share: 0.0, levels: None };
+    /// Every label and prediction.
+    pub const EVERYTHING: Self = Self {
+        inherited: true,
+        predictions: true,
+        split: SplitRule::AsGiven,
+        levels: None,
+        keeps_bytes: false,
+        previews_will_do: false,
+    };
 
     /// The label as this export writes it.
     pub fn cut(self, label: LabelId, labels: &LabelTree) -> LabelId {
@@ -53,6 +65,11 @@ pub(super) struct Row<'a> {
 }
 
 impl Row<'_> {
+    /// Whether a person gave its label.
+    pub fn is_vouched_for(&self) -> bool {
+        self.label.is_some_and(|(_, source)| source >= Source::Imported)
+    }
+
     /// The label or else the prediction, and the name of where it came from.
     pub fn class(&self) -> Option<(LabelId, &'static str)> {
         let predicted = self.prediction.map(|prediction| (prediction.label, PREDICTED));
@@ -97,6 +114,18 @@ impl<'a> Snapshot<'a> {
         names.reverse();
         names.join(PATH_SEPARATOR)
     }
+}
+
+/// A name without the two code points that XML and YAML forbid.
+pub(super) fn printable(name: &str) -> String {
+    name.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+/// Without a time zone, since a camera's clock has none.
+pub(super) fn iso_8601(seconds: i64) -> Option<String> {
+    let time = OffsetDateTime::from_unix_timestamp(seconds).ok()?;
+    let ((year, month, day), (hour, minute, second)) = (time.to_calendar_date(), time.to_hms());
+    Some(format!("{year:04}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}", u8::from(month)))
 }
 
 pub(super) fn rounded(confidence: f32) -> f32 {

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod closer_view;
+mod copies;
 mod guided;
 mod hcgl;
 mod history;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 
 pub use atlas::{Atlas, Extent};
 pub use closer_view::{CloserView, CloserViewBuilder};
+pub use copies::{find_copies, join_copies};
 pub use hcgl::hcgl_questions;
 pub(crate) use question::most_common;
 pub use question::{MAX_TILES, Question, Reason, Tile};

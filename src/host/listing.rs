@@ -7,7 +7,8 @@ use super::state::Host;
 use crate::browser::incoming::{Content, Found, Incoming, Location};
 use crate::browser::pool::Pool;
 use crate::browser::walk::Walk;
-use crate::decode::archive::{ArchiveEntry, is_archive, unpacked_prefix};
+use crate::decode::Charset;
+use crate::decode::archive::{ArchiveEntry, ArchiveListing, is_archive, unpacked_prefix};
 use crate::fault::Result;
 use crate::project::MAX_ITEMS;
 use crate::session::{Progress, Report};
@@ -32,6 +33,7 @@ pub(super) struct Listing {
     walk: Walk,
     archives: Vec<Found>,
     listers: Rc<Pool>,
+    charset: Option<Charset>,
 }
 
 impl Listing {
@@ -40,6 +42,7 @@ impl Listing {
             walk: incoming.walk(),
             archives: Vec::new(),
             listers: Pool::new(|| host.start_worker()),
+            charset: None,
         }
     }
 
@@ -54,10 +57,15 @@ impl Listing {
         Ok(files)
     }
 
-    async fn members(&self, archive: Found) -> Result<Vec<Found>> {
+    async fn members(&mut self, archive: Found) -> Result<Vec<Found>> {
         let members = match archive.location.open().await {
-            Ok(content) => (self.listers.try_call(ListArchive(content.clone())).await?)
-                .map(|members| opened_out(&archive.path, &content, members.open())),
+            Ok(content) => {
+                (self.listers.try_call(ListArchive(content.clone())).await?).map(|listing| {
+                    let ArchiveListing { members, charset } = listing.open();
+                    self.charset = charset.or(self.charset);
+                    opened_out(&archive.path, &content, members)
+                })
+            }
             Err(fault) => Err(fault),
         };
         Ok(members.unwrap_or_else(|fault| {
@@ -66,13 +74,15 @@ impl Listing {
     }
 }
 
+/// The files, and how any names that are not UTF-8 were read.
+///
 /// It gives up once there are more files than a project holds, or `goes_on` says so.
 pub(super) async fn list(
     host: &'static Host,
     incoming: &Incoming,
     selection: &Selection,
     goes_on: &mut dyn FnMut() -> bool,
-) -> Result<Vec<Found>> {
+) -> Result<(Vec<Found>, Option<Charset>)> {
     let (mut listing, mut files, mut found) = (Listing::new(host, incoming), Vec::new(), 0);
     let mut sample = Highest::new(if let Selection::Sample(size) = selection { *size } else { 0 });
     while files.len() <= MAX_ITEMS
@@ -99,7 +109,7 @@ pub(super) async fn list(
         return Box::pin(list(host, incoming, &Selection::Paths(known_paths(host)), goes_on)).await;
     }
     files.extend(sample.into_values());
-    Ok(files)
+    Ok((files, listing.charset))
 }
 
 fn known_paths(host: &Host) -> BTreeSet<u64> {

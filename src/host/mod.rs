@@ -3,10 +3,13 @@
 //! session, such as exports and the loading of pictures.
 
 pub mod closer_look;
+pub mod copies;
 mod effects;
+mod enclosures;
 pub mod exports;
 mod files;
 pub mod guides;
+pub mod imports;
 mod landmarks;
 mod listing;
 pub mod log_folder;
@@ -20,6 +23,7 @@ mod stages;
 mod state;
 mod trainers;
 pub mod training;
+pub mod training_set;
 mod tuning;
 
 pub use files::{offer_files, resume_reading};

@@ -1,7 +1,7 @@
 //! The way back to the full-size files: those of this visit, or a folder that the browser remembers.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use web_sys::{Blob, Url};
 
@@ -11,7 +11,8 @@ use crate::browser::blob;
 use crate::browser::folder::{self, Access, Folder};
 use crate::browser::incoming::{Content, Location};
 use crate::decode::inspect;
-use crate::project::{Catalog, ContentHash, ImageId};
+use crate::project::{Catalog, ContentHash, ImageId, ItemSet};
+use crate::storage::may_be_own_preview;
 use crate::worker::codec::Convert;
 
 const ENLARGED_SIDE: u32 = 4_096;
@@ -19,6 +20,8 @@ const ENLARGED_SIDE: u32 = 4_096;
 #[derive(Default)]
 pub(super) struct Originals {
     locations: RefCell<HashMap<ImageId, Location>>,
+    /// The images that an export looked for in vain.
+    lost: RefCell<BTreeSet<ImageId>>,
     /// The URL of the last enlarged image, freed when the next is made.
     enlarged: RefCell<Option<String>>,
 }
@@ -31,7 +34,15 @@ impl Originals {
         files: impl IntoIterator<Item = (ContentHash, Location)>,
     ) {
         let images = files.into_iter().filter_map(|(hash, at)| Some((catalog.find(&hash)?, at)));
-        self.locations.borrow_mut().extend(images);
+        for (image, location) in images {
+            self.lost.borrow_mut().remove(&image);
+            self.locations.borrow_mut().insert(image, location);
+        }
+    }
+
+    pub fn note_lost(&self, image: ImageId) {
+        self.lost.borrow_mut().insert(image);
+        self.locations.borrow_mut().remove(&image);
     }
 
     pub fn count(&self) -> usize {
@@ -50,12 +61,31 @@ pub async fn remembered_names(host: &Host) -> Vec<String> {
 /// The remembered folders that the page may read.
 pub async fn permitted_folders(host: &Host, may_ask: bool) -> Vec<Folder> {
     let mut permitted = Vec::new();
+    if may_ask {
+        host.originals.lost.take();
+    }
     for folder in files::remembered(host).await {
         if folder::permit(&folder, Access::Read, may_ask).await {
             permitted.push(folder);
         }
     }
     permitted
+}
+
+/// The whole images whose files cannot be had, as far as that is known without opening any.
+pub(super) fn out_of_reach(host: &Host, folders: &[Folder]) -> ItemSet {
+    let names = BTreeSet::from_iter(folders.iter().map(|folder| folder.name()));
+    let (session, originals) = (host.session(), &host.originals);
+    let images = session.catalog().whole_images();
+    let is_in_reach = |item| {
+        let id = images.get(item).image;
+        let mut tops = images.paths(item).iter().filter_map(|at| at.path.split_once('/'));
+        let is_somewhere = may_be_own_preview(images.image(item))
+            || originals.locations.borrow().contains_key(&id)
+            || tops.any(|(top, _)| names.contains(top));
+        is_somewhere && !originals.lost.borrow().contains(&id)
+    };
+    images.ids().filter(|&item| !is_in_reach(item)).collect()
 }
 
 /// A URL of the image at full size, if the browser can still reach its file.
@@ -66,7 +96,7 @@ pub async fn full_size_url(host: &Host, image: ImageId) -> Option<String> {
     let picture = if shows_as_it_is {
         content.blob
     } else {
-        let convert = Convert { content, longest_side: ENLARGED_SIDE, as_jpeg: false };
+        let convert = Convert { content, longest_side: ENLARGED_SIDE, format: None };
         let converted = host.assets.start_decoder().await.ok()?.call(convert).await.ok()?;
         blob::of(converted.bytes(), "image/jpeg").ok()?
     };

@@ -81,7 +81,7 @@ impl FileReaders {
     }
 
     async fn read_with_codec(&self, content: Content, image: Image) -> Result<Result<Reading>> {
-        let convert = Convert { content, longest_side: PREVIEW_SIDE, as_jpeg: false };
+        let convert = Convert { content, longest_side: PREVIEW_SIDE, format: None };
         let preview = match self.decoders.try_call(convert).await? {
             Ok(file) => Preview(file.bytes().to_vec()),
             Err(fault) => return Ok(Err(fault)),

@@ -177,7 +177,7 @@ impl Sorters {
 
     /// The outer error is one that would meet every other file too.
     async fn sort_with_codec(&self, content: Content) -> Result<Result<Opinion>> {
-        let convert = Convert { content, longest_side: PREVIEW_SIDE, as_jpeg: false };
+        let convert = Convert { content, longest_side: PREVIEW_SIDE, format: None };
         let file = match self.decoders.try_call(convert).await? {
             Ok(file) => blob::of(file.bytes(), "")?,
             Err(fault) => return Ok(Err(fault)),

@@ -10,9 +10,10 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::files::{self, HeldFiles};
+use super::listing::{self, Selection};
 use super::readers::{self, FileReaders};
 use super::state::Host;
-use super::{exports, listing};
+use super::{enclosures, exports};
 use crate::browser::incoming::{Found, Incoming};
 use crate::browser::pool::{Pool, in_batches};
 use crate::browser::tab;
@@ -80,10 +81,14 @@ fn loose_files(incoming: &Incoming) -> Vec<Found> {
 async fn list(host: &'static Host, id: FilesId, mut stop: Stop) -> Result<StageOutcome> {
     let HeldFiles { incoming, selection, .. } = files::take(host, id);
     let folders = incoming.folders().await;
-    let listed =
+    let (mut listed, charset) =
         listing::list(host, &incoming, &selection, &mut || stop.try_recv().is_ok()).await?;
     host.too_many.replace((listed.len() > MAX_ITEMS).then_some(incoming));
-    let outcome = StageOutcome::Listed { files: listed.len() };
+    let is_read = matches!(selection, Selection::All) && listed.len() <= MAX_ITEMS;
+    if is_read && stop.try_recv().is_ok() && enclosures::offer(host, &mut listed) {
+        return Ok(StageOutcome::NoImages);
+    }
+    let outcome = StageOutcome::Listed { files: listed.len(), charset };
     host.files
         .borrow_mut()
         .insert(id, HeldFiles { listed, folders, selection, ..HeldFiles::default() });

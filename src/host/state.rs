@@ -10,6 +10,7 @@ use futures::lock::Mutex;
 use tokio::sync::Notify;
 use wasm_bindgen_futures::spawn_local;
 
+use super::copies::KnownCopies;
 use super::effects;
 use super::files::HeldFiles;
 use super::guides::Workspace;
@@ -18,7 +19,7 @@ use super::pictures::PictureCache;
 use crate::browser::assets::Assets;
 use crate::browser::database::{Database, OpenMode};
 use crate::browser::folder::Folder;
-use crate::browser::incoming::Incoming;
+use crate::browser::incoming::{Found, Incoming};
 use crate::browser::link::Link;
 use crate::browser::pool::Pool;
 use crate::browser::tab;
@@ -36,6 +37,13 @@ pub enum Output {
     Notice(Notice),
     WithdrawOffer,
     Prompt(Prompt),
+    /// What a drop held besides images.
+    Enclosed {
+        tables: Vec<Found>,
+        backups: Vec<Found>,
+        /// Whether it held nothing else.
+        is_all: bool,
+    },
 }
 
 /// A page holds one project for as long as it lives: leaving it reloads the page, which ends its
@@ -70,6 +78,7 @@ pub struct Host {
     /// The workers that draw regions' tiles and outlines.
     pub(super) renderers: Rc<Pool>,
     pub(super) originals: Originals,
+    pub(super) copies: Mutex<KnownCopies>,
     pub(super) log_folder: RefCell<Option<Folder>>,
 }
 
@@ -108,6 +117,7 @@ impl Host {
             pictures: RefCell::default(),
             renderers: Pool::new(move || assets.start_worker()),
             originals: Originals::default(),
+            copies: Mutex::default(),
             log_folder: RefCell::default(),
         })))
     }

@@ -1,5 +1,6 @@
 //! Matrix product, PCA, leading eigenvector and neighbours.
 
+mod disjoint_sets;
 mod eigenvector;
 mod kernel;
 mod neighbours;
@@ -11,6 +12,7 @@ mod rounded;
 mod search;
 mod vector;
 
+pub use disjoint_sets::DisjointSets;
 pub use eigenvector::leading_direction;
 pub use kernel::FilterWindow;
 pub(crate) use kernel::{Depthwise, Finish};

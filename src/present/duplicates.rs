@@ -1,8 +1,9 @@
 //! Sets of copies of one picture, and which of each is worth keeping.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::formats::{GivenSplits, Split};
 use crate::project::{Assignment, Change, ItemId, ItemSet, Items, Labeling, Source};
 
 /// Sets of items that show the same picture.
@@ -13,6 +14,10 @@ pub struct Duplicates {
     set_of: BTreeMap<ItemId, usize>,
     /// The images whose very bytes came under several paths.
     with_several_paths: ItemSet,
+    /// The splits that each copy came in.
+    splits: BTreeMap<ItemId, BTreeSet<Split>>,
+    /// The sets that are in several of those.
+    crossing: BTreeSet<usize>,
 }
 
 impl Duplicates {
@@ -34,7 +39,27 @@ impl Duplicates {
             .iter()
             .enumerate()
             .flat_map(|(number, set)| set.iter().map(move |&item| (item, number)));
-        Self { set_of: numbered.collect(), sets: near, with_several_paths }
+        let (set_of, given) = (BTreeMap::from_iter(numbered), GivenSplits::new(items));
+        let splits = BTreeMap::from_iter(set_of.keys().map(|&it| (it, given.of_image(items, it))));
+        let crosses = |&number: &usize| {
+            let present = near[number].iter().filter(|&&item| !labeling.removed().contains(item));
+            BTreeSet::from_iter(present.flat_map(|item| &splits[item])).len() > 1
+        };
+        let crossing = (0..near.len()).filter(crosses).collect();
+        Self { set_of, sets: near, with_several_paths, splits, crossing }
+    }
+
+    /// Whether the item's picture is in more than one split.
+    pub fn crosses_splits(&self, item: ItemId) -> bool {
+        self.set_of.get(&item).is_some_and(|set| self.crossing.contains(set))
+    }
+
+    /// What a copy's tile says of it, given how many paths it has.
+    pub fn badge(&self, item: ItemId, paths: usize) -> Option<String> {
+        let mut parts = vec![format!("Set {}", self.set_number(item)?)];
+        parts.extend((paths > 1).then(|| format!("{paths} files")));
+        parts.extend(self.splits[&item].iter().map(|split| split.folder().to_owned()));
+        Some(parts.join(" · "))
     }
 
     /// The copies, set by set.

@@ -1,18 +1,20 @@
 //! What can be exported, and what an export will hold.
 
+use serde::{Deserialize, Serialize};
+
 use super::review::{Standing, accepting};
 use super::tally::Tally;
-use super::text::{count, number, percent};
+use super::text::percent;
 use crate::formats::masks::MaskFormat;
 use crate::formats::{Convention, ExportOptions};
 use crate::learn::Predictions;
-use crate::project::{ItemKind, Items, LabelId, LabelTree, Labeling, Source};
+use crate::project::{ItemKind, Items, Labeling, Source};
 
 const INHERITED: Standing = Standing::Labelled(Source::Inherited);
 const ACCEPTED: Standing = Standing::Labelled(Source::Accepted);
 
-/// A choice in the Export view.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A choice in the Export view. It is stored, so it only gains variants at its end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
     Images(Convention),
     Masks(MaskFormat),
@@ -28,7 +30,7 @@ pub enum Target {
 /// Each with its title and a few words on it.
 const TARGETS: [(Target, &str, &str); 11] = [
     (Target::Masks(MaskFormat::Png), "Masks", "A palette PNG for each image"),
-    (Target::Masks(MaskFormat::Coco), "COCO", "Run lengths in one annotations.json"),
+    (Target::Masks(MaskFormat::Coco), "COCO", "Run lengths in one JSON file"),
     (
         Target::Images(Convention::ClassFolders),
         "Class folders",
@@ -72,10 +74,10 @@ impl Target {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Images(Convention::ClassFolders) => {
-                "Your original files in train/CLASS/, with a manifest of where each label came from."
+                "Your images in train/CLASS/, with a manifest of where each label came from."
             }
             Self::Images(Convention::HuggingFace) => {
-                "Your original files in train/, labelled in metadata.jsonl, with a manifest of where each label came from."
+                "Your images in train/, labelled in metadata.jsonl, with a manifest of where each label came from."
             }
             Self::Masks(MaskFormat::Png) => {
                 "Upright and at full size. A pixel's value is its label's number, or 255 for none. A labelmap.txt names the numbers."
@@ -84,7 +86,7 @@ impl Target {
                 "Upright and at full size, with one annotation for each label in each image."
             }
             Self::Csv => {
-                "Every file's path, hash, label and source. A label that you leave out is an empty cell."
+                "Every file's path, hash, label, source, capture time and folder. A label that you leave out is an empty cell."
             }
             Self::Changes => {
                 "A CSV with a row for each file whose imported label you changed or took off: the old label, and the new."
@@ -146,23 +148,14 @@ pub struct ContentRow {
     pub share_right: Option<f64>,
 }
 
-/// Which labels an export holds, how many they are and how far they can be trusted.
-#[derive(Debug, Clone, PartialEq)]
-pub struct ExportContents {
-    /// In the order of [`Standing::PRESENT`].
-    pub rows: [ContentRow; 6],
-    pub summary: String,
-}
-
-impl ExportContents {
-    /// With no `options` the export holds everything.
-    pub fn new(
+impl ContentRow {
+    /// One for each of [`Standing::PRESENT`]. With no `options` the export holds everything.
+    pub fn all(
         options: Option<ExportOptions>,
         tally: &Tally,
         labeling: &Labeling,
         predictions: &Predictions,
-        noun: &str,
-    ) -> Self {
+    ) -> [Self; 6] {
         let row = |standing| {
             // An export takes the weak guesses along with the other predictions.
             let (meaning, size) = match standing {
@@ -180,7 +173,7 @@ impl ExportContents {
             };
             let is_included = choice.unwrap_or(standing != Standing::Unknown);
             let share_right = share_right(standing, size, labeling, predictions);
-            ContentRow {
+            Self {
                 standing,
                 meaning,
                 size,
@@ -189,17 +182,7 @@ impl ExportContents {
                 share_right,
             }
         };
-        let rows = Standing::PRESENT.map(row);
-        let summary = match rows.iter().filter(|row| row.is_included).map(|row| row.size).sum() {
-            0 => "No image has a label of these kinds yet.".to_owned(),
-            written => format!(
-                "{} of {} will be labelled, and you have seen {} of those.",
-                number(written),
-                count(tally.total(), noun),
-                percent(tally.of(Source::Seen) as f64 / written as f64)
-            ),
-        };
-        Self { rows, summary }
+        Standing::PRESENT.map(row)
     }
 }
 
@@ -232,20 +215,4 @@ pub fn area([labelled, predicted]: [f64; 2]) -> String {
         percent(predicted),
         percent(((1.0 - labelled - predicted) * 1e4).round().max(0.0) / 1e4),
     )
-}
-
-/// What became of the labels that had too few images for a validation split, if there were any.
-pub fn unsplit_labels(
-    convention: Convention,
-    small: &[LabelId],
-    labels: &LabelTree,
-) -> Option<String> {
-    let names = Vec::from_iter(small.iter().take(8).map(|&label| labels.name(label)));
-    let fate = match convention {
-        Convention::ClassFolders => "left out, since every class must be in both splits",
-        Convention::HuggingFace => "kept whole in train",
-    };
-    let size = count(small.len(), "label");
-    (!small.is_empty())
-        .then(|| format!("{size} too small to split and {fate}: {}.", names.join(", ")))
 }

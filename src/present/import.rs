@@ -1,15 +1,14 @@
 //! What an import will change, in words.
 
 use super::text::count;
-use crate::formats::ImportPreview;
+use crate::formats::{ImportPreview, PassedOver, PreviewedLabel};
 use crate::project::Items;
 
-/// Whether taking it does anything, even if every disagreement goes the person's way. A label
-/// that agrees counts, since it may take the place of a weaker source.
+/// Whether taking it does anything, even if every disagreement goes the person's way.
 pub fn changes_anything(preview: &ImportPreview) -> bool {
-    let ImportPreview { new_labels, moved_labels, newly_labelled, replaced, agreeing, .. } =
+    let ImportPreview { new_labels, moved_labels, newly_labelled, replaced, confirmed, .. } =
         preview;
-    new_labels + moved_labels + newly_labelled + replaced + agreeing > 0
+    new_labels + moved_labels + newly_labelled + replaced + confirmed > 0
 }
 
 /// One line for each kind of change, and for each kind of row that is passed over.
@@ -20,6 +19,12 @@ pub fn describe(preview: &ImportPreview, images: Items) -> Vec<String> {
         (preview.moved_labels, "label", " will move inside another".to_owned()),
         (preview.newly_labelled, "image", " will get a label".to_owned()),
         (preview.replaced, "inherited or accepted label", " will be replaced".to_owned()),
+        (preview.confirmed, "inherited or accepted label", " will be confirmed".to_owned()),
+        (
+            preview.unchecked,
+            "label",
+            " will stay inherited or accepted, as the file has it".to_owned(),
+        ),
         (preview.agreeing, "image", " with the same label already".to_owned()),
         (preview.ruled_out, "image", " not changed, since you ruled that label out".to_owned()),
         (
@@ -37,6 +42,20 @@ pub fn describe(preview: &ImportPreview, images: Items) -> Vec<String> {
         .filter(|line| line.0 > 0)
         .map(|(size, noun, rest)| count(size, noun) + &rest)
         .collect();
+    let passed_over = preview.passed_over.iter().filter(|(_, size)| **size > 0);
+    lines.extend(passed_over.map(|(reason, &size)| match reason {
+        PassedOver::NoLabel => format!("{} with no label", count(size, "row")),
+        PassedOver::NoFolder => format!("{} in no folder at that level", count(size, "image")),
+        PassedOver::NoConfidence => {
+            format!("{} passed over for a confidence of 0", count(size, "row"))
+        }
+        PassedOver::Prediction => {
+            format!("{} passed over for being only predicted", count(size, "row"))
+        }
+        PassedOver::Removed => {
+            format!("{} passed over, which you have removed", count(size, "image"))
+        }
+    }));
     lines.extend(preview.ambiguous_examples.iter().map(|example| {
         format!("“{}” fits {}", example.name, quoted(&example.candidates, " and "))
     }));
@@ -48,8 +67,18 @@ pub fn describe(preview: &ImportPreview, images: Items) -> Vec<String> {
             quoted(&first.labels, " and "),
         ));
     }
-    if lines.is_empty() && preview.disagreements.is_empty() {
+    if !changes_anything(preview) && preview.disagreements.is_empty() {
         lines.push("There is nothing new in it".to_owned());
     }
     lines
+}
+
+/// What becomes of one name, unless it is a label that stays as it is.
+pub fn fate(label: &PreviewedLabel) -> Option<String> {
+    match (&label.moves_into, &label.stays_in) {
+        _ if !label.is_taken => Some("passed over".to_owned()),
+        (Some(parent), _) => Some(format!("moves into “{parent}”")),
+        (_, Some(parent)) => Some(format!("is your label in “{parent}”")),
+        _ => label.is_new.then(|| "new".to_owned()),
+    }
 }

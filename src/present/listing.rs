@@ -13,6 +13,8 @@ pub enum ReviewOrder {
     Unusual,
     Path,
     Duplicates,
+    /// The duplicates that are in more than one of the splits that the folders came in.
+    AcrossSplits,
     Similar(ItemId),
     /// By how well these words fit.
     Words(String),
@@ -25,6 +27,11 @@ impl ReviewOrder {
     pub const USUAL: [Self; 5] =
         [Self::Doubtful, Self::Mistakes, Self::Unusual, Self::Path, Self::Duplicates];
 
+    /// Whether it lists sets of copies.
+    pub fn is_by_copies(&self) -> bool {
+        matches!(self, Self::Duplicates | Self::AcrossSplits)
+    }
+
     /// Its entry in the menu.
     pub fn name(&self) -> &'static str {
         match self {
@@ -33,6 +40,7 @@ impl ReviewOrder {
             Self::Unusual => "Most unusual first",
             Self::Path => "By path",
             Self::Duplicates => "Duplicates",
+            Self::AcrossSplits => "Duplicates across splits",
             Self::Similar(_) => "More like this",
             Self::Words(_) => "Best match first",
             Self::Picked(_) => "From the matrix",
@@ -80,6 +88,12 @@ impl Ordered {
     pub fn by_copies(items: Items, labeling: &Labeling, near: Vec<Vec<ItemId>>) -> Self {
         let duplicates = Duplicates::new(items, labeling, near);
         Self { items: duplicates.items(), duplicates }
+    }
+
+    /// Only the sets of copies that are in several splits.
+    pub fn across_splits(mut self) -> Self {
+        self.items.retain(|&item| self.duplicates.crosses_splits(item));
+        self
     }
 
     /// Those that pass the filter. A duplicate whose copies have all been removed is one no longer.

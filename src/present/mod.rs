@@ -7,6 +7,7 @@ pub mod cut;
 pub mod duplicates;
 pub mod export;
 pub mod finish_line;
+pub mod forecast;
 pub mod import;
 pub mod keys;
 pub mod listing;

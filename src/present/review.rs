@@ -174,6 +174,7 @@ impl Filter {
             let in_folder =
                 |path: &str| folder.as_ref().is_none_or(|folder| path.starts_with(folder));
             self.standing.map_or(standing != Standing::Removed, |wanted| standing == wanted)
+                && !labeling.deleted().contains(item)
                 && wanted.is_none_or(within)
                 && (is_anywhere
                     || items.paths(item).iter().any(|at| in_folder(&at.path) && has_name(&at.path)))

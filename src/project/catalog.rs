@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::item_table::ItemTable;
 use super::{CollectionId, ImageId, Item, ItemBlock, Items, Part};
+use crate::decode::Format;
 
 /// The SHA-256 of a file's bytes: an image's identity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -31,6 +32,18 @@ pub struct Image {
     pub height: u32,
     /// The camera's own clock, in seconds from 1970 with no time zone.
     pub captured_s: Option<i64>,
+    /// Unknown for the images that an earlier release read.
+    pub file: Option<FileFacts>,
+}
+
+/// What an export must know of a file without opening it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileFacts {
+    pub format: Format,
+    /// See [`crate::decode::Header::conversion`].
+    pub conversion: Option<Format>,
+    /// Whether the stored preview is the very file.
+    pub is_own_preview: bool,
 }
 
 /// One place where an image was found.

@@ -78,6 +78,7 @@ pub struct Labeling {
     /// The labels that a person saw an item not to have.
     rejections: BTreeSet<(ItemId, LabelId)>,
     removed: ItemSet,
+    deleted: ItemSet,
     /// The items that a person wants to have no label.
     blank: ItemSet,
     /// The first imported label of each item that has since been given any other, or lost it.
@@ -161,6 +162,11 @@ impl Labeling {
         &self.removed
     }
 
+    /// Those of the removed items that cannot be brought back.
+    pub fn deleted(&self) -> &ItemSet {
+        &self.deleted
+    }
+
     /// Only a damaged log holds a change that does not fit the label tree; it has no effect.
     pub(super) fn apply(&mut self, change: &Change) {
         if change.reshape(&mut self.labels).is_err() {
@@ -198,7 +204,14 @@ impl Labeling {
                 }
             }
             Change::Remove { items } => self.removed.add_all(items),
-            Change::Restore { items } => self.removed.remove_all(items),
+            Change::Restore { items } => {
+                self.removed.remove_all(items);
+                self.removed.add_all(&self.deleted);
+            }
+            Change::Delete { items } => {
+                self.removed.add_all(items);
+                self.deleted.add_all(items);
+            }
             Change::Cut(_)
             | Change::FinalCut(_)
             | Change::OnRegions { .. }

@@ -46,7 +46,8 @@ impl Ledger {
 
     /// The step that an undo would take back.
     pub fn next_to_undo(&self) -> Option<&Step> {
-        let is_final = |change: &Change| matches!(change, Change::FinalCut(_));
+        let is_final =
+            |change: &Change| matches!(change, Change::FinalCut(_) | Change::Delete { .. });
         self.steps().next_back().filter(|step| !step.changes.iter().any(is_final))
     }
 

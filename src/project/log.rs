@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, ImageId, ItemSet, LabelError, LabelId, LabelName, LabelTree, Layer, Source, Stroke,
+    Answer, ImageId, ItemId, ItemSet, LabelError, LabelId, LabelName, LabelTree, Layer, Source,
+    Stroke,
 };
 
 /// One line of the log.
@@ -104,6 +105,10 @@ pub enum Change {
         id: LabelId,
         description: Option<LabelName>,
     },
+    /// Removes the items for good. Their pictures are wiped, so undo stops here.
+    Delete {
+        items: ItemSet,
+    },
 }
 
 impl Step {
@@ -113,6 +118,15 @@ impl Step {
             Change::Cut(layer) | Change::FinalCut(layer) => Some(*layer),
             _ => None,
         })
+    }
+
+    /// The items that it deletes for good.
+    pub fn deleted(&self) -> impl Iterator<Item = ItemId> {
+        let sets = self.changes.iter().filter_map(|change| match change {
+            Change::Delete { items } => Some(items),
+            _ => None,
+        });
+        sets.flat_map(ItemSet::iter)
     }
 
     /// The answers that the person gave in this step.
@@ -154,6 +168,7 @@ impl Change {
                 | Self::Unlabel { .. }
                 | Self::Remove { .. }
                 | Self::Restore { .. }
+                | Self::Delete { .. }
                 | Self::Clear { .. }
                 | Self::Carried { .. }
         )

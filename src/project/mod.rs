@@ -25,7 +25,9 @@ mod tests;
 
 pub use answer::{Answer, Verdict};
 pub use carry_over::{CarryOver, lost_labels};
-pub use catalog::{Arrival, ArrivedFile, Catalog, ContentHash, DropId, Image, ImagePath, Outcome};
+pub use catalog::{
+    Arrival, ArrivedFile, Catalog, ContentHash, DropId, FileFacts, Image, ImagePath, Outcome,
+};
 pub use collection::{CollectionId, ItemKind, KindTraits};
 pub use edit::{Edit, PATH_SEPARATOR};
 pub use item_table::{Item, ItemBlock, Items, Part};

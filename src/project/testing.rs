@@ -12,7 +12,7 @@ pub fn items(numbers: impl IntoIterator<Item = u32>) -> ItemSet {
 pub fn image(content: u32) -> Image {
     let mut hash = [0; 32];
     hash[..4].copy_from_slice(&content.to_be_bytes());
-    Image { hash: ContentHash(hash), width: 4, height: 3, captured_s: None }
+    Image { hash: ContentHash(hash), width: 4, height: 3, captured_s: None, file: None }
 }
 
 /// One drop of files, each a path and its content.

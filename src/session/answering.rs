@@ -40,6 +40,9 @@ impl Session {
                 Change::Restore { items: images } => {
                     Some(Change::Restore { items: items.in_images(images) })
                 }
+                Change::Delete { items: images } => {
+                    Some(Change::Delete { items: items.in_images(images) })
+                }
                 _ => None,
             };
             let following = Step { changes: step.changes.iter().filter_map(follow).collect() };

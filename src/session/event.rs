@@ -4,10 +4,13 @@ use super::{
     CloserReport, LogCopy, ModelReport, Progress, SortingReport, Timer, TrainingReport,
     TuningReport, Validation,
 };
+use crate::decode::Charset;
 use crate::fault::Result;
+use crate::formats::ExportOptions;
 use crate::guide::{Extent, Plan, Question, SpotReport, Strategy};
 use crate::interact::{Command, Reaction};
 use crate::learn::classifiers::HeldOut;
+use crate::present::export::Target;
 use crate::project::{Arrival, CollectionId, ItemBlock, ItemId, ItemKind, Step};
 use crate::storage::features::FeatureSource;
 use crate::storage::library::CloserLook;
@@ -57,6 +60,8 @@ pub enum Intent {
     WatchAccuracy(CollectionId, bool),
     Rename(String),
     SetStrategy(Strategy),
+    /// Remembers the choices of the Export view.
+    SetExport(Target, ExportOptions),
     SetFeatures(FeatureSource),
     /// Also tries again after a fault.
     LookCloser(CloserLook),
@@ -71,6 +76,8 @@ pub enum Intent {
     /// Stops the job that is under way. What it has stored is kept.
     StopWork,
     DismissFault,
+    /// Goes on with Coppice's own features, now that the imported ones lack some images.
+    DropImportedFeatures,
     /// Gives up on a drop whose reading was cut short.
     DismissCutShort,
     /// Whether to tune in the background. Also tries again after a fault.
@@ -170,7 +177,11 @@ pub enum StageOutcome {
     Done,
     Listed {
         files: usize,
+        /// How the names in an archive were read, if they were not UTF-8.
+        charset: Option<Charset>,
     },
+    /// There were only label files or backups, which the host has offered.
+    NoImages,
     /// How many originals can be reached now.
     Located {
         originals: usize,

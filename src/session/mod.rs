@@ -185,6 +185,14 @@ impl Session {
             && self.imported_rows >= self.catalog.len().max(1)
     }
 
+    /// How many images lack the imported features that the person chose.
+    pub fn images_without_imported_features(&self) -> usize {
+        match self.summary.uses_imported_features {
+            true => self.catalog.len().saturating_sub(self.imported_rows),
+            false => 0,
+        }
+    }
+
     fn obey(&mut self, intent: Intent) {
         match intent {
             Intent::Resume => {
@@ -213,6 +221,10 @@ impl Session {
                 self.edit_summary().strategy = strategy;
                 self.shown_mut().start_afresh();
             }
+            Intent::SetExport(target, options) => {
+                self.edit_summary().export = Some((target, options))
+            }
+            Intent::DropImportedFeatures => self.edit_summary().uses_imported_features = false,
             Intent::SetFeatures(source) => self.choose_features(source),
             Intent::LookCloser(wanted) => self.set_closer_look(wanted),
             Intent::Receive(purpose, files) => self.receive_files(purpose, files),

@@ -2,8 +2,9 @@
 
 use super::{Effect, Session, Timer};
 use crate::fault::{Fault, Result};
+use crate::storage::Batch;
 use crate::storage::library::Summary;
-use crate::storage::{Batch, series};
+use crate::storage::project::add_entry;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Writing {
@@ -87,7 +88,7 @@ impl Session {
             Writing::Nothing if self.has_unsaved_answers() => {
                 let (entries, mut batch) = (self.log().entries(), Batch::default());
                 for (number, entry) in (0..).zip(entries).skip(self.saving.saved) {
-                    batch.put(&series::log(), number, entry);
+                    add_entry(&mut batch, number, entry);
                 }
                 (Writing::Log(entries.len()), Effect::SaveLog(batch))
             }

@@ -153,7 +153,8 @@ pub fn stand_in_images(count: usize) -> Catalog {
     let file = |index: usize| {
         let mut hash = [0; 32];
         hash[..8].copy_from_slice(&(index as u64).to_le_bytes());
-        let image = Image { hash: ContentHash(hash), width: 1, height: 1, captured_s: None };
+        let image =
+            Image { hash: ContentHash(hash), width: 1, height: 1, captured_s: None, file: None };
         ArrivedFile { path: index.to_string(), outcome: Outcome::Read(image) }
     };
     Catalog::from_iter([Arrival { drop: DropId(0), files: (0..count).map(file).collect() }])

@@ -7,6 +7,7 @@ use super::features::FeatureSet;
 use super::library::{CloserLook, ProjectId, Summary};
 use super::migration::layout_version;
 use super::{Batch, Encoded, Record, SeriesId, Store, Table, Versioned, Write, series, version_1};
+use crate::decode::without_metadata;
 use crate::fault::{Fault, Result};
 use crate::project::{Arrival, Catalog, CollectionId, Ledger};
 
@@ -73,7 +74,10 @@ impl Backup<'_> {
             numbers.retain(|&number| (number as usize) < end);
             for numbers in numbers.chunk_by(|a, b| a / span == b / span) {
                 let records = store.read(&series, numbers[0], numbers.len() as u32).await?;
-                let records = numbers.iter().zip(records);
+                // Earlier releases kept a small JPEG whole as its preview, with where it was taken.
+                let is_picture = series == series::previews().id;
+                let bare = |it: Vec<u8>| if is_picture { without_metadata(&it) } else { it };
+                let records = numbers.iter().zip(records.into_iter().map(bare));
                 let records = records.map(|(&number, it)| (series.clone(), number, it.into()));
                 let share = (done + numbers[0] as usize) as f32 / total as f32;
                 add(&BackupPart::Records(records.collect()).encode(), share)?;

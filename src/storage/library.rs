@@ -9,8 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::record::with_new_last_fields;
 use super::series::Series;
 use super::{Batch, Encoded, Store, StoredError, Table, Versioned, Write, version_1};
+use crate::decode::Charset;
 use crate::fault::Result;
+use crate::formats::ExportOptions;
 use crate::guide::Strategy;
+use crate::present::export::Target;
 use crate::project::ItemKind;
 use crate::vision::Network;
 
@@ -46,6 +49,10 @@ pub struct Summary {
     pub closer_look: CloserLook,
     /// Whether the person has stopped the tuning that otherwise starts by itself.
     pub is_tuning_off: bool,
+    /// How the names in a ZIP archive were read, if any were not UTF-8.
+    pub archive_charset: Option<Charset>,
+    /// What was chosen last in the Export view.
+    pub export: Option<(Target, ExportOptions)>,
 }
 
 /// What the person wants of SigLIP.
@@ -61,7 +68,7 @@ pub enum CloserLook {
 }
 
 impl Versioned for Summary {
-    const VERSION: u16 = 4;
+    const VERSION: u16 = 5;
 
     fn upgrade(version: u16, postcard: &[u8]) -> Option<Self> {
         match version {
@@ -88,6 +95,8 @@ impl Summary {
             backed_up_entries: 0,
             closer_look: CloserLook::default(),
             is_tuning_off: false,
+            archive_charset: None,
+            export: None,
         }
     }
 

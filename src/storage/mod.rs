@@ -26,5 +26,7 @@ mod version_1;
 #[cfg(test)]
 pub use memory::MemoryStore;
 pub use migration::{migrate, not_updated};
-pub use record::{Encoded, PREVIEW_SIDE, Preview, Record, StoredError, Versioned};
+pub use record::{
+    Encoded, PREVIEW_SIDE, Preview, Record, StoredError, Versioned, may_be_own_preview,
+};
 pub use store::{Batch, SeriesId, Store, Table, Write};

@@ -16,8 +16,8 @@ use crate::learn::classifiers::{ClassifierCard, TrainedClassifier};
 use crate::learn::ontology::Ensemble;
 use crate::present::text::number;
 use crate::project::{
-    Arrival, ArrivedFile, CarryOver, Catalog, CollectionId, ContentHash, DropId, Image, ImageId,
-    ItemBlock, Layer, Ledger, MAX_ITEMS, Outcome, Step,
+    Action, Arrival, ArrivedFile, CarryOver, Catalog, CollectionId, ContentHash, DropId, Entry,
+    Image, ImageId, ItemBlock, Layer, Ledger, MAX_ITEMS, Outcome, Step,
 };
 use crate::tune::{Model, ModelCard};
 use crate::vision::{Network, Segmentation};
@@ -173,6 +173,13 @@ pub fn add_files(
     let arrival = Arrival { drop, files };
     batch.put(&series::arrivals(), catalog.arrival_count(), &Encoded::new(&arrival));
     Ok((batch, arrival))
+}
+
+/// Adds an entry of the log to a write, which then also wipes any pictures that the entry deletes.
+pub fn add_entry(batch: &mut Batch, number: u32, entry: &Entry) {
+    batch.put(&series::log(), number, entry);
+    let Action::Do(step) = &entry.action else { return };
+    step.deleted().for_each(|image| batch.put(&series::previews(), image.0, &Preview::blank()));
 }
 
 /// The one write that stores the masks of a layer's next images, each given with its number of

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::fault::Fault;
+use crate::project::Image;
 
 /// Why stored bytes cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -49,10 +50,10 @@ pub trait Versioned: Serialize + DeserializeOwned {
     }
 }
 
-/// Reads a form that lacks only the type's last one or two fields, which become `None`, false or
+/// Reads a form that lacks only the type's last few fields, which become `None`, false or
 /// their first variant.
 pub(super) fn with_new_last_fields<T: DeserializeOwned>(postcard: &[u8]) -> Option<T> {
-    postcard::from_bytes(&[postcard, &[0, 0]].concat()).ok()
+    postcard::from_bytes(&[postcard, &[0; 4]].concat()).ok()
 }
 
 impl<T: Versioned> Record for T {
@@ -74,9 +75,26 @@ impl<T: Versioned> Record for T {
 /// The longest side of a stored preview.
 pub const PREVIEW_SIDE: u32 = 640;
 
+/// Whether the stored preview can be the image's very file. Its hash tells for sure.
+pub fn may_be_own_preview(image: &Image) -> bool {
+    image.file.map_or(image.width.max(image.height) <= PREVIEW_SIDE, |file| file.is_own_preview)
+}
+
 /// A small image file, which is stored as it is.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Preview(#[serde(with = "serde_bytes")] pub Vec<u8>);
+
+impl Preview {
+    /// One grey pixel, so that whatever goes through all previews need not know of deleted images.
+    pub fn blank() -> Self {
+        let parts: [&[u8]; 3] = [
+            b"GIF89a\x01\0\x01\0\x80\0\0\xc0\xc0\xc0\0\0\0",
+            b",\0\0\0\0\x01\0\x01\0\0",
+            b"\x02\x02\x44\x01\0;",
+        ];
+        Self(parts.concat())
+    }
+}
 
 impl Record for Preview {
     fn encode(&self) -> Vec<u8> {

@@ -13,6 +13,7 @@ use super::record::with_new_last_fields;
 use super::scattered_features::ScatteredFeatures;
 use super::sorting::Sorting;
 use super::tuning::Tuning;
+use super::version_1::OldArrival;
 use super::{
     Batch, Encoded, Preview, Record, SeriesId, Store, StoredError, Table, Versioned, Write,
 };
@@ -23,7 +24,7 @@ use crate::learn::ontology::Ensemble;
 use crate::learn::{Meaning, Prediction};
 use crate::project::{Arrival, CollectionId, Entry, ItemBlock, ItemId, Layer};
 use crate::tune::{Model, ModelCard, Pair, SortedFile};
-use crate::vision::{Network, Segmentation};
+use crate::vision::{Fingerprint, Network, Segmentation};
 
 macro_rules! versions {
     ($($record:ty => $version:literal,)*) => {$(
@@ -34,7 +35,7 @@ macro_rules! versions {
 }
 
 versions! {
-    Arrival => 1,
+
     ClassifierCard => 2,
     Ensemble => 1,
     Entry => 1,
@@ -50,8 +51,17 @@ versions! {
     Tuning => 1,
     Vec<(ItemId, FeatureRow)> => 1,
     Vec<FeatureRow> => 1,
+    Vec<Fingerprint> => 1,
     Vec<Option<Prediction>> => 1,
     Vec<SortedFile> => 1,
+}
+
+impl Versioned for Arrival {
+    const VERSION: u16 = 2;
+
+    fn upgrade(_version: u16, postcard: &[u8]) -> Option<Self> {
+        postcard::from_bytes::<OldArrival>(postcard).ok().map(Self::from)
+    }
 }
 
 impl Versioned for Atlas {
@@ -95,6 +105,11 @@ pub fn features(set: FeatureSet) -> Series<Vec<FeatureRow>> {
 /// SigLIP's features of whole images, in the order in which it saw them.
 pub fn closer_features() -> ScatteredFeatures {
     Series::new(Table::Features, Network::Siglip.traits().stored_name)
+}
+
+/// Of the images, in blocks that are numbered as those of [`features`] are.
+pub fn fingerprints() -> Series<Vec<Fingerprint>> {
+    Series::new(Table::Features, "fingerprints")
 }
 
 /// What SigLIP has made of the labels' names.

@@ -14,7 +14,8 @@ use crate::fault::Result;
 use crate::guide::Strategy;
 use crate::learn::classifiers::ClassifierCard;
 use crate::project::{
-    CollectionId, Entry, ItemBlock, ItemId, ItemKind, ItemSet, LabelId, Layer, Ledger,
+    Arrival, ArrivedFile, CollectionId, ContentHash, DropId, Entry, Image, ItemBlock, ItemId,
+    ItemKind, ItemSet, LabelId, Layer, Ledger, Outcome,
 };
 use crate::vision::Network;
 
@@ -59,7 +60,38 @@ impl From<OldSummary> for library::Summary {
             backed_up_entries: old.backed_up_entries,
             closer_look: library::CloserLook::default(),
             is_tuning_off: false,
+            archive_charset: None,
+            export: None,
         }
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct OldArrival {
+    drop: DropId,
+    files: Vec<(String, OldOutcome)>,
+}
+
+#[derive(Deserialize)]
+enum OldOutcome {
+    Read { hash: ContentHash, width: u32, height: u32, captured_s: Option<i64> },
+    Known(ContentHash),
+    Skipped { reason: String },
+}
+
+impl From<OldArrival> for Arrival {
+    fn from(old: OldArrival) -> Self {
+        let file = |(path, outcome)| {
+            let outcome = match outcome {
+                OldOutcome::Read { hash, width, height, captured_s } => {
+                    Outcome::Read(Image { hash, width, height, captured_s, file: None })
+                }
+                OldOutcome::Known(hash) => Outcome::Known(hash),
+                OldOutcome::Skipped { reason } => Outcome::Skipped { reason },
+            };
+            ArrivedFile { path, outcome }
+        };
+        Self { drop: old.drop, files: old.files.into_iter().map(file).collect() }
     }
 }
 

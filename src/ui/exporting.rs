@@ -10,16 +10,11 @@ use crate::fault::Result;
 pub struct Exporting {
     running: RwSignal<Option<AbortHandle>>,
     pub share: RwSignal<f32>,
-    pub lacks_originals: RwSignal<bool>,
 }
 
 impl Exporting {
     pub fn new() -> Self {
-        Self {
-            running: RwSignal::new(None),
-            share: RwSignal::new(0.0),
-            lacks_originals: RwSignal::new(false),
-        }
+        Self { running: RwSignal::new(None), share: RwSignal::new(0.0) }
     }
 
     pub fn run(self, session: SessionHandle, export: impl Future<Output = Result<()>> + 'static) {

@@ -4,10 +4,11 @@ use leptos::prelude::*;
 
 use super::exporting::Exporting;
 use crate::browser::incoming::Found;
+use crate::host::imports::LabelSource;
 use crate::interact::View;
 use crate::present::listing::ReviewOrder;
 use crate::present::review::Filter;
-use crate::project::{ImageId, ItemId, ItemKind, LabelId};
+use crate::project::{ImageId, ItemId, ItemKind, ItemSet, LabelId};
 
 /// It outlives each view, so that a view is found as it was left.
 #[derive(Clone, Copy)]
@@ -16,6 +17,9 @@ pub struct Navigation {
     pub dialog: RwSignal<Option<Dialog>, LocalStorage>,
     pub query: Query,
     pub exporting: Exporting,
+    /// The label files and backups that came with a drop, until the person deals with them.
+    pub enclosed_tables: RwSignal<Vec<Found>, LocalStorage>,
+    pub enclosed_backups: RwSignal<Vec<Found>, LocalStorage>,
     /// The picture that the Paint view shows.
     pub painted: RwSignal<Option<ImageId>>,
 }
@@ -25,6 +29,8 @@ pub enum Dialog {
     Accept,
     Add,
     Cut,
+    /// Asks whether to delete these removed images for good.
+    Delete(ItemSet),
     EditLabel(LabelId),
     Enlarge {
         items: Vec<ItemId>,
@@ -41,14 +47,6 @@ pub enum Dialog {
     },
     SpotReport,
     TooManyFiles,
-}
-
-/// Where an import takes its labels from.
-#[derive(Clone)]
-pub enum LabelSource {
-    File(Found),
-    Names(String),
-    Folders,
 }
 
 /// What the Review view is asked to list.
@@ -75,6 +73,8 @@ impl Navigation {
                 filter: RwSignal::default(),
             },
             exporting: Exporting::new(),
+            enclosed_tables: RwSignal::new_local(Vec::new()),
+            enclosed_backups: RwSignal::new_local(Vec::new()),
             painted: RwSignal::new(None),
         }
     }

@@ -10,10 +10,11 @@ use wasm_bindgen::JsValue;
 use super::navigation::{Dialog, Navigation};
 use super::session::SessionHandle;
 use super::toasts::Toasts;
-use crate::browser::incoming::Incoming;
+use crate::browser::incoming::{Found, Incoming};
 use crate::browser::tab;
 use crate::fault::{Fault, Result};
 use crate::formats::FileKind;
+use crate::host::imports::LabelSource;
 use crate::host::{Host, Output, offer_files, projects};
 use crate::interact::Offer;
 use crate::session::{FilePurpose, Intent, Notice, Prompt};
@@ -44,6 +45,12 @@ pub struct Opener {
 pub fn leave_project() {
     let _ = tab::window().location().set_hash(START_ADDRESS);
     let _ = tab::window().location().reload();
+}
+
+/// Restores a backup as a project of its own, and leaves the open one for it.
+pub async fn leave_for_backup(backup: Found) -> Result<()> {
+    let summary = projects::restore(backup).await?;
+    Ok(tab::window().location().set_hash(&address_of(summary.id))?)
 }
 
 impl Opener {
@@ -163,6 +170,13 @@ impl Opener {
                 .offer(text, name, move || _ = session.send(Intent::Record(step.clone()))),
             Output::Notice(Notice { text, is_warning: true, .. }) => self.toasts.warn(text),
             Output::Notice(Notice { text, .. }) => self.toasts.tell(text),
+            Output::Enclosed { tables, backups, is_all } => {
+                navigation.enclosed_backups.write().extend(backups);
+                match is_all && !tables.is_empty() {
+                    true => navigation.open(Dialog::Import(LabelSource::Files(tables))),
+                    false => navigation.enclosed_tables.write().extend(tables),
+                }
+            }
             Output::WithdrawOffer => self.toasts.withdraw_offer(),
             Output::Prompt(Prompt::SpotReport) => navigation.open(Dialog::SpotReport),
             Output::Prompt(Prompt::TooManyFiles) => navigation.open(Dialog::TooManyFiles),

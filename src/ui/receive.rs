@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::navigation::{Dialog, LabelSource, Navigation};
+use super::navigation::{Dialog, Navigation};
 use super::session::SessionHandle;
 use crate::browser::incoming::Incoming;
 use crate::formats::FileKind;
+use crate::host::imports::LabelSource;
 use crate::host::{offer_files, sorting};
 use crate::session::FilePurpose;
 
@@ -28,12 +29,10 @@ pub fn receive(session: SessionHandle, navigation: Navigation, incoming: Incomin
         FileKind::Features => FilePurpose::ImportFeatures,
         FileKind::Log => FilePurpose::ReplayLog,
         FileKind::Labels => {
-            return navigation.open(Dialog::Import(LabelSource::File(files[0].clone())));
+            return navigation
+                .open(Dialog::Import(LabelSource::Files(files.into_iter().cloned().collect())));
         }
-        FileKind::Backup => {
-            let text = "A backup opens as a project of its own. Drop it on the start screen.";
-            return session.toasts.tell(text);
-        }
+        FileKind::Backup => return navigation.enclosed_backups.set(vec![files[0].clone()]),
     };
     offer_files(session.host(), purpose, incoming);
 }

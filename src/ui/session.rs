@@ -9,6 +9,7 @@ use leptos::task::spawn_local;
 use super::toasts::Toasts;
 use crate::browser::link::Job;
 use crate::fault::Result;
+use crate::formats::GivenSplits;
 use crate::host::{Host, guides};
 use crate::interact::{Page, Reaction, Situation};
 use crate::learn::Predictions;
@@ -152,6 +153,14 @@ impl SessionHandle {
     /// False for a gesture that meant nothing.
     pub fn send(self, intent: Intent) -> bool {
         self.host().send(intent)
+    }
+
+    /// Whether the images came in folders such as `train` and `val`.
+    pub fn has_given_splits(self) -> Memo<bool> {
+        Memo::new(move |_| {
+            self.grouping_version.track();
+            !GivenSplits::new(self.host().session().catalog().whole_images()).is_empty()
+        })
     }
 
     pub fn act_on_page(self, input: PageInput) -> bool {

@@ -3,6 +3,7 @@
 mod dinov2;
 mod extractor;
 mod feature_map;
+mod fingerprint;
 mod gist;
 mod mobilenet;
 mod network;
@@ -18,6 +19,7 @@ mod weights;
 pub use dinov2::Dinov2;
 pub use extractor::Extractor;
 pub use feature_map::FeatureMap;
+pub use fingerprint::Fingerprint;
 pub use mobilenet::{Body, EARLY_BLOCKS, LayerBlock, LayerWeights, MobileNet, MobileNetWeights};
 pub use network::{Network, NetworkTraits};
 pub use picture::{IMAGENET_STATISTICS, Picture};

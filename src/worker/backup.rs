@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::archive_writer::ArchiveWriter;
 use super::clerk::Clerk;
-use crate::browser::blob::BlobReader;
+use crate::browser::blob::{self, BlobReader};
 use crate::browser::database::{Database, OpenMode};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, SharedBlob, report_progress};
@@ -57,8 +57,12 @@ impl Job for Restore {
     type Output = Summary;
 
     async fn run(self, (): &mut ()) -> Result<Summary> {
-        let mut reader = BlobReader::buffered(&self.content.blob)?;
-        let members = archive::list(&mut reader).map_err(|_| not_a_backup())?;
+        let file = match self.content.member {
+            Some(_) => blob::of(&self.content.read().await?, "")?,
+            None => self.content.blob,
+        };
+        let mut reader = BlobReader::buffered(&file)?;
+        let members = archive::list(&mut reader).map_err(|_| not_a_backup())?.members;
         let read = |member: ArchiveEntry| {
             let bytes = member.read(&mut reader).ok();
             bytes.filter(|_| member.path.starts_with(PART_PREFIX)).ok_or_else(not_a_backup)

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, Parcel};
 use crate::browser::{blob, pixels};
-use crate::decode;
+use crate::decode::{self, Format};
 use crate::fault::Result;
 
 /// Gives the upright picture as a file.
@@ -13,8 +13,8 @@ use crate::fault::Result;
 pub struct Convert {
     pub content: Content,
     pub longest_side: u32,
-    /// Otherwise it is in whichever type shows it best.
-    pub as_jpeg: bool,
+    /// JPEG or PNG for an export. With none, it is in whichever type shows it best.
+    pub format: Option<Format>,
 }
 
 impl Job for Convert {
@@ -26,12 +26,19 @@ impl Job for Convert {
         let bytes = self.content.read().await?;
         let file = bytes.to_vec();
         let header = decode::inspect(&file)?;
-        let decoded = if header.needs_codec {
-            decode::decode(&file, self.longest_side)?
+        let picture = if !header.needs_codec {
+            pixels::decode(bytes, &header, self.longest_side).await?.picture
+        } else if let Some(mended) = decode::mended_for_browser(&file, &header) {
+            let stored =
+                pixels::decode(mended.as_slice().into(), &header, self.longest_side).await?;
+            decode::upright(stored.picture, header.orientation)
         } else {
-            pixels::decode(bytes, &header, self.longest_side).await?
+            decode::decode(&file, self.longest_side)?.picture
         };
-        let mime = if self.as_jpeg { "image/jpeg" } else { pixels::display_type(&decoded.picture) };
-        Ok(Parcel::from_bytes(blob::read(&pixels::encode(&decoded.picture, mime).await?).await?))
+        let encoded = match self.format {
+            Some(format) => pixels::encode_for_export(&picture, format).await?,
+            None => pixels::encode(&picture, pixels::display_type(&picture)).await?,
+        };
+        Ok(Parcel::from_bytes(blob::read(&encoded).await?))
     }
 }

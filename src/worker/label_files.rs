@@ -7,9 +7,14 @@ use super::masks::LabelledRegions;
 use crate::browser::blob_writer::BlobWriter;
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
-use crate::fault::{Fault, Result};
-use crate::formats::{self, Import, ImportError, ImportPreview, MAX_LABEL_FILE_BYTES, TextFormat};
-use crate::project::{ItemSet, Ledger, Step};
+use crate::decode::Charset;
+use crate::fault::Result;
+use crate::formats::{
+    self, ExportOptions, Forecast, Import, ImportChoices, ImportError, ImportPreview, LabelOrigin,
+    MAX_LABEL_FILE_BYTES, TextFormat, Understood,
+};
+use crate::project::{ImageId, ItemSet, Step};
+use crate::storage::series;
 
 /// Gives the file.
 #[derive(Serialize, Deserialize)]
@@ -29,7 +34,7 @@ impl Job for ExportText {
             TextFormat::Json | TextFormat::JsonOfWholeImages => formats::json::export(snapshot),
             TextFormat::Csv(options) => formats::csv::export(snapshot, options),
             TextFormat::ChangedLabels => formats::csv::changes(snapshot),
-            TextFormat::LabelStudio(options) => formats::label_studio::export(snapshot, options),
+            TextFormat::LabelStudio(options) => return label_studio_tasks(clerk, options).await,
             TextFormat::LabelStudioConfig => {
                 formats::label_studio::config(clerk.log.labels()).into_bytes()
             }
@@ -41,39 +46,122 @@ impl Job for ExportText {
     }
 }
 
-/// A clerk that has read some labels, and waits for the person's word on them.
-pub struct Importer {
-    import: Import,
-    log: Ledger,
+async fn label_studio_tasks(clerk: &Clerk, options: ExportOptions) -> Result<SharedBlob> {
+    // Most projects need no preview, and can be exported even if storage has failed.
+    let (store, mut file) = (clerk.store().await, BlobWriter::default());
+    let preview = async |image: ImageId| {
+        Ok(series::previews().require(store.as_ref().map_err(Clone::clone)?, image.0).await?.0)
+    };
+    formats::label_studio::write(&clerk.snapshot(), options, preview, |it| file.add(it)).await?;
+    file.finish()
 }
 
-/// Reads labels, and tells what they would change.
+/// Tells what [`ExportText`] would write.
 #[derive(Serialize, Deserialize)]
-pub enum ReadLabels {
+pub struct ForecastText(pub TextFormat);
+
+impl Job for ForecastText {
+    const NAME: &str = "forecast text";
+    type Role = Clerk;
+    type Output = Parcel<Forecast>;
+
+    async fn run(self, clerk: &mut Clerk) -> Result<Self::Output> {
+        let snapshot = &clerk.snapshot();
+        Ok(Parcel::new(&match self.0 {
+            TextFormat::Csv(options) => Forecast::of_table(snapshot, options),
+            TextFormat::LabelStudio(options) => formats::label_studio::forecast(snapshot, options),
+            _ => Forecast::of_table(snapshot, ExportOptions::EVERYTHING),
+        }))
+    }
+}
+
+/// A clerk that holds a source of labels, and waits for the person's word on them.
+pub struct Importer {
+    clerk: Clerk,
+    origin: LabelOrigin,
+    /// What the last preview was of.
+    import: Import,
+}
+
+/// Makes a clerk an importer.
+#[derive(Serialize, Deserialize)]
+pub enum OpenLabels {
     File(String, Content),
     Names(String),
-    Folders,
+    Folders(Option<Charset>),
 }
 
-impl Setup for ReadLabels {
-    const NAME: &str = "read labels";
+impl Setup for OpenLabels {
+    const NAME: &str = "open labels";
     type From = Clerk;
     type To = Importer;
-    type Output = Parcel<ImportPreview>;
+    type Output = ();
 
-    async fn run(self, clerk: Clerk) -> Result<(Importer, Self::Output)> {
-        let images = clerk.catalog.whole_images();
-        let import = match self {
+    async fn run(self, clerk: Clerk) -> Result<(Importer, ())> {
+        let origin = match self {
             Self::File(name, content) => {
-                Import::from_file(&name, &read_text_file(&content).await?, images)?
+                LabelOrigin::File { name, bytes: read_text_file(&content).await? }
             }
-            Self::Names(text) => Import::from_names(&text)?,
-            Self::Folders => Import::from_folders(images).ok_or_else(|| {
-                Fault::new("The folders of this project do not look like classes.")
-            })?,
+            Self::Names(text) => LabelOrigin::Names(text),
+            Self::Folders(charset) => LabelOrigin::Folders(charset),
         };
-        let preview = Parcel::new(&import.preview(&clerk.log));
-        Ok((Importer { import, log: clerk.log }, preview))
+        Ok((Importer { clerk, origin, import: Import::default() }, ()))
+    }
+}
+
+/// Reads the labels, and tells what they would change.
+#[derive(Serialize, Deserialize)]
+pub struct PreviewImport(pub Parcel<ImportChoices>);
+
+impl Job for PreviewImport {
+    const NAME: &str = "preview import";
+    type Role = Importer;
+    type Output = Parcel<(Understood, Result<ImportPreview>)>;
+
+    async fn run(self, Importer { clerk, origin, import }: &mut Importer) -> Result<Self::Output> {
+        let (understood, read) =
+            origin.read(&self.0.open(), clerk.catalog.whole_images(), &clerk.log);
+        let preview =
+            read.as_ref().map(|it| it.preview(&clerk.log)).map_err(|it| it.clone().into());
+        *import = read.unwrap_or_default();
+        Ok(Parcel::new(&(understood, preview)))
+    }
+}
+
+/// Tells whether the folders look like classes.
+#[derive(Serialize, Deserialize)]
+pub struct HasClassFolders;
+
+impl Job for HasClassFolders {
+    const NAME: &str = "has class folders";
+    type Role = Clerk;
+    type Output = bool;
+
+    async fn run(self, clerk: &mut Clerk) -> Result<bool> {
+        Ok(LabelOrigin::Folders(None).is_promising(clerk.catalog.whole_images(), &clerk.log))
+    }
+}
+
+/// Gives the places of those of these files that hold labels for the project.
+#[derive(Serialize, Deserialize)]
+pub struct PickPromising(pub Vec<(String, Content)>);
+
+impl Job for PickPromising {
+    const NAME: &str = "pick promising";
+    type Role = Clerk;
+    type Output = Vec<usize>;
+
+    async fn run(self, clerk: &mut Clerk) -> Result<Vec<usize>> {
+        let mut picked = Vec::new();
+        for (place, (name, content)) in self.0.into_iter().enumerate() {
+            let Ok(bytes) = read_text_file(&content).await else { continue };
+            if (LabelOrigin::File { name, bytes })
+                .is_promising(clerk.catalog.whole_images(), &clerk.log)
+            {
+                picked.push(place);
+            }
+        }
+        Ok(picked)
     }
 }
 
@@ -96,6 +184,6 @@ impl Job for ApplyImport {
     type Output = Parcel<Step>;
 
     async fn run(self, importer: &mut Importer) -> Result<Self::Output> {
-        Ok(Parcel::new(&importer.import.step(&importer.log, &self.take_theirs.open())?))
+        Ok(Parcel::new(&importer.import.step(&importer.clerk.log, &self.take_theirs.open())?))
     }
 }

@@ -6,6 +6,7 @@ pub mod backup;
 pub mod clerk;
 pub mod closer_look;
 pub mod codec;
+pub mod copies;
 pub mod ensemble;
 pub mod guidance;
 pub mod label_files;
@@ -51,7 +52,7 @@ pub fn serve() {
             clerk::LoadProject,
             ensemble::LoadEnsemble,
             guidance::OpenGuide,
-            label_files::ReadLabels,
+            label_files::OpenLabels,
             reading::LoadNetwork,
             sorting::LoadSorter,
             training_set::LayOut,
@@ -64,6 +65,8 @@ pub fn serve() {
             backup::Restore,
             closer_look::TimeSiglip,
             closer_look::ListDescribed,
+            copies::TakeFingerprints,
+            copies::FindCopies,
             ensemble::CollectWindows,
             ensemble::TrainMembers,
             ensemble::Assemble,
@@ -83,7 +86,11 @@ pub fn serve() {
             guidance::Appraise,
             guidance::PlanModel,
             label_files::ExportText,
+            label_files::ForecastText,
+            label_files::PreviewImport,
             label_files::ApplyImport,
+            label_files::HasClassFolders,
+            label_files::PickPromising,
             masks::CarryLabelsOver,
             masks::ExportMasks,
             masks::MeasureMasks,

@@ -10,10 +10,10 @@ use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
 use crate::browser::pixels;
-use crate::decode::archive::{self, ArchiveEntry};
-use crate::decode::{self, Format};
+use crate::decode::archive::{self, ArchiveListing};
+use crate::decode::{self, Decoded, Format};
 use crate::fault::{Fault, Result};
-use crate::project::{ContentHash, Image};
+use crate::project::{ContentHash, FileFacts, Image};
 use crate::storage::features::FeatureRow;
 use crate::storage::project::Reading;
 use crate::storage::{Encoded, PREVIEW_SIDE, Preview};
@@ -93,16 +93,22 @@ impl Reader {
         if self.known.contains(&hash) {
             return Ok(Attempt::Read(Reading::Known(hash)));
         }
-        let image = |width, height| Image { hash, width, height, captured_s: header.captured_s };
+        let image = |width, height, is_transparent, is_own_preview| {
+            let conversion = header.conversion(is_transparent);
+            let file = Some(FileFacts { format: header.format, conversion, is_own_preview });
+            Image { hash, width, height, captured_s: header.captured_s, file }
+        };
         if header.needs_codec {
-            return Ok(Attempt::NeedsCodec(image(header.width, header.height)));
+            return Ok(Attempt::NeedsCodec(image(header.width, header.height, false, false)));
         }
-        let is_own_preview = header.format == Format::Jpeg
+        let is_small_jpeg = header.format == Format::Jpeg
             && header.width.max(header.height) <= PREVIEW_SIDE
             && bytes.length() as usize <= OWN_PREVIEW_BYTES;
-        let own_preview = is_own_preview.then(|| bytes.to_vec());
-        let decoded = pixels::decode(bytes, &header, PREVIEW_SIDE).await?;
-        let (picture, image) = (&decoded.picture, image(decoded.width, decoded.height));
+        let own_preview = is_small_jpeg.then(|| decode::without_metadata(&bytes.to_vec()));
+        let is_whole = own_preview.as_ref().is_some_and(|it| it.len() == bytes.length() as usize);
+        let Decoded { picture, width, height, is_transparent } =
+            pixels::decode(bytes, &header, PREVIEW_SIDE).await?;
+        let (picture, image) = (&picture, image(width, height, is_transparent, is_whole));
         let features = FeatureRow::new(&self.extractor().describe(picture));
         let preview = match own_preview {
             Some(preview) => preview,
@@ -124,9 +130,13 @@ pub(super) async fn refuse_early(content: &Content) -> Result<()> {
     Ok(())
 }
 
-pub(super) async fn decode_preview(Preview(file): &Preview) -> Result<Picture> {
+pub(super) async fn decode_preview(preview: &Preview) -> Result<Picture> {
+    decode_preview_within(preview, PREVIEW_SIDE).await
+}
+
+pub(super) async fn decode_preview_within(Preview(file): &Preview, side: u32) -> Result<Picture> {
     let header = decode::inspect(file)?;
-    Ok(pixels::decode(file.as_slice().into(), &header, PREVIEW_SIDE).await?.picture)
+    Ok(pixels::decode(file.as_slice().into(), &header, side).await?.picture)
 }
 
 /// The features of the items of some images in turn, from one pass of the network over each preview.
@@ -181,7 +191,7 @@ pub struct ListArchive(pub Content);
 impl Job for ListArchive {
     const NAME: &str = "list archive";
     type Role = ();
-    type Output = Parcel<Vec<ArchiveEntry>>;
+    type Output = Parcel<ArchiveListing>;
 
     async fn run(self, (): &mut ()) -> Result<Self::Output> {
         Ok(Parcel::new(&archive::list(BlobReader::buffered(&self.0.blob)?)?))

@@ -1,8 +1,8 @@
 //! Writes the exports that hold the images themselves. The page hands over originals a few at a
 //! time, since only it can reach them.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 use futures::future::join_all;
 use futures::{FutureExt, StreamExt, stream};
@@ -18,10 +18,11 @@ use crate::browser::database::Database;
 use crate::browser::folder::{self, Folder};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
+use crate::decode::{Format, inspect};
 use crate::fault::Result;
-use crate::formats::{Convention, ExportOptions, Layout};
-use crate::project::{Catalog, Image, ImageId, ItemId, LabelId};
-use crate::storage::series;
+use crate::formats::{Convention, ExportOptions, Forecast, Layout, Placement};
+use crate::project::{Catalog, Image, ImageId, ItemId, ItemSet};
+use crate::storage::{may_be_own_preview, series};
 
 const FILES_IN_FLIGHT: usize = 4;
 /// A larger image is better left in its file than copied into an archive.
@@ -32,9 +33,10 @@ pub struct SetWriter {
     catalog: Catalog,
     layout: Layout,
     /// None if storage has failed, which need not stop an export of originals.
-    store: Option<Database>,
-    previews_will_do: bool,
+    store: Option<Rc<Database>>,
     sink: Sink,
+    /// After an original has proved to be gone, the others are only checked.
+    has_failed: bool,
 }
 
 enum Sink {
@@ -68,19 +70,18 @@ pub enum Destination {
 #[derive(Serialize, Deserialize)]
 pub struct LayOut {
     pub convention: Convention,
-    pub selection: ExportOptions,
-    pub near_duplicates: Parcel<Vec<Vec<ItemId>>>,
+    pub options: ExportOptions,
+    pub copies: Parcel<Vec<Vec<ItemId>>>,
+    pub out_of_reach: Parcel<ItemSet>,
     pub destination: Destination,
-    /// Whether a preview may stand in for an original that is gone.
-    pub previews_will_do: bool,
 }
 
 /// What the page needs to know of a layout.
 #[derive(Serialize, Deserialize)]
 pub struct LaidOut {
-    /// The image for each file to write.
-    pub items: Vec<ItemId>,
-    pub too_small_to_split: Vec<LabelId>,
+    /// That of each file to write.
+    pub images: Vec<ImageId>,
+    pub forecast: Forecast,
 }
 
 impl Setup for LayOut {
@@ -90,64 +91,100 @@ impl Setup for LayOut {
     type Output = Parcel<LaidOut>;
 
     async fn run(self, clerk: Clerk) -> Result<(SetWriter, Self::Output)> {
-        let near = self.near_duplicates.open();
-        let layout = Layout::new(self.convention, &clerk.snapshot(), self.selection, &near);
-        let laid_out = LaidOut {
-            items: layout.originals().iter().map(|original| original.item).collect(),
-            too_small_to_split: layout.too_small_to_split().to_vec(),
-        };
+        let (copies, out_of_reach) = (self.copies.open(), self.out_of_reach.open());
+        let layout =
+            Layout::new(self.convention, &clerk.snapshot(), self.options, &copies, &out_of_reach);
         let sink = match self.destination {
             Destination::Zip => Sink::Zip(Box::new(ArchiveWriter::new())),
             Destination::Folder(parent, name) => Sink::Inside(parent, name),
         };
-        let (store, previews_will_do) = (clerk.store().await.ok(), self.previews_will_do);
-        let writer = SetWriter { catalog: clerk.catalog, layout, store, previews_will_do, sink };
-        Ok((writer, Parcel::new(&laid_out)))
+        let store = clerk.store().await.ok().map(Rc::new);
+        let writer = SetWriter { catalog: clerk.catalog, layout, store, sink, has_failed: false };
+        let images =
+            (0..writer.layout.originals().len()).map(|index| writer.image(index)).collect();
+        let laid_out = Parcel::new(&LaidOut { images, forecast: writer.layout.forecast().clone() });
+        Ok((writer, laid_out))
     }
 }
 
-/// A file that the writer cannot go on with by itself.
-#[derive(Serialize, Deserialize)]
-pub enum Unwritten {
-    /// Its file is gone or has changed. Nothing after it was tried.
-    Missing,
-    /// Training tools cannot read it: send a JPEG of this content in [`WriteConverted`].
-    NeedsJpeg { path: String, content: Content },
+/// The files that the writer cannot go on with by itself.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Remainder {
+    /// By their numbers in the layout.
+    pub unwritten: Vec<usize>,
+    pub unconverted: Vec<Unconverted>,
 }
 
-/// Writes those of the layout's files whose stored preview is the very file, as a small JPEG's is,
-/// and tells which are left. That spares opening each.
+/// A file to convert, and to send back in [`WriteConverted`].
+#[derive(Serialize, Deserialize)]
+pub struct Unconverted {
+    pub path: String,
+    pub content: Content,
+    pub format: Format,
+}
+
+impl SetWriter {
+    fn image(&self, index: usize) -> ImageId {
+        self.catalog.whole_images().get(self.layout.originals()[index].item).image
+    }
+
+    /// Writes one of the layout's files from these bytes, unless they must be converted first.
+    async fn write(
+        &mut self,
+        index: usize,
+        bytes: &[u8],
+        original: Option<Content>,
+    ) -> Result<Option<Unconverted>> {
+        if self.has_failed {
+            return Ok(None);
+        }
+        let Placement { path, conversion } = self.layout.place(index, &inspect(bytes)?);
+        let Some(format) = conversion else {
+            let file = original.filter(|it| it.member.is_none()).map(|it| it.blob);
+            return self.sink.write(&path, bytes, file.as_ref()).await.map(|()| None);
+        };
+        let content =
+            original.map_or_else(|| blob::of(&bytes.into(), "").map(Content::from), Ok)?;
+        Ok(Some(Unconverted { path, content, format }))
+    }
+}
+
+/// Writes those of the layout's files that are to be previews, or whose stored preview is the very
+/// file, as a small JPEG's is. That spares opening each.
 #[derive(Serialize, Deserialize)]
 pub struct WriteStored(pub Range<usize>);
 
 impl Job for WriteStored {
     const NAME: &str = "write stored";
     type Role = SetWriter;
-    type Output = Vec<usize>;
+    type Output = Remainder;
 
-    async fn run(self, writer: &mut SetWriter) -> Result<Vec<usize>> {
-        let (images, mut left) =
-            (writer.catalog.whole_images(), BTreeSet::from_iter(self.0.clone()));
-        let files = self.0.map(|index| (index, writer.layout.originals()[index].item));
-        let is_small = |image: &Image| image.width * image.height <= SMALL_IMAGE_PIXELS;
-        let small = Vec::from_iter(files.filter(|file| is_small(images.image(file.1))));
-        let numbers = Vec::from_iter(small.iter().map(|file| images.get(file.1).image.0));
+    async fn run(self, writer: &mut SetWriter) -> Result<Remainder> {
+        let image = |index| writer.catalog.image(writer.image(index));
+        let is_preview = |index: usize| writer.layout.originals()[index].is_preview();
+        let is_small =
+            |it: &Image| may_be_own_preview(it) && it.width * it.height <= SMALL_IMAGE_PIXELS;
+        let stored =
+            Vec::from_iter(self.0.clone().filter(|&it| is_preview(it) || is_small(image(it))));
+        let numbers = Vec::from_iter(stored.iter().map(|&index| writer.image(index).0));
         let previews = match &writer.store {
-            Some(store) => series::previews().get_each(store, &numbers).await.unwrap_or_default(),
+            Some(store) => {
+                series::previews().get_each(&**store, &numbers).await.unwrap_or_default()
+            }
             None => Vec::new(),
         };
-        let checked = small.into_iter().zip(previews).map(async |((index, item), preview)| {
+        let checked = stored.into_iter().zip(previews).map(async |(index, preview)| {
             let bytes = preview?.0;
-            is_the_image(images.image(item), &bytes.as_slice().into())
-                .await
-                .then_some((index, bytes))
+            let will_do =
+                is_preview(index) || is_the_image(image(index), &bytes.as_slice().into()).await;
+            will_do.then_some((index, bytes))
         });
+        let mut remainder = Remainder { unwritten: self.0.collect(), ..Remainder::default() };
         for (index, bytes) in join_all(checked).await.into_iter().flatten() {
-            let path = writer.layout.place(index, &bytes).path;
-            writer.sink.write(&path, &bytes, None).await?;
-            left.remove(&index);
+            remainder.unconverted.extend(writer.write(index, &bytes, None).await?);
+            remainder.unwritten.retain(|&other| other != index);
         }
-        Ok(Vec::from_iter(left))
+        Ok(remainder)
     }
 }
 
@@ -158,51 +195,48 @@ pub struct WriteOriginals(pub Vec<(usize, Option<Content>)>);
 impl Job for WriteOriginals {
     const NAME: &str = "write originals";
     type Role = SetWriter;
-    type Output = Vec<Unwritten>;
+    type Output = Remainder;
 
-    async fn run(self, writer: &mut SetWriter) -> Result<Vec<Unwritten>> {
-        let (store, previews_will_do) = (writer.store.as_ref(), writer.previews_will_do);
+    async fn run(self, writer: &mut SetWriter) -> Result<Remainder> {
+        let store = writer.store.clone();
         let fetches = Vec::from_iter(self.0.into_iter().map(|(index, original)| {
-            let id = writer.catalog.whole_images().get(writer.layout.originals()[index].item).image;
-            let found = fetch(id, writer.catalog.image(id), original, store, previews_will_do);
+            let id = writer.image(index);
+            let found = fetch(id, writer.catalog.image(id).clone(), original, store.as_deref());
             found.map(move |found| (index, found))
         }));
         let mut fetched = stream::iter(fetches).buffered(FILES_IN_FLIGHT);
-        let mut unwritten = Vec::new();
+        let mut remainder = Remainder::default();
         while let Some((index, found)) = fetched.next().await {
-            let Some((bytes, original)) = found else { return Ok(vec![Unwritten::Missing]) };
-            let bytes = bytes.to_vec();
-            let placement = writer.layout.place(index, &bytes);
-            match original {
-                Some(content) if placement.convert_to_jpeg => {
-                    unwritten.push(Unwritten::NeedsJpeg { path: placement.path, content })
-                }
-                original => {
-                    let file = original.filter(|it| it.member.is_none()).map(|it| it.blob);
-                    writer.sink.write(&placement.path, &bytes, file.as_ref()).await?;
+            match found {
+                Some((bytes, original)) => remainder
+                    .unconverted
+                    .extend(writer.write(index, &bytes.to_vec(), original).await?),
+                None => {
+                    writer.has_failed = true;
+                    remainder.unwritten.push(index);
                 }
             }
         }
-        Ok(unwritten)
+        Ok(remainder)
     }
 }
 
 /// An image's bytes, and the original if they came from it.
 async fn fetch(
     id: ImageId,
-    image: &Image,
+    image: Image,
     original: Option<Content>,
     store: Option<&Database>,
-    previews_will_do: bool,
 ) -> Option<(Uint8Array, Option<Content>)> {
     if let Some(content) = original
         && let Ok(bytes) = content.read().await
-        && is_the_image(image, &bytes).await
+        && is_the_image(&image, &bytes).await
     {
         return Some((bytes, Some(content)));
     }
-    let preview = Uint8Array::from(&*series::previews().require(store?, id.0).await.ok()?.0);
-    (previews_will_do || is_the_image(image, &preview).await).then_some((preview, None))
+    let store = store.filter(|_| may_be_own_preview(&image))?;
+    let preview = Uint8Array::from(&*series::previews().require(store, id.0).await.ok()?.0);
+    is_the_image(&image, &preview).await.then_some((preview, None))
 }
 
 /// A file is trusted only by its hash.
@@ -210,7 +244,7 @@ async fn is_the_image(image: &Image, bytes: &Uint8Array) -> bool {
     blob::hash(bytes).await == Ok(image.hash)
 }
 
-/// Writes a JPEG under this path.
+/// Writes a converted file under this path.
 #[derive(Serialize, Deserialize)]
 pub struct WriteConverted(pub String, pub Parcel<[u8]>);
 

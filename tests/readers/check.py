@@ -1,6 +1,6 @@
 """Loads every export with the tool that it is meant for.
 
-Usage: python tests/readers/check.py FOLDER, after `cargo run --example readers FOLDER`.
+`cargo xtask test` runs it on a folder that the `readers` example and a browser test have filled.
 Each drawn image's red value is its label's number, so pixels show what the label must be.
 """
 
@@ -13,14 +13,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlparse
 
+import datumaro
+import keras
 import numpy as np
-from datasets import load_dataset
+from datasets import ClassLabel, load_dataset
 from label_studio_sdk.label_interface import LabelInterface
 from PIL import Image
 from pycocotools import mask as run_lengths
 from pycocotools.coco import COCO
 from torchvision.datasets import ImageFolder
 
+from check_kinds import check_kinds
 from check_model import check_model
 
 Json = dict[str, Any]
@@ -28,6 +31,10 @@ Json = dict[str, Any]
 
 def label_of(image: Json) -> str:
     return str(image["label"] or image["prediction"]["label"])
+
+
+def printable(name: str) -> str:
+    return name.replace("\uffff", "\ufffd")
 
 
 def red(picture: object) -> int:
@@ -60,12 +67,22 @@ def check_torchvision(root: Path, names: list[str], count: int) -> None:
     assert len(pairs) == len(train.classes) == len(names)
 
 
+def check_keras(root: Path, names: list[str], count: int) -> None:
+    load = keras.utils.image_dataset_from_directory
+    splits = [load(root / it, batch_size=None, verbose=False) for it in ("train", "val")]
+    pairs = [(round(float(it[0, 0, 0])), int(number)) for split in splits for it, number in split]
+    assert (len(pairs), len(set(pairs))) == (count, len(names))
+
+
 def check_datasets(root: Path, names: list[str], count: int) -> None:
-    splits = load_dataset("imagefolder", data_dir=str(root), cache_dir=f"{root}-cache")
+    splits = load_dataset(str(root), cache_dir=f"{root}-cache")
     assert set(splits) == {"train", "validation"}
+    assert splits["train"].features["label"] == ClassLabel(names=[printable(it) for it in names])
     rows = [row for split in splits.values() for row in split]
     assert len(rows) == count
-    assert all(row["label"] == names[red(row["image"])] for row in rows)
+    assert all(row["label"] == red(row["image"]) for row in rows)
+    without_card = load_dataset("imagefolder", data_dir=str(root), cache_dir=f"{root}-cache")
+    assert sum(without_card.num_rows.values()) == count
 
 
 def check_label_studio(folder: Path, images: list[Json]) -> None:
@@ -75,14 +92,17 @@ def check_label_studio(folder: Path, images: list[Json]) -> None:
     for task, image in zip(tasks, images, strict=True):
         # The SDK raises a TypeError on any task that has annotations, so they are checked apart.
         assert interface.validate_task({"data": task["data"]})
-        assert parse_qs(urlparse(task["data"]["image"]).query)["d"] == [image["path"]]
+        if image["path"].endswith(".tif"):
+            assert task["data"]["image"].startswith("data:image/png;base64,")
+        else:
+            assert parse_qs(urlparse(task["data"]["image"]).query)["d"] == [image["path"]]
         if image["label"]:
             (opinion,) = task["annotations"]
             assert interface.validate_annotation(opinion)
         else:
             (opinion,) = task["predictions"]
             assert interface.validate_prediction(opinion)
-        assert opinion["result"][0]["value"]["choices"] == [label_of(image)]
+        assert opinion["result"][0]["value"]["choices"] == [printable(label_of(image))]
 
 
 def check_numpy(folder: Path, names: list[str], images: list[Json]) -> None:
@@ -94,9 +114,9 @@ def check_numpy(folder: Path, names: list[str], images: list[Json]) -> None:
 
 
 def check_masks(pngs: Path, cocos: Path, names: list[str], images: list[Json]) -> None:
-    coco = COCO(cocos / "annotations.json")
+    coco = COCO(cocos / "annotations/instances_default.json")
     assert [coco.cats[number + 1]["name"] for number in range(len(names))] == names
-    lines = (pngs / "labelmap.txt").read_text(encoding="utf-8").splitlines()[1:]
+    lines = (pngs / "labelmap.txt").read_text(encoding="utf-8").splitlines()[1:-1]
     assert len({line.split(":")[0] for line in lines}) == len(names)
     colours = [int(value) for line in lines for value in line.split(":")[1].split(",")]
     labels = {image["hash"]: names.index(label_of(image)) for image in images}
@@ -118,6 +138,16 @@ def check_masks(pngs: Path, cocos: Path, names: list[str], images: list[Json]) -
             assert list(run_lengths.toBbox(encoded)) == annotation["bbox"]
 
 
+def check_datumaro(pngs: Path, cocos: Path, names: list[str], images: list[Json]) -> None:
+    expected = sorted(sorted({names.index(label_of(image)), 0, 1}) for image in images)
+    for root, format_name in [(pngs, "voc_segmentation"), (cocos, "coco_instances")]:
+        found = []
+        for item in datumaro.Dataset.import_from(str(root), format_name):
+            assert all(mask.image.any() for mask in item.annotations)
+            found.append(sorted(int(it.label) for it in item.annotations if it.label < len(names)))
+        assert sorted(found) == expected, format_name
+
+
 def main(folder: Path) -> None:
     project = json.loads((folder / "labels.json").read_bytes())
     names = [label["name"] for label in project["labels"]]
@@ -127,10 +157,15 @@ def main(folder: Path) -> None:
     check_numpy(folder, names, images)
     check_model(folder / "model")
     with tempfile.TemporaryDirectory() as scratch:
-        check_torchvision(unpack(folder / "classes.zip", Path(scratch)), names, len(images))
-        check_datasets(unpack(folder / "imagefolder.zip", Path(scratch)), names, len(images))
-        pngs, cocos = (unpack(folder / name, Path(scratch)) for name in ("masks.zip", "coco.zip"))
-        check_masks(pngs, cocos, names, images)
+        unpacked = {it.stem: unpack(it, Path(scratch)) for it in folder.glob("*.zip")}
+        check_torchvision(unpacked["classes"], names, len(images))
+        check_keras(unpacked["classes"], names, len(images))
+        check_datasets(unpacked["imagefolder"], names, len(images))
+        check_datasets(unpacked["dated"], [f"2024-05-0{it}" for it in range(1, 10)], len(images))
+        check_masks(unpacked["masks"], unpacked["coco"], names, images)
+        check_datumaro(unpacked["masks"], unpacked["coco"], names, images)
+        expected = json.loads((folder / "kinds.json").read_bytes())
+        check_kinds(unpacked["kinds-classes"], unpacked["kinds-imagefolder"], expected)
     print(f"Every reader loaded {len(images)} images in {len(names)} classes.")
 
 

@@ -6,29 +6,32 @@ mod model;
 
 use std::error::Error;
 use std::fs;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use coppice::formats::Convention;
+use coppice::decode::{self, inspect};
 use coppice::formats::masks::{MaskArchive, MaskFormat, Painting};
+use coppice::formats::{Convention, SplitRule};
 use coppice::formats::{ExportOptions, Layout, Snapshot, ZipStream, csv, json, label_studio, npy};
 use coppice::learn::{Prediction, Predictions};
 use coppice::project::{
-    Action, Arrival, ArrivedFile, Catalog, Change, ContentHash, DropId, Image, ItemId, LabelId,
-    Ledger, Outcome, Source, Stroke,
+    Action, Arrival, ArrivedFile, Catalog, Change, ContentHash, DropId, Image, ImageId, ItemId,
+    ItemSet, LabelId, Ledger, Outcome, Source, Stroke,
 };
 use coppice::vision::Segmentation;
+use futures::executor::block_on;
 use sha2::{Digest, Sha256};
 use tiff::encoder::{TiffEncoder, colortype};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const CLASSES: [&str; 9] = ["<b>", "=1+1", "../x", "CON", "a,b", "a/b", "a:b", "test", "猫 \"é\""];
+const CLASSES: [&str; 9] =
+    ["<b>", "=1+1", "../x", "CON", "a,b", "a/b", "a:b\u{ffff}", "test", "猫 \"é\""];
 /// Each class has one image under each of these names, and the last of them is only predicted.
 const NAMES: [&str; 8] = [
     "a.png",
     "A.JPG",
-    "no ending",
+    "$HOME",
     "[1] 50% #2.png",
     "val_1.png",
     ".🙂 'q'.tif",
@@ -42,27 +45,33 @@ fn main() -> Result<()> {
     fs::create_dir_all(&folder)?;
     let files: Vec<Vec<u8>> = (0..CLASSES.len() * NAMES.len()).map(draw).collect::<Result<_>>()?;
     let catalog = catalog(&files);
-    let (ledger, predictions) = label()?;
+    let (ledger, predictions) = label(CLASSES.map(str::to_owned))?;
     let snapshot = Snapshot {
         images: catalog.whole_images(),
         labeling: ledger.labeling(),
         predictions: &predictions,
     };
-    let selection = ExportOptions { validation_share: 0.25, ..ExportOptions::EVERYTHING };
+    let selection = ExportOptions { split: SplitRule::ByImage(30), ..ExportOptions::EVERYTHING };
 
     fs::write(folder.join("labels.json"), json::export(&snapshot))?;
     fs::write(folder.join("labels.csv"), csv::export(&snapshot, selection))?;
-    fs::write(folder.join("tasks.json"), label_studio::export(&snapshot, selection))?;
+    let mut tasks = fs::File::create(folder.join("tasks.json"))?;
+    let preview =
+        async |image: ImageId| as_png(&colour(image.index()).repeat((SIDE * SIDE) as usize));
+    block_on(label_studio::write(&snapshot, selection, preview, |it| Ok(tasks.write_all(it)?)))?;
     fs::write(folder.join("config.xml"), label_studio::config(ledger.labels()))?;
-    write_zip(
-        &folder.join("classes.zip"),
-        Layout::new(Convention::ClassFolders, &snapshot, selection, &[]),
-        &files,
-    )?;
-    write_zip(
-        &folder.join("imagefolder.zip"),
-        Layout::new(Convention::HuggingFace, &snapshot, selection, &[]),
-        &files,
+    let write = |name: &str, convention, snapshot: &Snapshot| {
+        let layout = Layout::new(convention, snapshot, selection, &[], &ItemSet::new());
+        write_zip(&folder.join(name), layout, &files)
+    };
+    write("classes.zip", Convention::ClassFolders, &snapshot)?;
+    write("imagefolder.zip", Convention::HuggingFace, &snapshot)?;
+    let dates = CLASSES.iter().zip(1..).map(|(_, day)| format!("2024-05-0{day}"));
+    let (dated, _) = label(dates)?;
+    write(
+        "dated.zip",
+        Convention::HuggingFace,
+        &Snapshot { labeling: dated.labeling(), ..snapshot },
     )?;
 
     write_masks(&folder.join("masks.zip"), MaskFormat::Png, &snapshot)?;
@@ -87,15 +96,20 @@ fn colour(index: usize) -> [u8; 3] {
 /// A PNG or a TIFF, whatever its name says.
 fn draw(index: usize) -> Result<Vec<u8>> {
     let pixels = colour(index).repeat((SIDE * SIDE) as usize);
-    let mut file = Cursor::new(Vec::new());
-    if index.is_multiple_of(3) {
-        TiffEncoder::new(&mut file)?.write_image::<colortype::RGB8>(SIDE, SIDE, &pixels)?;
-    } else {
-        let mut encoder = png::Encoder::new(&mut file, SIDE, SIDE);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.write_header()?.write_image_data(&pixels)?;
+    if !index.is_multiple_of(3) {
+        return as_png(&pixels);
     }
+    let mut file = Cursor::new(Vec::new());
+    TiffEncoder::new(&mut file)?.write_image::<colortype::RGB8>(SIDE, SIDE, &pixels)?;
     Ok(file.into_inner())
+}
+
+fn as_png(pixels: &[u8]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, SIDE, SIDE);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header()?.write_image_data(pixels)?;
+    Ok(file)
 }
 
 fn catalog(files: &[Vec<u8>]) -> Catalog {
@@ -103,7 +117,13 @@ fn catalog(files: &[Vec<u8>]) -> Catalog {
         let hash = ContentHash(Sha256::digest(bytes).into());
         ArrivedFile {
             path: format!("trip/day {}/{}", index / NAMES.len(), NAMES[index % NAMES.len()]),
-            outcome: Outcome::Read(Image { hash, width: SIDE, height: SIDE, captured_s: None }),
+            outcome: Outcome::Read(Image {
+                hash,
+                width: SIDE,
+                height: SIDE,
+                captured_s: None,
+                file: None,
+            }),
         }
     };
     Catalog::from_iter([Arrival {
@@ -112,11 +132,11 @@ fn catalog(files: &[Vec<u8>]) -> Catalog {
     }])
 }
 
-fn label() -> Result<(Ledger, Predictions)> {
+fn label(names: impl IntoIterator<Item = String>) -> Result<(Ledger, Predictions)> {
     let (mut ledger, mut predictions) = (Ledger::default(), Predictions::default());
     let mut edit = ledger.edit();
-    for (class, name) in CLASSES.iter().enumerate() {
-        let label = edit.label(name, None)?;
+    for (class, name) in names.into_iter().enumerate() {
+        let label = edit.label(&name, None)?;
         let first = class * NAMES.len();
         let items = (first..first + NAMES.len() - 1).map(ItemId::from_index).collect();
         edit.push(Change::Assign { items, label, source: Source::Seen })?;
@@ -130,7 +150,12 @@ fn write_zip(path: &Path, mut layout: Layout, files: &[Vec<u8>]) -> Result<()> {
     let (mut stream, mut archive) = (ZipStream::new(1_700_000_000), Vec::new());
     for index in 0..layout.originals().len() {
         let bytes = &files[layout.originals()[index].item.index()];
-        archive.extend(stream.add(&layout.place(index, bytes).path, bytes));
+        let placement = layout.place(index, &inspect(bytes)?);
+        let bytes = match placement.conversion {
+            Some(_) => &as_png(decode::decode(bytes, SIDE)?.picture.rgb())?,
+            None => bytes,
+        };
+        archive.extend(stream.add(&placement.path, bytes));
     }
     for file in layout.finish() {
         archive.extend(stream.add(&file.path, &file.bytes));

@@ -5,6 +5,7 @@
 mod browsers;
 mod host;
 mod lint;
+mod readers;
 mod site;
 mod tools;
 mod weights;
@@ -18,6 +19,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
+use crate::readers::Readers;
 use crate::tools::{Tools, WASM_TARGET};
 
 const USAGE: &str = "\
@@ -25,7 +27,7 @@ Usage: cargo xtask COMMAND
 
   serve [TRUNK OPTIONS]   Build the app and serve it at http://127.0.0.1:8080/
   build [TRUNK OPTIONS]   Write the site to dist/
-  test                    Run every check: lints, native tests and browser tests
+  test                    Run every check: lints, native tests, browser tests and readers
   lint                    Check formatting, and lint the Rust and the scripts
   setup                   Get the tools and the weights, and nothing more
   eval ARGUMENTS          Measure labelling on a folder whose labels are known
@@ -72,12 +74,14 @@ fn test(sh: &Shell) -> Result<()> {
     weights::provide_all(sh)?;
     browsers::CHROME.provide(sh)?;
     let has_firefox = host::required_in_ci("the Firefox tests", browsers::FIREFOX.provide(sh))?;
+    let readers = Readers::set_up(sh)?;
     lint::run(sh)?;
     cmd!(sh, "cargo test --workspace --exclude coppice-browser -- --include-ignored").run()?;
     build_for_browsers(sh)?;
     let skip = if has_firefox.is_some() { None } else { Some("--skip=firefox") };
     cmd!(sh, "cargo test --package coppice-browser --no-fail-fast -- --include-ignored {skip...}")
         .run()?;
+    readers.map(|readers| readers.check(sh)).transpose()?;
     eprintln!("Every check that ran has passed.");
     Ok(())
 }

@@ -1,12 +1,17 @@
-//! Decodes TIFF, HEIC and PNG, for the files that browsers do not show as a photo viewer would.
+//! Decodes the files that browsers do not show as a photo viewer would.
 
+mod channels;
+mod jpeg;
+mod netpbm;
+mod range;
 mod raster;
 mod tiff;
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use self::raster::{Alpha, Colour, Encoding, Raster};
-use super::{DecodeError, Format, MAX_FILE_BYTES, MAX_PIXELS, Orientation, inspect};
+use super::{DecodeError, Format, Header, MAX_FILE_BYTES, MAX_PIXELS, Orientation, inspect};
 use crate::vision::Picture;
 
 /// What a codec makes of a file.
@@ -17,20 +22,41 @@ pub struct Decoded {
     /// Of the whole image, as displayed.
     pub width: u32,
     pub height: u32,
+    /// Whether any of it was transparent. Only the browser's codecs tell.
+    pub is_transparent: bool,
 }
+
+/// A picture as it is stored, and the ICC profile that says what its colours mean.
+type Profiled = (Picture, Option<Vec<u8>>);
 
 /// Decodes a file whose header [needs a codec](super::Header::needs_codec).
 pub fn decode(bytes: &[u8], longest_side: u32) -> Result<Decoded, DecodeError> {
     let header = inspect(bytes)?;
-    let stored = match header.format {
-        Format::Tiff => tiff::read(bytes)?.render(),
-        Format::Png => read_png(bytes)?.render(),
-        Format::Heic => read_heic(bytes)?,
+    let (stored, profile) = match header.format {
+        Format::Tiff => tiff::read(bytes)?,
+        Format::Png => read_png(bytes, &header)?,
+        Format::Jpeg => jpeg::read(bytes, &header)?,
+        Format::Heic => (read_heic(bytes)?, None),
+        Format::Netpbm => (netpbm::read(bytes)?.render(), None),
         _ => return Err(DecodeError::Unsupported("this format without a browser")),
     };
     let (width, height) = header.orientation.displayed_size(stored.width(), stored.height());
     let picture = upright(stored.fit_within(longest_side), header.orientation);
-    Ok(Decoded { picture, width, height })
+    let picture = profile.and_then(|profile| in_srgb(&picture, &profile)).unwrap_or(picture);
+    Ok(Decoded { picture, width, height, is_transparent: false })
+}
+
+/// Nothing, if the profile is damaged or not for red, green and blue.
+fn in_srgb(picture: &Picture, profile: &[u8]) -> Option<Picture> {
+    profile.get(16..20).filter(|space| *space == b"RGB ")?;
+    let (source, mut srgb) =
+        (qcms::Profile::new_from_slice(profile, false)?, qcms::Profile::new_sRGB());
+    srgb.precache_output_transform();
+    let transform =
+        qcms::Transform::new(&source, &srgb, qcms::DataType::RGB8, qcms::Intent::default())?;
+    let mut rgb = picture.rgb().to_vec();
+    transform.apply(&mut rgb);
+    Some(Picture::new(picture.width(), picture.height(), rgb))
 }
 
 /// Room for an image's samples, which are held to the same limit as an uncompressed file.
@@ -38,18 +64,21 @@ fn sample_buffer(length: usize) -> Result<Vec<u8>, DecodeError> {
     super::check_size(length as u64).map(|()| vec![0; length])
 }
 
-fn read_png(bytes: &[u8]) -> Result<Raster, DecodeError> {
-    let damaged = |_| DecodeError::Damaged(Format::Png);
+fn read_png(bytes: &[u8], header: &Header) -> Result<Profiled, DecodeError> {
+    const END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+    let fault = if header.has_end { DecodeError::Damaged } else { DecodeError::CutOff };
+    let damaged = |_| fault(Format::Png);
+    let bytes = if header.has_end { Cow::from(bytes) } else { [bytes, END].concat().into() };
     let limits = png::Limits { bytes: MAX_FILE_BYTES as usize };
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), limits);
     decoder.set_transformations(png::Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
+
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut data = sample_buffer(reader.output_buffer_size().unwrap_or(usize::MAX))?;
     let frame = reader.next_frame(&mut data).map_err(damaged)?;
     let channels = frame.color_type.samples();
-    Ok(Raster {
+    let raster = Raster {
         data,
         width: frame.width,
         height: frame.height,
@@ -59,7 +88,8 @@ fn read_png(bytes: &[u8]) -> Result<Raster, DecodeError> {
         colour: if channels < 3 { Colour::Grey } else { Colour::Rgb },
         alpha: channels.is_multiple_of(2).then_some(Alpha::Straight),
         no_data: None,
-    })
+    };
+    Ok((raster.render(), reader.info().icc_profile.as_deref().map(Vec::from)))
 }
 
 fn read_heic(bytes: &[u8]) -> Result<Picture, DecodeError> {
@@ -78,7 +108,8 @@ fn read_heic(bytes: &[u8]) -> Result<Picture, DecodeError> {
     }
 }
 
-fn upright(stored: Picture, orientation: Orientation) -> Picture {
+/// The picture as it is to be shown.
+pub fn upright(stored: Picture, orientation: Orientation) -> Picture {
     if orientation == Orientation::UPRIGHT {
         return stored;
     }

@@ -1,17 +1,24 @@
 //! Turns samples of any depth and colour model into a picture that a person can see.
 
+use std::ops::Range;
+
 use half::f16;
 
+use super::range::Survey;
 use crate::vision::Picture;
 
 /// About how many samples the range of a deep image is estimated from.
 const RANGE_SAMPLES: usize = 1 << 20;
-/// One sample in this many, at each end, may be a hot or dead pixel and does not set the range.
-const OUTLIER_RARITY: usize = 5_000;
-/// A deep image that spans less than this share of its type's range is stretched.
-const LEAST_VISIBLE_SPAN: f32 = 0.25;
+
 /// Scientific files mark missing values with the largest floats that there are.
 const LARGEST_MEASUREMENT: f32 = 1e30;
+/// The most channels that are shown.
+pub const MAX_COLOURS: usize = 7;
+/// Red, green, blue, grey, cyan, magenta and yellow, as in ImageJ.
+const TINTS: [[u8; 3]; MAX_COLOURS] =
+    [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 1, 1], [1, 0, 1], [1, 1, 0]];
+/// Green and magenta, which people who confuse red and green can tell apart.
+const TWO_TINTS: [[u8; 3]; 2] = [[0, 1, 0], [1, 0, 1]];
 
 /// How one sample lies in the bytes. All but `Packed` are in this machine's byte order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +99,8 @@ pub enum Colour {
     YCbCr,
     Cmyk,
     Palette(Vec<[u8; 3]>),
+    /// So many measurements, such as stains, each shown in a colour of its own.
+    Channels(usize),
 }
 
 impl Colour {
@@ -100,12 +109,19 @@ impl Colour {
             Self::Grey | Self::InvertedGrey | Self::Palette(_) => 1,
             Self::Rgb | Self::YCbCr => 3,
             Self::Cmyk => 4,
+            Self::Channels(count) => *count,
         }
     }
 
     /// Takes and gives levels from 0 to 255, except that a palette takes an index.
-    fn to_rgb(&self, [a, b, c, d]: [f32; 4]) -> [f32; 3] {
+    fn to_rgb(&self, levels: [f32; MAX_COLOURS]) -> [f32; 3] {
+        let [a, b, c, d, ..] = levels;
         match self {
+            Self::Channels(count) => [0, 1, 2].map(|primary| {
+                let tints = if *count == 2 { &TWO_TINTS[..] } else { &TINTS };
+                let lit = tints.iter().zip(levels).filter(|(tint, _)| tint[primary] == 1);
+                lit.map(|(_, level)| level.max(0.0)).sum()
+            }),
             Self::Grey => [a; 3],
             Self::InvertedGrey => [255.0 - a; 3],
             Self::Rgb => [a, b, c],
@@ -144,10 +160,15 @@ pub struct Raster {
 
 impl Raster {
     pub fn render(self) -> Picture {
-        let (black, white) = self.shown_range();
-        let gain = 255.0 / (white - black);
-        let opaque = self.encoding.nominal_range().1;
         let colours = self.colour.channels();
+        // True colours share one range, so that hues stay.
+        let ranges = match self.colour {
+            Colour::Channels(_) => {
+                Vec::from_iter((0..colours).map(|it| self.shown_range(it..it + 1)))
+            }
+            _ => vec![self.shown_range(0..colours); colours],
+        };
+        let opaque = self.encoding.nominal_range().1;
         let mut row = vec![0.0; self.width as usize * self.channels];
         let mut rgba = Vec::with_capacity(self.width as usize * self.height as usize);
         for y in 0..self.height as usize {
@@ -159,10 +180,10 @@ impl Raster {
                 }
                 let opacity = self.alpha.map_or(1.0, |_| sample(colours) / opaque);
                 let gain =
-                    if self.alpha == Some(Alpha::Premultiplied) { gain / opacity } else { gain };
-                let mut levels = [0.0; 4];
-                for (channel, level) in levels.iter_mut().enumerate().take(colours) {
-                    *level = (sample(channel) - black) * gain;
+                    if self.alpha == Some(Alpha::Premultiplied) { 255.0 / opacity } else { 255.0 };
+                let mut levels = [0.0; MAX_COLOURS];
+                for (channel, (black, white)) in ranges.iter().enumerate() {
+                    levels[channel] = (sample(channel) - black) * gain / (white - black);
                 }
                 let [red, green, blue] = self.colour.to_rgb(levels);
                 [red, green, blue, 255.0 * opacity].map(|level| (level + 0.5) as u8)
@@ -172,35 +193,40 @@ impl Raster {
         Picture::from_rgba(self.width, self.height, rgba.as_flattened())
     }
 
-    /// The sample values that become levels 0 and 255. All colours share them, so hues stay.
-    fn shown_range(&self) -> (f32, f32) {
-        let nominal = self.encoding.nominal_range();
-        match self.colour {
-            Colour::Palette(_) => return (0.0, 255.0),
-            Colour::YCbCr | Colour::Cmyk => return nominal,
-            _ if self.encoding.bits() <= 8 => return nominal,
-            _ => {}
-        }
-        let (mut values, extremes) = self.survey();
-        let Some(last) = values.len().checked_sub(1) else { return nominal };
-        let mut ranked = |rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1;
-        let bulk = (ranked(last / OUTLIER_RARITY), ranked(last - last / OUTLIER_RARITY));
-        // A few specks on an even ground are the whole picture, not outliers.
-        let (low, high) = if bulk.0 < bulk.1 { bulk } else { extremes };
-        let fits = nominal.0 <= low && high <= nominal.1;
-        let visible = high - low >= LEAST_VISIBLE_SPAN * (nominal.1 - nominal.0);
-        if low == high || (fits && visible) { nominal } else { (low, high) }
+    /// Programs call any last band opacity. A true one is mostly clear or opaque, unless it is all
+    /// that there is to see.
+    pub fn is_alpha_a_band(&self) -> bool {
+        const FEW_LEVELS: usize = 8;
+        let (colours, opaque) = (self.colour.channels(), self.encoding.nominal_range().1);
+        let Survey { mut values, extremes } = self.survey(colours..colours + 1);
+        let opaque_count = values.iter().filter(|&&value| value >= opaque).count();
+        values.retain(|&value| 0.0 < value && value < opaque);
+        let is_mostly_partial = values.len() > opaque_count;
+        values.sort_unstable_by(f32::total_cmp);
+        values.dedup();
+        let (least, greatest) = self.survey(0..1).extremes;
+        least < greatest && (extremes.1 <= 0.0 || (is_mostly_partial && values.len() > FEW_LEVELS))
     }
 
-    /// An even sample of the colour values, and the least and greatest of them all.
-    fn survey(&self) -> (Vec<f32>, (f32, f32)) {
+    /// The sample values that become levels 0 and 255.
+    fn shown_range(&self, channels: Range<usize>) -> (f32, f32) {
+        let nominal = self.encoding.nominal_range();
+        match self.colour {
+            Colour::Palette(_) => (0.0, 255.0),
+            Colour::YCbCr | Colour::Cmyk => nominal,
+            _ if self.encoding.bits() <= 8 => nominal,
+            _ => self.survey(channels).shown_range(nominal),
+        }
+    }
+
+    fn survey(&self, channels: Range<usize>) -> Survey {
         let (width, height) = (self.width as usize, self.height as usize);
         let stride = (width * height).div_ceil(RANGE_SAMPLES);
         let mut row = vec![0.0; width * self.channels];
         let (mut values, mut least, mut greatest) = (Vec::new(), f32::MAX, f32::MIN);
         for y in 0..height {
             self.read_row(y, &mut row);
-            for channel in 0..self.colour.channels() {
+            for channel in channels.clone() {
                 let samples = (0..width).map(|x| row[self.position(x, channel)]);
                 for value in samples.clone().filter(|&value| self.is_measurement(value)) {
                     (least, greatest) = (least.min(value), greatest.max(value));
@@ -209,7 +235,7 @@ impl Raster {
                 values.extend(some.filter(|&value| self.is_measurement(value)));
             }
         }
-        (values, (least, greatest))
+        Survey { values, extremes: (least, greatest) }
     }
 
     fn is_measurement(&self, value: f32) -> bool {

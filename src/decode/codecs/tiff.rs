@@ -1,4 +1,4 @@
-//! Reads the first page of a TIFF file as plain samples.
+//! Reads the first picture of a TIFF file.
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
@@ -6,10 +6,10 @@ use tiff::decoder::{ChunkType, Decoder, Limits};
 use tiff::tags::{SampleFormat, Tag};
 use tiff::{TiffError, TiffUnsupportedError};
 
-use super::raster::{Alpha, Colour, Encoding, Raster};
-use super::sample_buffer;
+use super::raster::{Alpha, Colour, Encoding, MAX_COLOURS, Raster};
+use super::{Profiled, channels, sample_buffer};
 use crate::decode::exif::{Directory, tag};
-use crate::decode::{DecodeError, Format, MAX_FILE_BYTES};
+use crate::decode::{DecodeError, Format, MAX_FILE_BYTES, check_size};
 
 const DAMAGED: DecodeError = DecodeError::Damaged(Format::Tiff);
 const JPEG_COMPRESSION: u32 = 7;
@@ -18,8 +18,53 @@ const MAX_CHANNELS: usize = 1_024;
 /// The longest row, over all channels.
 const MAX_ROW_SAMPLES: u64 = 1 << 26;
 
-pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
+pub fn read(bytes: &[u8]) -> Result<Profiled, DecodeError> {
     let directory = Directory::first(bytes).ok_or(DAMAGED)?;
+    let (mut raster, mut decoder) = read_first_page(bytes, &directory)?;
+    if raster.alpha == Some(Alpha::Straight) && raster.is_alpha_a_band() {
+        raster.alpha = None;
+    }
+    let is_grey = matches!(raster.colour, Colour::Grey | Colour::InvertedGrey | Colour::Palette(_));
+    if is_grey && raster.channels == 1 {
+        let description = directory.bytes(tag::DESCRIPTION).unwrap_or_default();
+        add_channels(&mut raster, &mut decoder, &String::from_utf8_lossy(description))?;
+    }
+    if is_grey && raster.channels > 1 && raster.alpha.is_none() {
+        // The first three bands of a multispectral image are its red, green and blue.
+        let is_multispectral = raster.channels > 2 && directory.number(tag::CHANNELS) > Some(1);
+        raster.colour =
+            if is_multispectral { Colour::Rgb } else { Colour::Channels(raster.channels) };
+    }
+    Ok((raster.render(), directory.bytes(tag::COLOUR_PROFILE).map(Vec::from)))
+}
+
+/// Adds the pages that hold the other channels, as far as the file has them.
+fn add_channels(
+    raster: &mut Raster,
+    decoder: &mut Decoder<Retold>,
+    description: &str,
+) -> Result<(), DecodeError> {
+    let (page_bytes, samples) = (raster.data.len(), decoder.colortype()?);
+    for page in channels::pages(description).take(MAX_COLOURS).skip(1) {
+        let is_alike = decoder.seek_to_image(page).is_ok()
+            && decoder.dimensions()? == (raster.width, raster.height)
+            && decoder.colortype().ok() == Some(samples);
+        if !is_alike {
+            break;
+        }
+        let start = raster.data.len();
+        check_size((start + page_bytes) as u64)?;
+        raster.data.resize(start + page_bytes, 0);
+        decoder.read_image_bytes(&mut raster.data[start..])?;
+        (raster.channels, raster.planar) = (raster.channels + 1, true);
+    }
+    Ok(())
+}
+
+fn read_first_page<'a>(
+    bytes: &'a [u8],
+    directory: &Directory,
+) -> Result<(Raster, Decoder<Retold<'a>>), DecodeError> {
     let mut limits = Limits::default();
     limits.intermediate_buffer_size = MAX_FILE_BYTES as usize;
     // The decoder refuses palettes and more, but for grey it hands over any channels untouched.
@@ -30,7 +75,7 @@ pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
     if let Some(bits) = odd_depth {
         retold.extend([(tag::BITS, 1), (tag::CHANNELS, bits as u8), (tag::PLANAR, 1)]);
     }
-    let mut decoder = Decoder::new(Retold::new(bytes, &directory, &retold))?.with_limits(limits);
+    let mut decoder = Decoder::new(Retold::new(bytes, directory, &retold))?.with_limits(limits);
 
     let (width, height) = decoder.dimensions()?;
     let samples = decoder.colortype()?;
@@ -48,8 +93,7 @@ pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
     };
     let colour = match directory.number(tag::PHOTOMETRIC) {
         Some(0) => Colour::InvertedGrey,
-        // The first three bands of a multispectral image.
-        Some(1) if channels >= 3 && alpha.is_none() => Colour::Rgb,
+
         Some(1) => Colour::Grey,
         Some(2) => Colour::Rgb,
         Some(3) => palette(&decoder.get_tag_u16_vec(Tag::ColorMap)?),
@@ -78,7 +122,7 @@ pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
     } else {
         decoder.read_image_bytes(&mut data)?;
     }
-    Ok(Raster {
+    let raster = Raster {
         data,
         width,
         height,
@@ -88,7 +132,8 @@ pub fn read(bytes: &[u8]) -> Result<Raster, DecodeError> {
         alpha: alpha.filter(|_| channels > colour.channels()),
         colour,
         no_data: directory.text(tag::GDAL_NO_DATA).and_then(|text| text.parse().ok()),
-    })
+    };
+    Ok((raster, decoder))
 }
 
 /// Left to itself, the decoder writes the padding below one plane's last tiles over the next plane.

@@ -6,7 +6,7 @@ use rawzip::path::EntryPath;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 
 use crate::decode::archive::{ArchiveError, list};
-use crate::decode::{DecodeError, is_zip};
+use crate::decode::{Charset, DecodeError, is_zip};
 
 // Where the fields of a directory entry start.
 const FLAGS: usize = 8;
@@ -39,7 +39,11 @@ fn declaring(mut archive: Vec<u8>, field: usize, value: &[u8]) -> Vec<u8> {
 }
 
 fn read_all(archive: &[u8]) -> Result<Vec<Vec<u8>>, ArchiveError> {
-    list(Cursor::new(archive))?.iter().map(|member| member.read(Cursor::new(archive))).collect()
+    list(Cursor::new(archive))?
+        .members
+        .iter()
+        .map(|member| member.read(Cursor::new(archive)))
+        .collect()
 }
 
 #[test]
@@ -54,10 +58,39 @@ fn names_are_read_as_windows_and_macos_write_them() {
     ];
     let archive = zip(&names);
     assert!(is_zip(&archive));
-    let paths: Vec<String> =
-        list(Cursor::new(&archive)).unwrap().into_iter().map(|member| member.path).collect();
+    let paths: Vec<String> = list(Cursor::new(&archive))
+        .unwrap()
+        .members
+        .into_iter()
+        .map(|member| member.path)
+        .collect();
     assert_eq!(paths, ["trip/café.jpg", "trip/猫.jpg", "up.jpg"]);
     assert_eq!(read_all(&archive).unwrap(), [0, 1, 2].map(|index| names[index].repeat(50)));
+}
+
+#[test]
+fn names_in_other_code_pages_are_read() {
+    for (charset, names) in [
+        ("IBM866", ["кошка/1.jpg", "собака/2.jpg"]),
+        // The first letter's second byte is a backslash.
+        ("Shift_JIS", ["ソファ/1.jpg", "いす/2.jpg"]),
+        ("GBK", ["猫咪/1.jpg", "小狗/2.jpg"]),
+        ("IBM437", ["Eichhörnchen/1.jpg", "Mäuse/2.jpg"]),
+        ("IBM437", ["écureuil/1.jpg", "lièvre/2.jpg"]),
+    ] {
+        let charset = Charset::named(charset).unwrap();
+        let [first, second] = names.map(|name| charset.encode(name).unwrap());
+        let listing = list(Cursor::new(zip(&[&first, &second]))).unwrap();
+        assert_eq!(Vec::from_iter(listing.members.iter().map(|it| &it.path)), names);
+        assert_eq!(listing.charset, Some(charset));
+    }
+}
+
+#[test]
+fn deflate64_is_unpacked() {
+    // It differs from Deflate only in repeats that are longer than these.
+    let archive = declaring(zip(&[b"a.jpg"]), METHOD, &[9]);
+    assert_eq!(read_all(&archive).unwrap(), [b"a.jpg".repeat(50)]);
 }
 
 #[test]

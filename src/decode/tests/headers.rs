@@ -11,6 +11,7 @@ fn one_of_each() -> Vec<(Format, Vec<u8>)> {
         (Format::Gif, drawn::gif()),
         (Format::Bmp, drawn::bmp()),
         (Format::Tiff, drawn::tiff(3, 2, &[], &[0; 6])),
+        (Format::Netpbm, [b"P6 # drawn\n3 2 255\n", &[9; 18][..]].concat()),
     ]
 }
 
@@ -19,14 +20,18 @@ fn formats_are_told_by_content() {
     for (format, file) in one_of_each() {
         let header = inspect(&file).unwrap();
         assert_eq!((header.format, header.width, header.height), (format, 3, 2));
-        assert_eq!(header.needs_codec, matches!(format, Format::Png | Format::Tiff));
+        assert_eq!(
+            header.needs_codec,
+            matches!(format, Format::Png | Format::Tiff | Format::Netpbm)
+        );
     }
 }
 
 #[test]
 fn a_cut_off_file_is_refused_but_a_trailer_is_not() {
     for (format, file) in one_of_each().into_iter().chain([(Format::Heic, TURNED_HEIC.to_vec())]) {
-        assert_eq!(inspect(&file[..file.len() - 9]), Err(DecodeError::CutOff(format)));
+        let lost = if format == Format::Png { 20 } else { 12 };
+        assert_eq!(decode(&file[..file.len() - lost], 8), Err(DecodeError::CutOff(format)));
     }
     for (_, file) in one_of_each() {
         let with_trailer = [&file[..], b"\0\0\0\x18ftypmp42\xff\xd8\xff"].concat();
@@ -45,6 +50,32 @@ fn exif_gives_the_displayed_size_and_the_capture_time() {
     }
     let unset = inspect(&drawn::jpeg(40, 30, &drawn::exif(0, "0000:00:00 00:00:00"))).unwrap();
     assert_eq!((unset.orientation, unset.captured_s), (Orientation::UPRIGHT, None));
+}
+
+#[test]
+fn a_jpeg_without_metadata_keeps_only_its_orientation() {
+    for number in [1, 6] {
+        let file =
+            [drawn::jpeg(40, 30, &drawn::exif(number, "2024:02:29 18:04:09")), b"trailer".into()]
+                .concat();
+        let bare = without_metadata(&file);
+        let (before, after) = (inspect(&file).unwrap(), inspect(&bare).unwrap());
+        assert_eq!(
+            (after.width, after.orientation, after.captured_s),
+            (before.width, before.orientation, None)
+        );
+        assert!(bare.ends_with(b"\xff\xd9") && without_metadata(&bare) == bare);
+    }
+}
+
+#[test]
+fn what_loaders_would_misread_is_converted() {
+    let conversion = |file: &[u8]| inspect(file).unwrap().conversion(false);
+    let conversions = one_of_each().into_iter().map(|(_, file)| conversion(&file));
+    let (jpeg, png) = (Some(Format::Jpeg), Some(Format::Png));
+    assert_eq!(Vec::from_iter(conversions), [None, png, png, jpeg, None, png, png]);
+    assert_eq!(conversion(&drawn::jpeg(3, 2, &drawn::exif(6, "2024:02:29 18:04:09"))), jpeg);
+    assert_eq!(inspect(&drawn::bmp()).unwrap().conversion(true), png);
 }
 
 #[test]
@@ -96,7 +127,7 @@ fn clutter_is_known_by_name() {
 
 proptest! {
     #[test]
-    fn damage_never_panics(kind in 0..7_usize, changes in prop::collection::vec((0..2_000_usize, any::<u8>()), 1..4)) {
+    fn damage_never_panics(kind in 0..8_usize, changes in prop::collection::vec((0..2_000_usize, any::<u8>()), 1..4)) {
         let mut file = one_of_each().get(kind).map_or(TURNED_HEIC, |(_, file)| file).to_vec();
         for (at, byte) in changes {
             let at = at % file.len();

@@ -32,22 +32,23 @@ fn packed_samples_start_anew_on_each_row() {
 #[test]
 fn a_deep_image_is_stretched_only_if_it_would_be_hard_to_see() {
     let deep = |samples: &[u16]| greys(&tiff(3, 1, &[(BITS, &[16])], &words(samples)));
-    assert_eq!(deep(&[100, 200, 400]), [0, 85, 255]);
+    assert_eq!(deep(&[1_095, 2_095, 4_095]), [0, 85, 255]);
+    assert_eq!(deep(&[212, 312, 512]), [0, 43, 128], "a dim one stays darker");
     assert_eq!(deep(&[30_000, 30_100, 30_300]), [0, 85, 255]);
     assert_eq!(deep(&[2_570, 25_700, 51_400]), [10, 100, 200]);
     assert_eq!(deep(&[0, 0, 0]), [0, 0, 0]);
-    let png = drawn::png(2, png::ColorType::Rgb, &[0, 100, 300, 300, 300, 0], None);
+    let png = drawn::png(2, png::ColorType::Rgb, &[0, 2_000, 6_000, 6_000, 6_000, 0], None);
     assert_eq!(colours(&png), [[0, 85, 255], [255, 255, 0]]);
 }
 
 #[test]
 fn a_hot_pixel_does_not_darken_the_rest_and_a_lone_speck_shows() {
     let shown = |samples: &[u16]| greys(&drawn::png(100, png::ColorType::Grayscale, samples, None));
-    let mut samples: Vec<u16> = (0..10_000).map(|index| index % 100).collect();
+    let mut samples: Vec<u16> = (0..10_000).map(|index| index % 100 * 50).collect();
     samples[0] = u16::MAX;
     assert_eq!(shown(&samples)[99], 255);
     let mut samples = vec![7; 10_000];
-    samples[1] = 90;
+    samples[1] = 9_000;
     assert_eq!(shown(&samples)[..2], [0, 255]);
 }
 
@@ -80,6 +81,50 @@ fn transparency_lies_on_the_ground() {
     assert_eq!(with_alpha(1, &[0, 0, 40, 51]), [GROUND, 194]);
     let png = drawn::png(2, png::ColorType::GrayscaleAlpha, &[0, 65_535, 0, 0], None);
     assert_eq!(greys(&png), [0, GROUND]);
+}
+
+#[test]
+fn a_last_band_is_not_taken_for_opacity() {
+    let tags: [(u16, &[u16]); 3] = [(CHANNELS, &[4]), (PHOTOMETRIC, &[2]), (338, &[2])];
+    let pixels = Vec::from_iter((0..20).map(|it| [200 + it, 0, 0, 3 * it]));
+    assert_eq!(colours(&tiff(20, 1, &tags, pixels.as_flattened()))[1], [201, 0, 0]);
+    let shadow = Vec::from_iter((0..20).map(|it| [0, 0, 0, 3 * it]));
+    assert_eq!(greys(&tiff(20, 1, &tags, shadow.as_flattened()))[0], GROUND);
+}
+
+#[test]
+fn a_microscopes_channels_are_shown_as_colours() {
+    let paged = |description: &str| {
+        let mut file = Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut file).unwrap();
+        for level in [10, 20, 30, 40] {
+            let mut page = encoder.new_image::<colortype::Gray8>(1, 1).unwrap();
+            page.encoder().write_tag(tiff::tags::Tag::ImageDescription, description).unwrap();
+            page.write_data(&[level]).unwrap();
+        }
+        colours(file.get_ref())[0]
+    };
+    assert_eq!(paged("ImageJ=1.54\nchannels=3\n"), [10, 20, 30]);
+    assert_eq!(paged("ImageJ=1.54\nslices=4\n"), [10; 3]);
+    assert_eq!(
+        paged(r#"<Pixels DimensionOrder="XYZCT" SizeC="2" SizeZ="2" SizeT="1">"#),
+        [30, 10, 30]
+    );
+    assert_eq!(colours(&tiff(1, 1, &[(CHANNELS, &[2])], &[10, 20])), [[20, 10, 20]]);
+}
+
+#[test]
+fn netpbm_is_read_in_all_its_forms() {
+    let files: [&[u8]; 5] = [
+        b"P1 2 1 10",
+        b"P4 2 1\n\x80",
+        b"P2\n# note\n2 1 15\n0 15",
+        b"P5 2 1 255 \0\xff",
+        b"P5 2 1 65535 \0\0\xff\xff",
+    ];
+    files.iter().for_each(|file| assert_eq!(greys(file), [0, 255]));
+    assert_eq!(colours(b"P3 1 1 255 1 2 3"), colours(b"P6 1 1 255\n\x01\x02\x03"));
+    assert_eq!(decode(b"P2 2 2 255 100 100", 8), Err(DecodeError::CutOff(Format::Netpbm)));
 }
 
 #[test]
@@ -122,7 +167,7 @@ fn compressed_bigtiff_is_read_and_shrunk() {
         let mut file = Cursor::new(Vec::new());
         let mut encoder = TiffEncoder::new_big(&mut file).unwrap().with_compression(compression);
         encoder.write_image::<colortype::RGB8>(40, 20, &stripes).unwrap();
-        let Decoded { picture, width, height } = decode(file.get_ref(), 10).unwrap();
+        let Decoded { picture, width, height, .. } = decode(file.get_ref(), 10).unwrap();
         assert_eq!((width, height, picture.width(), picture.height()), (40, 20, 10, 5));
         assert_eq!(picture.rgb()[27..33], [200, 100, 50, 200, 100, 0]);
     }

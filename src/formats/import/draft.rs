@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Claim, Contradiction, Import};
-use crate::formats::matcher::Match;
+
 use crate::project::{Change, Edit, ItemId, LabelError, LabelId, LabelName, Ledger, Source};
 
 /// Far more than a project ever uses, and far from where numbers run out.
@@ -12,14 +12,19 @@ const MAX_KEPT_NUMBER: u32 = 1 << 20;
 pub struct Draft {
     /// Their labels are built as an empty project's would be, under the same rules.
     tree: Edit,
-    import: Import,
+    claims: BTreeMap<ItemId, Claim>,
+    original_names: BTreeMap<LabelId, String>,
     contradictions: BTreeMap<ItemId, [LabelId; 2]>,
 }
 
 impl Draft {
     pub fn new() -> Self {
-        let tree = Ledger::default().edit();
-        Self { tree, import: Import::default(), contradictions: BTreeMap::new() }
+        Self {
+            tree: Ledger::default().edit(),
+            claims: BTreeMap::new(),
+            original_names: BTreeMap::new(),
+            contradictions: BTreeMap::new(),
+        }
     }
 
     /// The label at the end of a path of names, making whatever is missing.
@@ -39,15 +44,15 @@ impl Draft {
         self.tree.push(Change::CreateLabel { id, name: LabelName::new(name)?, parent: None })
     }
 
-    /// Notes that the image which the source calls `name` has this label.
-    pub fn claim(&mut self, name: &str, found: Match, label: LabelId, source: Source) {
-        let item = match found {
-            Match::One(item) => item,
-            Match::Several(ambiguity) => return self.import.ambiguous.push(ambiguity),
-            Match::None => return self.import.unmatched.push(name.to_owned()),
-        };
+    /// Notes what the source itself calls the label of this name.
+    pub fn note_original(&mut self, name: &str, original: &str) {
+        let label = self.tree.labels().find(name).filter(|_| name != original);
+        self.original_names.extend(label.map(|label| (label, original.to_owned())));
+    }
+
+    pub fn claim(&mut self, item: ItemId, label: LabelId, source: Source) {
         let new = Claim { label, source: source.min(Source::Imported) };
-        let held = self.import.claims.entry(item).or_insert(new);
+        let held = self.claims.entry(item).or_insert(new);
         let labels = self.tree.labels();
         if held.label == label {
             held.source = held.source.max(new.source);
@@ -58,8 +63,11 @@ impl Draft {
         }
     }
 
-    pub fn finish(self) -> Import {
-        let mut import = Import { labels: self.tree.labels().clone(), ..self.import };
+    /// Adds the labels to what else is known of the import.
+    pub fn finish_into(self, rest: Import) -> Import {
+        let Self { claims, original_names, .. } = self;
+        let mut import =
+            Import { labels: self.tree.labels().clone(), claims, original_names, ..rest };
         for (item, labels) in self.contradictions {
             import.claims.remove(&item);
             let labels = labels.map(|label| import.labels.name(label).to_owned());

@@ -1,195 +1,166 @@
-//! Labels from folder names, where those look like classes and not like how the files were filed.
+//! Labels from folder names: which levels are classes, and which only file the images.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Draft, Import};
-use crate::formats::matcher::Match;
+use super::choices::ROWS_SHOWN;
+use super::rows::LabelRows;
+use super::sites::are_sites;
+use super::{Grid, Import, ImportChoices, PassedOver};
+use crate::formats::folder_names::{Meaning, folders_of};
+use crate::formats::{GivenSplits, ImportError, Role};
 use crate::project::{ItemId, Items, Source, name_key};
 
-const SPLITS: &[&str] =
-    &["train", "training", "val", "valid", "validation", "test", "testing", "eval", "dev"];
-/// Folders that say nothing about what an image shows.
-const FILING: &[&str] = &[
-    "camera roll",
-    "data",
-    "dataset",
-    "dcim",
-    "image",
-    "images",
-    "img",
-    "imgs",
-    "jpeg",
-    "jpg",
-    "masks",
-    "new folder",
-    "originals",
-    "photos",
-    "pictures",
-    "png",
-    "raw",
-    "thumbnails",
-    "unlabeled",
-    "unlabelled",
-    "unsorted",
-    "untitled folder",
-];
-/// Words that say nothing either when they come with a number or a letter, as in `Cam 2`.
-const COUNTED: &[&str] = &[
-    "batch",
-    "cam",
-    "camera",
-    "card",
-    "ct",
-    "day",
-    "deployment",
-    "drive",
-    "fold",
-    "folder",
-    "part",
-    "plate",
-    "plot",
-    "roll",
-    "run",
-    "scan",
-    "sd",
-    "seq",
-    "sequence",
-    "session",
-    "set",
-    "site",
-    "station",
-    "trap",
-    "trip",
-    "video",
-    "week",
-    "well",
-];
-const MONTHS: &[&str] = &[
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 /// More classes than this must have two images each on average, or they are a folder an image.
 const FEW_CLASSES: usize = 10;
 
-/// One path of an image, as the folders on it that may be classes.
-struct Filed<'a> {
+/// One path of an image.
+pub struct Filed<'a> {
     item: ItemId,
-    folders: Vec<&'a str>,
+    pub folders: Vec<String>,
+    pub file_name: &'a str,
+    pub captured_s: Option<i64>,
 }
 
-pub fn read(whole_images: Items) -> Option<Import> {
-    let mut images = filed(whole_images);
-    let total = images.len();
-    keep_class_folders(&mut images);
-    // In `north/deer` and `south/deer` the upper folders are not kinds of anything.
-    let import = draft(&images, true).or_else(|| draft(&images, false))?;
-    let classes: BTreeSet<_> = import.claims.values().map(|claim| claim.label).collect();
-    let is_sparse = classes.len() > FEW_CLASSES.max(images.len() / 2);
-    (classes.len() >= 2 && 4 * images.len() >= total && !is_sparse).then_some(import)
+pub struct Folders<'a> {
+    /// Sorted, so that label numbers do not depend on the order of reading.
+    images: Vec<Filed<'a>>,
+    /// The names at each level.
+    levels: Vec<BTreeMap<String, Meaning>>,
 }
 
-/// Every path, sorted so that label numbers do not depend on the order of reading.
-fn filed(whole_images: Items<'_>) -> Vec<Filed<'_>> {
-    let mut images = Vec::new();
-    for item in whole_images.ids() {
-        for place in whole_images.paths(item) {
-            let mut folders: Vec<&str> = place.path.split('/').collect();
-            folders.pop();
-            images.push(Filed { item, folders });
+impl<'a> Folders<'a> {
+    /// `rename` gives a folder's name as it is to be read.
+    pub fn new(whole_images: Items<'a>, rename: impl Fn(&str) -> String) -> Self {
+        let splits = GivenSplits::new(whole_images);
+        let (mut images, mut levels) = (Vec::new(), Vec::<BTreeMap<String, Meaning>>::new());
+        for item in whole_images.ids() {
+            for path in whole_images.paths(item).iter().map(|place| &place.path) {
+                let folders = Vec::from_iter(folders_of(path).map(&rename));
+                levels.resize(levels.len().max(folders.len()), BTreeMap::new());
+                for (names, name) in levels.iter_mut().zip(&folders) {
+                    names.entry(name.clone()).or_insert_with(|| Meaning::of(name));
+                }
+                if let Some((level, _)) = splits.level_of(path) {
+                    levels[level].insert(folders[level].clone(), Meaning::Filing);
+                }
+                let file_name = path.rsplit('/').next().unwrap_or_default();
+                let captured_s = whole_images.image(item).captured_s;
+                images.push(Filed { item, folders, file_name, captured_s });
+            }
+        }
+        images.sort_by(|a, b| (&a.folders, a.file_name).cmp(&(&b.folders, b.file_name)));
+        Self { images, levels }
+    }
+
+    /// Whether they are worth offering unasked.
+    pub fn look_like_classes(&self) -> bool {
+        let Ok(import) = self.read(&self.likely_roles(), &ImportChoices::default()) else {
+            return false;
+        };
+        let (labelled, total) = (import.claims.len(), self.images.len());
+        let classes = BTreeSet::from_iter(import.claims.values().map(|claim| claim.label)).len();
+        (2..=FEW_CLASSES.max(labelled / 2)).contains(&classes) && 4 * labelled >= total
+    }
+
+    /// For a person who asks for folder names, a level such as `1`, `2`, `3` will do as well.
+    pub fn default_roles(&self) -> Vec<Role> {
+        let mut roles = self.likely_roles();
+        let will_do =
+            |&level: &usize| self.may_be_classes(level) && self.count(level, Meaning::Either) > 1;
+        if !roles.contains(&Role::Label) {
+            (0..roles.len()).rfind(will_do).inspect(|&level| roles[level] = Role::Label);
+        }
+        roles
+    }
+
+    pub fn grid(&self, roles: Vec<Role>) -> Grid {
+        let folders = Vec::from_iter(self.images.chunk_by(|a, b| a.folders == b.folders));
+        let shown = ROWS_SHOWN.min(folders.len());
+        let row = |row: usize| {
+            let mut names = folders[row * folders.len() / shown][0].folders.clone();
+            names.resize(self.levels.len(), String::new());
+            names
+        };
+        Grid {
+            headings: (1..=self.levels.len()).map(|level| format!("Level {level}")).collect(),
+            rows: (0..shown).map(row).collect(),
+            possible_roles: vec![Role::Unused, Role::Label],
+            roles,
         }
     }
-    images.sort_by(|a, b| a.folders.cmp(&b.folders));
-    images
-}
 
-/// Takes out the folders that are no classes, then the images that have none left.
-fn keep_class_folders(images: &mut Vec<Filed>) {
-    let names: BTreeSet<&str> = images.iter().flat_map(|image| &image.folders).copied().collect();
-    let keys: BTreeMap<&str, String> =
-        names.into_iter().map(|name| (name, name_key(name))).collect();
-    let is_split = |name: &str| SPLITS.contains(&keys[name].as_str());
-    // Numbers are classes in a training set, or when they count from 0. Cameras count from 1.
-    let numbers_are_classes = keys.contains_key("0") || keys.keys().any(|name| is_split(name));
-    let classes: BTreeSet<&str> = (keys.iter())
-        .filter(|(_, key)| is_class(key, numbers_are_classes))
-        .map(|(&name, _)| name)
-        .collect();
-
-    images.retain(|image| !image.folders.is_empty());
-    drop_shared_folders(images);
-    // In a set of vehicles, `train` beside `bus` is a class.
-    let holds_folders =
-        |image: &Filed| image.folders.iter().rev().skip(1).any(|name| is_split(name));
-    let splits: BTreeSet<_> = keys.keys().filter(|name| is_split(name)).collect();
-    let has_splits = splits.len() > 1 || images.iter().any(holds_folders);
-    for image in images.iter_mut() {
-        if has_splits && let Some(split) = image.folders.iter().position(|name| is_split(name)) {
-            image.folders.remove(split);
+    pub fn read(&self, roles: &[Role], choices: &ImportChoices) -> Result<Import, ImportError> {
+        if self.levels.is_empty() {
+            return Err(ImportError::NoFolders);
         }
-        image.folders.retain(|name| classes.contains(name));
+        // A level of nothing but dates is a label only if the person said so, and then all of it.
+        let is_all_filing = |level| self.count(level, Meaning::Filing) == self.levels[level].len();
+        let levels = Vec::from_iter(Role::Label.columns(roles).map(|it| (it, is_all_filing(it))));
+        if levels.is_empty() {
+            return Err(ImportError::NoLabelColumn);
+        }
+        let mut rows = LabelRows::new(choices);
+        for image in &self.images {
+            let path = Vec::from_iter(levels.iter().filter_map(|&(level, takes_all)| {
+                let name = image.folders.get(level)?;
+                Some((name.clone(), takes_all || self.levels[level][name] != Meaning::Filing))
+            }));
+            match path.is_empty() {
+                true => rows.pass_over(PassedOver::NoFolder),
+                false => rows.push(image.item, path, Source::Imported, None),
+            }
+        }
+        rows.finish()
     }
-    images.retain(|image| !image.folders.is_empty());
-    drop_shared_folders(images);
-    images.retain(|image| !image.folders.is_empty());
-}
 
-/// The folders that all images are in tell none of them apart.
-fn drop_shared_folders(images: &mut [Filed]) {
-    let Some(first) = images.first() else { return };
-    let shared_with_first = |image: &Filed| {
-        first.folders.iter().zip(&image.folders).take_while(|(a, b)| a == b).count()
-    };
-    let shared = images.iter().map(shared_with_first).min().unwrap_or(0);
-    images.iter_mut().for_each(|image| drop(image.folders.drain(..shared)));
-}
-
-/// Nothing, if the folders do not make a label tree.
-fn draft(images: &[Filed], nested: bool) -> Option<Import> {
-    let mut draft = Draft::new();
-    for folder in images.chunk_by(|a, b| a.folders == b.folders) {
-        let names = &folder[0].folders;
-        let label = draft.label(&names[if nested { 0 } else { names.len() - 1 }..]).ok()?;
-        for image in folder {
-            draft.claim("", Match::One(image.item), label, Source::Imported);
+    fn likely_roles(&self) -> Vec<Role> {
+        // Numbers are classes in a training set, or when they count from 0. Cameras count from 1.
+        let has = |level: usize, name| self.levels[level].keys().any(|it| name_key(it) == name);
+        let is_likely = |&level: &usize| {
+            let (classes, either) =
+                (self.count(level, Meaning::Class), self.count(level, Meaning::Either));
+            let is_numbered = has(level, "0") || (0..level).any(|above| has(above, "train"));
+            self.may_be_classes(level)
+                && ((classes > 0 && 2 * classes >= either) || (is_numbered && either > 0))
+        };
+        let likely = Vec::from_iter((0..self.levels.len()).filter(is_likely));
+        let mut roles = vec![Role::Unused; self.levels.len()];
+        for (place, &level) in likely.iter().enumerate() {
+            if !likely.get(place + 1).is_some_and(|&lower| self.are_places(level, lower)) {
+                roles[level] = Role::Label;
+            }
         }
+        roles
     }
-    Some(draft.finish())
-}
 
-fn is_class(name: &str, numbers_are_classes: bool) -> bool {
-    let runs = |is_part: fn(char) -> bool| -> Vec<&str> {
-        name.split(|c| !is_part(c)).filter(|run| !run.is_empty()).collect()
-    };
-    let (words, numbers) = (runs(char::is_alphabetic), runs(|c| c.is_ascii_digit()));
-    let leading_digits = name.bytes().take_while(u8::is_ascii_digit).count();
-    let starts_with_year =
-        matches!(leading_digits, 4 | 6 | 8..) && (name.starts_with("19") || name.starts_with("20"));
-    // The cameras' standard: a number from 100, then five characters, as in `100CANON`.
-    let is_card_folder = name.len() == 8
-        && leading_digits >= 3
-        && !name.starts_with('0')
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    let is_month = |word: &str| {
-        MONTHS.iter().any(|month| *month == word || (!numbers.is_empty() && month[..3] == *word))
-    };
-    let says_nothing = match words[..] {
-        [] => {
-            numbers.len() > 1 || leading_digits > 3 || (numbers.len() == 1 && !numbers_are_classes)
+    /// The folder that all images are in tells none of them apart, and `cat/cat` says it once.
+    fn may_be_classes(&self, level: usize) -> bool {
+        let filed = || self.images.iter().filter(|image| image.folders.len() >= level.max(1));
+        let is_shared = self.levels[level].len() == 1 && {
+            let is_only_branch = level == 0 || self.levels[level - 1].len() == 1;
+            is_only_branch || filed().all(|image| image.folders.len() > level)
+        };
+        let repeats_parent = |it: &Filed| {
+            level > 0 && it.folders.get(level).is_none_or(|name| *name == it.folders[level - 1])
+        };
+        !is_shared && !filed().all(repeats_parent) && !are_sites(&self.images, level)
+    }
+
+    /// In `north/deer` and `south/deer`, the upper folders are not kinds of anything. One `healthy`
+    /// among each crop's own diseases does not make the crops places.
+    fn are_places(&self, upper: usize, lower: usize) -> bool {
+        let mut parents: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+        for folder in self.images.chunk_by(|a, b| a.folders == b.folders).map(|it| &it[0].folders) {
+            if let Some(name) =
+                folder.get(lower).filter(|it| self.levels[lower][*it] != Meaning::Filing)
+            {
+                parents.entry(name_key(name)).or_default().insert(&folder[upper]);
+            }
         }
-        [word] => is_month(word) || (COUNTED.contains(&word) && !numbers.is_empty()),
-        [word, letter] => COUNTED.contains(&word) && letter.len() == 1,
-        _ => false,
-    };
-    let is_filing = FILING.contains(&words.join(" ").as_str());
-    !(name.is_empty() || starts_with_year || is_card_folder || says_nothing || is_filing)
+        2 * parents.values().filter(|parents| parents.len() > 1).count() >= parents.len().max(1)
+    }
+
+    fn count(&self, level: usize, meaning: Meaning) -> usize {
+        self.levels[level].values().filter(|&&it| it == meaning).count()
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Contradiction, Import};
+use super::{Claim, Contradiction, Import, PassedOver};
 use crate::formats::Ambiguity;
 use crate::project::{
     Action, Change, Edit, ItemId, ItemSet, LabelError, LabelId, LabelTree, Labeling, Ledger,
@@ -17,12 +17,16 @@ const EXAMPLES: usize = 5;
 /// What an import would change, for the person to see first.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ImportPreview {
+    /// The labels in the order of their tree, and then the names that make none.
+    pub labels: Vec<PreviewedLabel>,
     pub new_labels: usize,
     /// Labels that stood at the top and move inside the parent that the source gives them.
     pub moved_labels: usize,
     pub newly_labelled: usize,
     /// Images whose label already fits theirs.
     pub agreeing: usize,
+    /// Images that keep their label, and get a stronger source for it.
+    pub confirmed: usize,
     /// Images whose inherited or accepted label gives way to a stronger one.
     pub replaced: usize,
     /// Images that stay as they are, because the person said that they are not this label.
@@ -36,8 +40,28 @@ pub struct ImportPreview {
     pub ambiguous: usize,
     pub ambiguous_examples: Vec<Ambiguity>,
     pub contradictions: Vec<Contradiction>,
+    pub passed_over: BTreeMap<PassedOver, usize>,
+    /// Images whose new label comes in as inherited or accepted, as the source has it.
+    pub unchecked: usize,
     /// Why [`Import::step`] will fail: the labels do not all fit in the project.
     pub refusal: Option<LabelError>,
+}
+
+/// One name in the source.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PreviewedLabel {
+    pub name: String,
+    /// What [`super::ImportChoices::set_name`] knows it by, if it can be left out.
+    pub original_name: Option<String>,
+    pub depth: usize,
+    /// Those inside it count too.
+    pub images: usize,
+    pub is_taken: bool,
+    pub is_new: bool,
+    /// The label that it will move into.
+    pub moves_into: Option<String>,
+    /// Where it stands in the project, if the source puts it elsewhere.
+    pub stays_in: Option<String>,
 }
 
 /// An item that has one label here and another in the import.
@@ -70,6 +94,7 @@ impl Import {
             ambiguous: self.ambiguous.len(),
             ambiguous_examples: self.ambiguous.iter().take(EXAMPLES).cloned().collect(),
             contradictions: self.contradictions.clone(),
+            passed_over: self.passed_over.clone(),
             ..ImportPreview::default()
         };
         let edit = match self.merge_labels(ledger) {
@@ -77,13 +102,20 @@ impl Import {
             Err(error) => return ImportPreview { refusal: Some(error), ..preview },
         };
         let (before, after) = (ledger.labels(), edit.labels());
+        let removed =
+            self.claims.keys().filter(|&&item| ledger.labeling().removed().contains(item));
+        preview.passed_over.insert(PassedOver::Removed, removed.count());
+        preview.labels = self.previewed_labels(before, after);
         preview.new_labels = after.len() - before.len();
         preview.moved_labels =
             before.iter().filter(|&(id, old)| after.parent(id) != old.parent).count();
         for (item, claim, effect) in self.effects(ledger.labeling(), after) {
+            let is_given = matches!(effect, ClaimEffect::Labels | ClaimEffect::Replaces);
+            preview.unchecked += usize::from(is_given && claim.source < Source::Imported);
             match effect {
                 ClaimEffect::Labels => preview.newly_labelled += 1,
-                ClaimEffect::Agrees | ClaimEffect::Confirms => preview.agreeing += 1,
+                ClaimEffect::Agrees => preview.agreeing += 1,
+                ClaimEffect::Confirms => preview.confirmed += 1,
                 ClaimEffect::Replaces => preview.replaced += 1,
                 ClaimEffect::RuledOut => preview.ruled_out += 1,
                 ClaimEffect::Disagrees { mine } => {
@@ -120,6 +152,41 @@ impl Import {
             edit.push(Change::Assign { items, label, source })?;
         }
         Ok(edit.finish())
+    }
+
+    fn previewed_labels(&self, before: &LabelTree, after: &LabelTree) -> Vec<PreviewedLabel> {
+        let mut images: BTreeMap<LabelId, usize> = BTreeMap::new();
+        for label in self.claims.values().flat_map(|claim| self.labels.lineage(claim.label)) {
+            *images.entry(label).or_default() += 1;
+        }
+        let taken = self.labels.outline().into_iter().map(|(theirs, depth)| {
+            let name = self.labels.name(theirs);
+            let parent_in =
+                |tree: &LabelTree| Some(tree.name(tree.parent(tree.find(name)?)?).to_owned());
+            let (is_new, old_parent) = (before.find(name).is_none(), parent_in(before));
+            let their_parent = parent_in(&self.labels).and_then(|parent| after.find(&parent));
+            let is_elsewhere = their_parent
+                .zip(after.find(name))
+                .is_some_and(|(parent, it)| !after.is_within(it, parent));
+            let original_name = self.original_names.get(&theirs).map_or(name, String::as_str);
+            PreviewedLabel {
+                name: name.to_owned(),
+                original_name: self.takes_choices.then(|| original_name.to_owned()),
+                depth,
+                images: images.get(&theirs).copied().unwrap_or(0),
+                is_taken: true,
+                is_new,
+                moves_into: parent_in(after).filter(|_| !is_new && old_parent.is_none()),
+                stays_in: old_parent.filter(|_| is_elsewhere),
+            }
+        });
+        let left_out = self.left_out.iter().map(|(name, &images)| PreviewedLabel {
+            name: name.clone(),
+            original_name: Some(name.clone()),
+            images,
+            ..PreviewedLabel::default()
+        });
+        taken.chain(left_out).collect()
     }
 
     /// Adds their labels to the project's, matching by name. A label that has a parent keeps it.

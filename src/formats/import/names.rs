@@ -2,7 +2,7 @@
 
 use super::{Draft, Import};
 use crate::formats::ImportError;
-use crate::formats::table::{LABEL_HEADINGS, TextRow, records};
+use crate::formats::table::{Delimiter, LABEL_HEADINGS, records};
 use crate::project::{PATH_SEPARATOR, name_key};
 
 const TAB_WIDTH: usize = 4;
@@ -36,9 +36,9 @@ pub fn read(text: &str) -> Result<Import, ImportError> {
 
 /// A CSV file that names no images: one row of names, or one column.
 pub fn read_column(text: &str) -> Result<Import, ImportError> {
-    let first_width = |&delimiter: &u8| records(text, delimiter).next().map(|row| row.width());
-    let delimiter = b"\t;,".iter().copied().max_by_key(first_width).unwrap_or(b',');
-    let rows: Vec<TextRow> = records(text, delimiter).collect();
+    let first_width = |&it: &Delimiter| records(text, it).next().map(|row| row.width());
+    let delimiter = b"\t;,".map(Delimiter::Byte).into_iter().max_by_key(first_width);
+    let rows = Vec::from_iter(delimiter.into_iter().flat_map(|it| records(text, it)));
     let entries: Vec<NameLine> = match &rows[..] {
         [row] => (0..row.width()).map(|column| (row.line, 0, row.cell(column))).collect(),
         _ if rows.iter().any(|row| row.width() > 1) => return Err(ImportError::NoPathColumn),
@@ -65,7 +65,7 @@ fn build(entries: &[NameLine]) -> Result<Import, ImportError> {
         draft.label(&path).map_err(|error| ImportError::LabelOnLine { line, error })?;
         open.extend(path.last().map(|&name| (indentation, name)));
     }
-    Ok(draft.finish())
+    Ok(draft.finish_into(Import::default()))
 }
 
 fn indentation(line: &str) -> usize {

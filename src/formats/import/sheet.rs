@@ -1,63 +1,156 @@
 //! Labels from a table with one row an image.
 
-use super::{Draft, Import};
-use crate::formats::ImportError;
-use crate::formats::matcher::{Match, Matcher};
+use std::collections::BTreeMap;
+
+use super::choices::ROWS_SHOWN;
+use super::edits::HandEdits;
+use super::rows::{LabelRows, Name};
+use super::{Grid, Import, ImportChoices, PassedOver};
+use crate::formats::matcher::Matcher;
 use crate::formats::snapshot::PREDICTED;
-use crate::formats::table::{LABEL_HEADINGS, TextTable};
-use crate::project::{PATH_SEPARATOR, Source};
+use crate::formats::table::{TextRow, TextTable, flag};
+use crate::formats::{ImportError, Role};
+use crate::project::{Ledger, PATH_SEPARATOR, Source};
 
 /// What R, pandas, databases and spreadsheets write for "no value". "None" may be a class.
 const MISSING: [&str; 7] = ["NA", "N/A", "#N/A", "NaN", "<NA>", "null", "-"];
+const LONGEST_CELL_SHOWN: usize = 200;
 
-pub fn read(table: &TextTable, matcher: &Matcher) -> Result<Import, ImportError> {
-    let label_column = label_column(table)?;
-    let (ancestors_column, source_column) =
-        (table.column(&["ancestors"]), table.column(&["source"]));
-
-    let mut draft = Draft::new();
-    for row in table.rows() {
-        let row = row?;
-        let (name, source) = (row.cell(label_column), row.cell(source_column).to_lowercase());
-        // Coppice's own files have the ancestors apart, and mean every name as it stands.
-        let is_literal = ancestors_column.is_some();
-        let is_missing = !is_literal && MISSING.iter().any(|word| word.eq_ignore_ascii_case(name));
-        let (path, found) = table.image(&row, matcher);
-        let is_footer = path.is_empty() && found == Match::None;
-        if name.is_empty() || is_missing || source == PREDICTED || is_footer {
-            continue;
-        }
-
-        let steps = if is_literal { row.cell(ancestors_column) } else { name };
-        let mut names: Vec<&str> =
-            steps.split(PATH_SEPARATOR).filter(|step| !step.is_empty()).collect();
-        names.extend(is_literal.then_some(name));
-        let label = draft
-            .label(&names)
-            .map_err(|error| ImportError::LabelOnLine { line: row.line, error })?;
-
-        let source = Source::STRONGEST_FIRST.into_iter().find(|known| known.name() == source);
-        draft.claim(&path, found, label, source.unwrap_or(Source::Imported));
+pub fn grid(table: &TextTable, roles: Vec<Role>) -> Grid {
+    let cells = |row: &TextRow| {
+        let cell = |column| row.cell(column).chars().take(LONGEST_CELL_SHOWN).collect();
+        Vec::from_iter((0..roles.len()).map(cell))
+    };
+    let heading = |column| match table.headings.as_ref().map_or("", |row| row.cell(column)) {
+        "" => format!("Column {}", column + 1),
+        heading => heading.to_owned(),
+    };
+    Grid {
+        headings: (0..roles.len()).map(heading).collect(),
+        rows: table.rows().flatten().take(ROWS_SHOWN).map(|row| cells(&row)).collect(),
+        possible_roles: Role::ALL.into(),
+        roles,
     }
-    Ok(draft.finish())
 }
 
-/// The one with a known heading, or else the only one there is.
-fn label_column(table: &TextTable) -> Result<usize, ImportError> {
-    if let Some(column) = table.column(LABEL_HEADINGS).filter(|&column| column != table.path_column)
-    {
-        return Ok(column);
-    }
-    let name = |column: &usize| match table.headings.as_ref().map(|row| row.cell(*column)) {
-        Some(heading) if !heading.is_empty() => format!("“{heading}”"),
-        _ => format!("column {}", column + 1),
-    };
-    match table.other_columns()[..] {
-        [] => Err(ImportError::NoLabelColumn),
-        [only] => Ok(only),
-        ref several => {
-            let names: Vec<String> = several.iter().take(8).map(name).collect();
-            Err(ImportError::UnclearLabelColumn(names.join(", ")))
+pub fn read(
+    table: &TextTable,
+    grid: &Grid,
+    choices: &ImportChoices,
+    matcher: &Matcher,
+    ledger: &Ledger,
+) -> Result<Import, ImportError> {
+    let roles = &grid.roles[..];
+    let reader = LabelReader::new(table, grid)?;
+    let [source_column, confidence_column, ancestors_column] =
+        [Role::Source, Role::Confidence, Role::Ancestors].map(|role| role.column(roles));
+    // In Label Studio's files a person chose the label, whatever it was before.
+    let is_annotated = table.column(&["annotator"]).is_some();
+
+    let (mut rows, mut edits) = (LabelRows::new(choices), HandEdits::new(ledger));
+    let mut claims = Vec::new();
+    for row in table.rows() {
+        let row = row?;
+        let (paths, source) = (reader.labels(&row), row.cell(source_column).to_lowercase());
+        let confidence = row.cell(confidence_column);
+        if paths.is_empty() {
+            rows.pass_over(PassedOver::NoLabel);
+        } else if source == PREDICTED && !is_annotated {
+            rows.pass_over(PassedOver::Prediction);
+        } else if !confidence.is_empty() && flag(confidence) == Some(false) {
+            rows.pass_over(PassedOver::NoConfidence);
+        } else if let (name, found) = row.image(roles, matcher)
+            && let Some(item) = rows.image(&name, found)
+        {
+            let source = Source::STRONGEST_FIRST.into_iter().find(|known| known.name() == source);
+            for path in paths {
+                edits.note(item, &path[path.len() - 1].0, row.cell(ancestors_column), source);
+                claims.push((item, path, source, row.line));
+            }
         }
     }
+    for (item, mut path, source, line) in claims {
+        let source = edits.source(item, &path[path.len() - 1].0, source);
+        if ancestors_column.is_some() && path.len() == 1 {
+            path.splice(..0, edits.ancestors(&path[0].0).into_iter().map(|name| (name, true)));
+        }
+        rows.push(item, path, source, Some(line));
+    }
+    rows.finish()
+}
+
+/// Reads the labels of a row, each as a path of names.
+struct LabelReader<'a> {
+    grid: &'a Grid,
+    /// From the broadest to the finest.
+    levels: Vec<usize>,
+    /// Coppice's own files have the ancestors apart, and mean every name as it stands.
+    is_literal: bool,
+    /// Whether the labels are written as lists, such as `[fox]`.
+    has_lists: bool,
+}
+
+impl<'a> LabelReader<'a> {
+    fn new(table: &TextTable, grid: &'a Grid) -> Result<Self, ImportError> {
+        let mut levels = Vec::from_iter(Role::Label.columns(&grid.roles));
+        if grid.roles.len() == 1 {
+            return Err(ImportError::OnlyPaths);
+        } else if levels.is_empty() && !grid.roles.contains(&Role::Class) {
+            return Err(ImportError::NoLabelColumn);
+        }
+        if let [first, .., last] = levels[..]
+            && !lies_within(table, last, first)
+            && lies_within(table, first, last)
+        {
+            levels.reverse();
+        }
+        let is_literal = grid.roles.contains(&Role::Ancestors);
+        let is_list = |row: TextRow| {
+            let cell = row.cell(levels[0]);
+            cell.is_empty() || list(cell).is_some()
+        };
+        let has_lists = !is_literal && levels.len() == 1 && table.rows().flatten().all(is_list);
+        Ok(Self { grid, levels, is_literal, has_lists })
+    }
+
+    fn labels(&self, row: &TextRow) -> Vec<Vec<Name>> {
+        let Grid { headings, roles, .. } = self.grid;
+        let mut paths: Vec<Vec<Name>> = if self.levels.is_empty() {
+            let classes = Role::Class.columns(roles).filter(|&it| flag(row.cell(it)) == Some(true));
+            classes.map(|column| vec![(headings[column].clone(), true)]).collect()
+        } else if self.has_lists {
+            let names = list(row.cell(self.levels[0])).into_iter().flatten();
+            names.map(|name| self.path(name, self.levels[0])).collect()
+        } else {
+            vec![self.levels.iter().flat_map(|&it| self.path(row.cell(it), it)).collect()]
+        };
+        paths.retain(|path| !path.is_empty());
+        paths
+    }
+
+    fn path(&self, cell: &str, column: usize) -> Vec<Name> {
+        let is_hierarchy = self.grid.headings[column].to_lowercase().ends_with("hierarchy");
+        let steps = match self.is_literal {
+            true => vec![cell],
+            false => cell.split(if is_hierarchy { ">" } else { PATH_SEPARATOR }).collect(),
+        };
+        let is_missing = |name: &str| MISSING.iter().any(|word| word.eq_ignore_ascii_case(name));
+        let names = steps.into_iter().map(str::trim).filter(|name| !name.is_empty());
+        names.map(|name| (name.to_owned(), self.is_literal || !is_missing(name))).collect()
+    }
+}
+
+/// The names in `[fox, owl]` or `['fox']`.
+fn list(cell: &str) -> Option<impl Iterator<Item = &str>> {
+    let names = cell.strip_prefix('[')?.strip_suffix(']')?.split(',');
+    Some(names.map(|name| name.trim().trim_matches(['\'', '"'])))
+}
+
+/// Whether each value of one column goes with just one value of the other.
+fn lies_within(table: &TextTable, inner: usize, outer: usize) -> bool {
+    let mut parents = BTreeMap::new();
+    table.rows().flatten().filter(|row| !row.cell(inner).is_empty()).all(|row| {
+        let known = parents.entry(row.cell(inner).to_owned());
+        *known.or_insert_with(|| row.cell(outer).to_owned()) == row.cell(outer)
+    })
 }

@@ -20,12 +20,16 @@ below the heading. 255 means no label.";
 const MANIFEST_NOTE: &str = "manifest.csv ties each mask to its image, and gives the shares of \
 the image that were labelled and that were predicted.";
 
+const IMAGES_NOTE: &str =
+    "Put the images here, each under the path that the annotations give it.\n";
+const MASK_FOLDER: &str = "SegmentationClass";
+
 /// How masks are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MaskFormat {
-    /// `masks/…`, in the images' own folders, and `labelmap.txt`.
+    /// As Pascal VOC has them: `SegmentationClass/…` in the images' own folders, and `labelmap.txt`.
     Png,
-    /// `annotations.json`.
+    /// `annotations/instances_default.json`.
     Coco,
 }
 
@@ -89,16 +93,26 @@ impl MaskArchive {
     /// The remaining files.
     pub fn finish(self) -> Vec<ExportFile> {
         let file = |path: &str, bytes| ExportFile { path: path.to_owned(), bytes };
-        let (main, notes) = match self.content {
-            ArchiveContent::Png { labelmap, .. } => {
-                (file("labelmap.txt", labelmap.into()), &[PNG_NOTE, FRAME_NOTE, MANIFEST_NOTE][..])
+        let (mut files, notes) = match self.content {
+            ArchiveContent::Png { labelmap, paths } => {
+                let list = file("ImageSets/Segmentation/default.txt", paths.list.into());
+                (
+                    vec![file("labelmap.txt", labelmap.into()), list],
+                    &[PNG_NOTE, FRAME_NOTE, MANIFEST_NOTE][..],
+                )
             }
             ArchiveContent::Coco(coco) => {
-                (file("annotations.json", coco.finish()), &[FRAME_NOTE, MANIFEST_NOTE][..])
+                let annotations = file("annotations/instances_default.json", coco.finish());
+                // Datumaro refuses a set that lacks this folder.
+                (
+                    vec![annotations, file("images/README.txt", IMAGES_NOTE.into())],
+                    &[FRAME_NOTE, MANIFEST_NOTE][..],
+                )
             }
         };
         let readme = file("README.txt", (notes.join("\n\n") + "\n").into());
-        vec![main, file("manifest.csv", self.manifest.finish()), readme]
+        files.extend([file("manifest.csv", self.manifest.finish()), readme]);
+        files
     }
 }
 
@@ -109,19 +123,26 @@ struct MaskPaths {
     folders: HashMap<(String, String), String>,
     folder_names: FileNames,
     stems: FileNames,
+    /// A line for each mask, without its top folder and its ending.
+    list: String,
 }
 
 impl MaskPaths {
     fn claim(&mut self, image_path: &str) -> String {
+        // A line that starts with a hash would be a comment.
+        let image_path =
+            image_path.strip_prefix('#').map_or(image_path.into(), |rest| format!("_{rest}"));
         let mut names = image_path.split('/');
         let file_name = names.next_back().unwrap_or_default();
-        let mut folder = String::from("masks");
+        let mut folder = String::from(MASK_FOLDER);
         for name in names {
             let known = self.folders.entry((folder, name.to_owned()));
             folder =
                 known.or_insert_with_key(|(up, name)| self.folder_names.claim(up, name)).clone();
         }
         let stem = without_image_ending(file_name).unwrap_or(file_name);
-        self.stems.claim(&folder, stem) + ".png"
+        let path = self.stems.claim(&folder, stem);
+        self.list += &format!("{}\n", &path[MASK_FOLDER.len() + 1..]);
+        path + ".png"
     }
 }

@@ -13,6 +13,7 @@ const UNLABELLED: u32 = u32::MAX;
 #[derive(Debug, Serialize)]
 pub struct Coco {
     info: Value,
+    licenses: [Value; 0],
     categories: Vec<Value>,
     images: Vec<Value>,
     annotations: Vec<Annotation>,
@@ -37,6 +38,7 @@ impl Coco {
         });
         Self {
             info: json!({ "description": description }),
+            licenses: [],
             categories: categories.collect(),
             images: Vec::new(),
             annotations: Vec::new(),

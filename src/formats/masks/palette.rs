@@ -46,15 +46,22 @@ impl Painting<'_> {
 }
 
 /// A line for each pixel value from zero up, as CVAT reads it. Numbers of labels that are gone get
-/// a stand-in, since only its place among the lines gives a label its value.
+/// a stand-in, since only its place among the lines gives a label its value. The last line names the
+/// colour of no label, which Datumaro must be told.
 pub fn labelmap(labels: &LabelTree) -> Result<String, LabelNumberError> {
     let mut text = String::from("# label:color_rgb:parts:actions\n");
-    let Some((last, _)) = labels.iter().last() else { return Ok(text) };
+    let end = labels
+        .iter()
+        .last()
+        .map(|(last, _)| pixel_value(last))
+        .transpose()?
+        .map_or(0, |last| last + 1);
     let mut taken: BTreeSet<_> = labels.iter().map(|(id, _)| labels.name(id).to_owned()).collect();
-    for value in 0..=pixel_value(last)? {
+    for value in (0..end).chain([UNLABELLED]) {
         let given = labels.name(LabelId(value.into()));
         // A colon ends the name, and a leading hash makes the line a comment.
         let mut name = match given.replace(':', "_") {
+            _ if value == UNLABELLED => "background".to_owned(),
             name if name.is_empty() => format!("unused_{value}"),
             name if name.starts_with('#') => format!("_{name}"),
             name => name,

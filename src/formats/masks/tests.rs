@@ -133,7 +133,13 @@ fn a_png_refuses_numbers_past_254() {
 #[test]
 fn the_labelmap_keeps_every_label_on_the_line_of_its_number() {
     let text = labelmap(&labels(&["a:b", "gone", "#1", "a_b"])).unwrap();
-    let lines = ["a_b_:128,0,0::", "unused_1:0,128,0::", "_#1:128,128,0::", "a_b:0,0,128::"];
+    let lines = [
+        "a_b_:128,0,0::",
+        "unused_1:0,128,0::",
+        "_#1:128,128,0::",
+        "a_b:0,0,128::",
+        "background:0,0,0::",
+    ];
     assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), lines);
 }
 
@@ -147,11 +153,17 @@ fn masks_mirror_their_images_paths_without_colliding_or_escaping() {
         let files = archive.add(&image(content), &places, &painting).unwrap();
         files.into_iter().map(|file| file.path).collect::<Vec<_>>()
     };
-    assert_eq!(add(0, &["day/a.jpg", "day/A.png"]), ["masks/day/a.png", "masks/day/A-2.png"]);
-    assert_eq!(add(1, &["day/a.jpg", "../nul.jpg"]), ["masks/day/a-3.png", "masks/_/_nul.png"]);
-    let manifest = String::from_utf8(archive.finish().remove(1).bytes).unwrap();
+    assert_eq!(
+        add(0, &["day/a.jpg", "day/A.png"]),
+        ["SegmentationClass/day/a.png", "SegmentationClass/day/A-2.png"]
+    );
+    assert_eq!(
+        add(1, &["day/a.jpg", "../nul.jpg"]),
+        ["SegmentationClass/day/a-3.png", "SegmentationClass/_/_nul.png"]
+    );
+    let manifest = String::from_utf8(archive.finish().remove(2).bytes).unwrap();
     let row = manifest.lines().nth(3).unwrap();
-    assert!(row.starts_with("masks/day/a-3.png,day/a.jpg,00000001"), "{row}");
+    assert!(row.starts_with("SegmentationClass/day/a-3.png,day/a.jpg,00000001"), "{row}");
     assert!(row.ends_with(",4,3,1.0000,0.0000"), "{row}");
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::NpyError;
 use super::header::Matrix;
+use crate::decode::Charset;
 use crate::formats::ImportError;
 use crate::formats::error::text_of;
 use crate::formats::matcher::{Match, Matcher};
@@ -51,7 +52,8 @@ impl<R: Read + Seek> FeatureFile<R> {
         if length.saturating_sub(matrix.offset) / row_bytes < matrix.rows {
             return Err(NpyError::CutOff);
         }
-        let listed = list(paths_name, &text_of(paths)?, &Matcher::new(images))?;
+        let listed =
+            list(paths_name, &text_of(paths, Charset::of_text(paths))?, &Matcher::new(images))?;
         if listed.len() as u64 != matrix.rows {
             return Err(NpyError::WrongCount { rows: matrix.rows, paths: listed.len() });
         }
@@ -115,8 +117,8 @@ fn list(file_name: &str, text: &str, matcher: &Matcher) -> Result<Vec<ListedPath
         return Ok(lines.map(|path| (path.to_owned(), matcher.find(path))).collect());
     }
     let table = TextTable::find(text, matcher).ok_or(ImportError::NoPathColumn)?;
-    let listed = |row: Result<_, _>| row.map(|row| table.image(&row, matcher));
-    table.rows().map(listed).collect()
+    let roles = table.default_roles(matcher);
+    table.rows().map(|row| Ok(row?.image(&roles, matcher))).collect()
 }
 
 /// The first row of each image, last first.

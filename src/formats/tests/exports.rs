@@ -1,11 +1,12 @@
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
+use futures::executor::block_on;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
 use crate::decode::archive;
-use crate::formats::{ExportOptions, ZipStream, csv, json, label_studio};
+use crate::formats::{ExportOptions, Forecast, ZipStream, csv, json, label_studio};
 use crate::learn::Prediction;
 use crate::project::testing::{any_ledger, image};
 use crate::project::{ArrivedFile, Image, ItemId, Outcome};
@@ -73,13 +74,16 @@ fn csv_holds_what_is_selected_and_no_formula() {
         let text = String::from_utf8(csv::export(&mixed().snapshot(), selection)).unwrap();
         (0..3).fold(text, |text, content| text.replace(&hash(content), "#"))
     };
-    let usual = "path,hash,label,ancestors,source,prediction,confidence\n\
-        a.jpg,#,'=1+1,car,seen,,\nt/=c.jpg,#,,,,,\nt/b.jpg,#,'=1+1,car,seen,,\nt/d é.jpg,#,,,,,\n";
+    let usual = "path,hash,label,ancestors,source,prediction,confidence,captured,folder\n\
+        a.jpg,#,'=1+1,car,seen,,,,\nt/=c.jpg,#,,,,,,,t\nt/b.jpg,#,'=1+1,car,seen,,,,t\nt/d é.jpg,#,,,,,,,t\n";
     assert_eq!(lines(ExportOptions::default()), usual);
     let all = lines(ExportOptions::EVERYTHING);
     assert!(
-        all.contains("t/=c.jpg,#,\"a,<b>\",,inherited,,\n") && all.ends_with(",#,,,,car,0.93\n")
+        all.contains("t/=c.jpg,#,\"a,<b>\",,inherited,,,,t\n")
+            && all.ends_with(",#,,,,car,0.93,,t\n")
     );
+    let forecast = Forecast::of_table(&mixed().snapshot(), ExportOptions::EVERYTHING);
+    assert_eq!([forecast.labelled, forecast.seen, forecast.predicted], [2, 1, 1]);
 }
 
 #[test]
@@ -93,12 +97,30 @@ fn csv_names_come_back_exactly_and_predictions_do_not() {
     assert_eq!(project.fresh_with(&import).labels(), [&names[..], &[""]].concat());
 }
 
+fn tasks(project: &Project, selection: ExportOptions) -> Value {
+    let (snapshot, mut file) = (project.snapshot(), Vec::new());
+    let preview = async |_| Ok(b"GIF89a".to_vec());
+    block_on(label_studio::write(&snapshot, selection, preview, |bytes| file.write_all(bytes)))
+        .unwrap();
+    serde_json::from_slice(&file).unwrap()
+}
+
+#[test]
+fn label_studio_gets_only_pictures_and_names_that_it_can_show() {
+    let mut project = Project::new(&["a.tif", "b.jpg"]);
+    project.assign("x\u{ffff}", Source::Seen, [0]);
+    let tasks = tasks(&project, ExportOptions::default());
+    assert_eq!(tasks[0]["data"]["image"], "data:image/gif;base64,R0lGODlh");
+    assert_eq!(label_studio::forecast(&project.snapshot(), ExportOptions::default()).previews, 1);
+    assert_eq!(tasks[0]["annotations"][0]["result"][0]["value"]["choices"], json!(["x\u{fffd}"]));
+    assert!(label_studio::config(project.ledger.labels()).contains("\"x\u{fffd}\""));
+}
+
 #[test]
 fn label_studio_gets_annotations_and_predictions_apart() {
     let project = mixed();
     let selection = ExportOptions { predictions: true, ..ExportOptions::default() };
-    let tasks: Value =
-        serde_json::from_slice(&label_studio::export(&project.snapshot(), selection)).unwrap();
+    let tasks = tasks(&project, selection);
     assert_eq!(tasks[0]["annotations"][0]["result"][0]["value"]["choices"], json!(["=1+1"]));
     assert_eq!(tasks[1].as_object().unwrap().keys().collect::<Vec<_>>(), ["data"]);
     assert_eq!(tasks[3]["data"]["image"], "/data/local-files/?d=t/d%20%C3%A9.jpg");
@@ -118,7 +140,7 @@ fn a_zip_streams_and_holds_more_than_65535_files() {
     assert!(archive.len() > 5_000);
     (0..66_000).for_each(|number| archive.extend(stream.add(&number.to_string(), b"x")));
     archive.extend(stream.finish());
-    let members = archive::list(Cursor::new(&archive)).unwrap();
+    let members = archive::list(Cursor::new(&archive)).unwrap().members;
     assert_eq!((members.len(), members[0].path.as_str()), (66_001, "猫/a.jpg"));
     assert_eq!(members[0].read(Cursor::new(&archive)).unwrap(), [7; 5_000]);
 }
@@ -160,7 +182,7 @@ proptest! {
             let at = at.index(bytes.len());
             bytes.splice(at..=at, text.into_bytes());
         }
-        if let Ok(import) = Import::from_file(name, &bytes, project.catalog.whole_images()) {
+        if let Ok(import) = project.try_read(name, &bytes) {
             let before = project.ledger.labeling().get(ItemId(0));
             project.apply(&import, &ItemSet::new());
             prop_assert_eq!(project.ledger.labeling().get(ItemId(0)), before);

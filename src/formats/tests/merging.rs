@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::formats::{Disagreement, ImportError, ImportPreview, json};
+use crate::formats::{Disagreement, ExportOptions, ImportPreview, csv, json};
+use crate::present::import::changes_anything;
 use crate::project::testing::{any_ledger, named};
 use crate::project::{ItemId, LabelError};
 
@@ -34,7 +35,8 @@ fn an_import_shows_what_it_will_do_and_is_one_undo() {
         unmatched_examples: vec!["9.jpg".into()],
         ..ImportPreview::default()
     };
-    assert_eq!(import.preview(&project.ledger), expected);
+    let preview = import.preview(&project.ledger);
+    assert_eq!(ImportPreview { labels: Vec::new(), passed_over: [].into(), ..preview }, expected);
     project.apply(&import, &items([3, 5]));
     assert_eq!(project.labels(), ["fox", "cat", "cat", "dog", "dog", "dog/pug", ""]);
     project.ledger.record(0, Action::Undo);
@@ -50,7 +52,7 @@ fn a_mistyped_parent_in_json_is_named_and_makes_no_label() {
 
     assert_eq!(mine.fresh_with(&mine.read("a.json", with_parent("Car "))).labels(), ["car/sedan"]);
     assert_eq!(
-        Import::from_file("a.json", with_parent("cra").as_bytes(), mine.catalog.whole_images()),
+        mine.try_read("a.json", with_parent("cra")),
         Err(ImportError::UnlistedParent { label: "sedan".into(), parent: "cra".into() })
     );
 }
@@ -90,6 +92,49 @@ fn more_labels_than_fit_are_refused_in_the_preview() {
     assert_eq!(preview.refusal, Some(LabelError::TooMany));
 }
 
+/// Hatchbacks under `car` and a bus, and their CSV in which one image has been made a bus by hand.
+fn edited(item: usize) -> (Project, String) {
+    let mut project = numbered(4);
+    project.assign("car > hatchback", Source::Seen, [0, 1]);
+    project.assign("hatchback", Source::Inherited, [2]);
+    project.assign("bus", Source::Seen, [3]);
+    let text =
+        String::from_utf8(csv::export(&project.snapshot(), ExportOptions::EVERYTHING)).unwrap();
+    let row = text.lines().nth(item + 1).unwrap();
+    let edited = text.replace(row, &row.replace("hatchback", "bus"));
+    (project, edited)
+}
+
+#[test]
+fn a_label_that_was_changed_by_hand_is_one_disagreement_and_moves_no_class() {
+    let (mut project, text) = edited(0);
+    let only_that_row = Vec::from_iter(text.lines().take(2)).join("\n");
+    for text in [&text, &only_that_row] {
+        let preview = project.read("a.csv", text).preview(&project.ledger);
+        assert!(preview.disagreements.len() == 1 && !changes_anything(&preview), "{preview:?}");
+    }
+    let elsewhere = numbered(4);
+    assert_eq!(
+        elsewhere.fresh_with(&elsewhere.read("a.csv", &text)).labels()[..2],
+        ["bus", "car/hatchback"]
+    );
+    project.apply(&project.read("a.csv", &text), &items([0]));
+    assert_eq!(project.labels(), ["bus", "car/hatchback", "car/hatchback", "bus"]);
+}
+
+#[test]
+fn an_inherited_label_that_was_changed_by_hand_is_a_correction_but_an_old_one_is_not() {
+    let (mut project, text) = edited(2);
+    project.apply(&project.read("a.csv", &text), &ItemSet::new());
+    assert_eq!((&*project.labels()[2], project.sources()[2]), ("bus", Some(Source::Imported)));
+
+    let (mut project, _) = edited(2);
+    let old = csv::export(&project.snapshot(), ExportOptions::EVERYTHING);
+    project.assign("bus", Source::Inherited, [2]);
+    project.apply(&project.read("a.csv", old), &ItemSet::new());
+    assert_eq!((&*project.labels()[2], project.sources()[2]), ("bus", Some(Source::Inherited)));
+}
+
 proptest! {
     #[test]
     fn merging_does_what_the_preview_says(mine in any_ledger(10), theirs in any_ledger(10), take: bool) {
@@ -98,6 +143,7 @@ proptest! {
         let before = mine.ledger.labeling().clone();
         let import = mine.read("a.json", json::export(&theirs.snapshot()));
         let preview = import.preview(&mine.ledger);
+        prop_assert_eq!(changes_anything(&preview), !import.step(&mine.ledger, &ItemSet::new()).unwrap().changes.is_empty());
         mine.apply(&import, &if take { items(0..10) } else { ItemSet::new() });
 
         let after = mine.ledger.labeling();

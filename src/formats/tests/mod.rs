@@ -1,13 +1,18 @@
 mod exports;
 mod features;
+mod folders;
 mod merging;
 mod sources;
 mod training_sets;
 
-use super::{Import, Snapshot};
+use super::{Import, ImportChoices, ImportError, LabelOrigin, Snapshot, Understood};
 use crate::learn::Predictions;
 use crate::project::testing::{arrival, items, with_label};
 use crate::project::{Action, Catalog, Change, ItemSet, LabelId, Ledger, Source};
+
+fn file(name: &str, text: impl AsRef<[u8]>) -> LabelOrigin {
+    LabelOrigin::File { name: name.to_owned(), bytes: text.as_ref().to_vec() }
+}
 
 #[derive(Default)]
 struct Project {
@@ -40,7 +45,19 @@ impl Project {
     }
 
     fn read(&self, name: &str, text: impl AsRef<[u8]>) -> Import {
-        Import::from_file(name, text.as_ref(), self.catalog.whole_images()).unwrap()
+        self.try_read(name, text).unwrap()
+    }
+
+    fn try_read(&self, name: &str, text: impl AsRef<[u8]>) -> Result<Import, ImportError> {
+        self.steer(&file(name, text), &ImportChoices::default()).1
+    }
+
+    fn steer(
+        &self,
+        origin: &LabelOrigin,
+        choices: &ImportChoices,
+    ) -> (Understood, Result<Import, ImportError>) {
+        origin.read(choices, self.catalog.whole_images(), &self.ledger)
     }
 
     fn apply(&mut self, import: &Import, take_theirs: &ItemSet) {

@@ -1,12 +1,13 @@
 use super::*;
-use crate::formats::ImportError;
+use crate::decode::Charset;
+use crate::formats::{PassedOver, Role};
 
 fn trip() -> Project {
     Project::new(&["trip/day 1/a.jpg", "trip/day 1/é.JPG", "trip/day 2/a.jpg"])
 }
 
 fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> ImportError {
-    Import::from_file(name, bytes.as_ref(), trip().catalog.whole_images()).unwrap_err()
+    trip().try_read(name, bytes).unwrap_err()
 }
 
 #[test]
@@ -40,7 +41,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         let text = String::from_utf8_lossy(&bytes);
         let import = project.read("labels.csv", &bytes);
         assert_eq!(project.fresh_with(&import).labels(), ["red fox", "deer", ""], "{text}");
-        assert_eq!(import, project.read("labels.csv", clean), "{text}");
+        assert_eq!(import.preview(&project.ledger).unmatched, 0, "{text}");
     }
 }
 
@@ -66,11 +67,13 @@ fn the_closest_path_wins() {
 fn a_file_that_would_be_misread_names_the_cause() {
     assert_eq!(refusal("a.csv", " \n"), ImportError::Empty);
     assert_eq!(refusal("a.xlsx", "PK\x03\x04"), ImportError::Workbook);
-    assert_eq!(refusal("a.csv", b"path,label\n\xe9.JPG,a"), ImportError::NotUtf8 { line: 2 });
-    assert_eq!(refusal("a.txt", "a.jpg\nb.jpg"), ImportError::NoLabelColumn);
+    assert_eq!(refusal("a.csv", b"path,label\n\0.JPG,a"), ImportError::WrongCharset { line: 2 });
+    assert_eq!(refusal("a.txt", "a.jpg\nb.jpg"), ImportError::OnlyPaths);
     assert_eq!(refusal("a.csv", "x,y\n1,2"), ImportError::NoPathColumn);
-    let unclear = ImportError::UnclearLabelColumn("“kind”, “age”".into());
-    assert_eq!(refusal("a.csv", "path,kind,age\na.jpg,fox,2"), unclear);
+    assert_eq!(refusal("a.csv", "path,kind,age\na.jpg,fox,2"), ImportError::NoLabelColumn);
+    let two_stray_quotes =
+        "path,label,note\na.jpg,fox,\"big\nb.jpg,owl,\nc.jpg,owl,\"ok\"\nd.jpg,owl,";
+    assert_eq!(refusal("a.csv", two_stray_quotes), ImportError::OpenQuote { line: 2 });
     let extra = ImportError::ExtraCells { line: 3, delimiter: ',' };
     assert_eq!(refusal("a.csv", "path,label\r\n\r\na.jpg,fox, red"), extra);
     assert_eq!(
@@ -100,46 +103,121 @@ fn class_names_come_as_a_list_or_a_tree() {
     assert_eq!(twice.to_string(), "Line 4: “x” is already inside “a”.");
 }
 
-/// The labels that one image in each of these folders is offered.
-fn offered(folders: &[&str]) -> Option<Vec<String>> {
-    let project =
-        Project::new(&folders.iter().map(|folder| format!("{folder}/a.jpg")).collect::<Vec<_>>());
-    Import::from_folders(project.catalog.whole_images())
-        .map(|import| project.fresh_with(&import).labels())
+fn card() -> Project {
+    Project::new(&[
+        "card/east/IMG_1.jpg",
+        "card/east/IMG_2.jpg",
+        "card/east/IMG_3.jpg",
+        "card/east/IMG_4.jpg",
+    ])
+}
+
+/// A table with a row for each image of the card. `#` stands for its number and `@` for its label.
+fn table(headings: &str, row: &str) -> String {
+    let labels = ["red fox", "owl", "red fox", "owl"].into_iter().zip(1..);
+    let rows = labels
+        .map(|(label, number)| row.replace('#', &number.to_string()).replace('@', label) + "\n");
+    rows.fold(format!("{headings}\n"), |text, row| text + &row)
 }
 
 #[test]
-fn folders_that_look_like_classes_are_offered() {
-    let cases: [(&[&str], &[&str]); 9] = [
-        (&["pets/cat", "pets/dog", "pets"], &["cat", "dog", ""]),
-        (&["cat", "dog", "unsorted"], &["cat", "dog", ""]),
-        (&["d/train/cat", "d/train/dog", "d/val/cat", "d/test"], &["cat", "dog", "cat", ""]),
-        (&["d/train/1", "d/train/2"], &["1", "2"]),
-        (&["digits/0", "digits/1"], &["0", "1"]),
-        (&["d/bus", "d/train"], &["bus", "train"]),
-        (&["d/car/sedan", "d/car/suv", "d/bus"], &["car/sedan", "car/suv", "bus"]),
-        (&["d/north/fox", "d/south/fox", "d/south/deer"], &["fox", "fox", "deer"]),
-        (&["d/Cam 1/fox/2024-05-01", "d/Cam 2/deer"], &["fox", "deer"]),
+fn other_tools_tables_are_read_by_default() {
+    let others: String = (100..300).map(|number| format!("\nIMG_{number},owl")).collect();
+    let texts = [
+        table("", "IMG_# @"),
+        table("", "east/IMG_#.jpg @"),
+        table("", "IMG_#.jpg,\"[@]\""),
+        table("file,tags", "IMG_#.jpg,\"['@']\""),
+        table("Bild,Tier,Notiz", "IMG_#,@,Nr. #"),
+        table("id,thumbnail,photo,choice", "#,t#.jpg,IMG_#.jpg,@"),
+        table("choice,image", "@,/data/local-files/?d=card/east/IMG%5F#.jpg"),
+        table("choice,image", "@,/data/upload/3/0a1b2c3d-IMG_#.jpg"),
+        table("url,label", "https://example.org/card/east/IMG_#.jpg?key=a/b,@"),
+        table("annotator,path,label,source", "1,IMG_#.jpg,@,predicted"),
+        table("filename,class,order,species,common_name", "IMG_#.jpg,Aves,Striges,aluco,@"),
+        table("path,label,class_name", "IMG_#.jpg,#,@"),
+        table("img\tobject_annotation_category\tsize\n[t]\t[t]\t[f]", "IMG_#.jpg\t@\t#"),
+        table("ImageID,LabelName,Confidence", "IMG_#,@,1\nIMG_#,deer,0"),
+        table("file, owl, red fox", "IMG_#.jpg, @")
+            .replace(" owl\n", " 1, 0\n")
+            .replace("jpg, red fox", "jpg, 0, 1"),
+        table(&format!("Nummer,Tier{others}"), "IMG_#,@"),
+        table("path,label", "IMG_#.jpg,@") + "Total,4",
     ];
-    for (folders, labels) in cases {
-        assert_eq!(offered(folders).unwrap_or_default(), labels, "{folders:?}");
+    for text in texts {
+        let labelled = card().fresh_with(&card().read("a.csv", &text));
+        assert_eq!(labelled.labels(), ["red fox", "owl", "red fox", "owl"], "{text}");
+        assert_eq!(labelled.tree().len(), 2, "{text}");
     }
 }
 
 #[test]
-fn folders_that_only_file_the_images_are_not() {
-    let cases = [
-        ["t/cat", "t/cat"],
-        ["card/DCIM/100CANON", "card/DCIM/101_0503"],
-        ["t/2024-05-01", "t/20240502 zoo"],
-        ["t/2023/May", "t/2024/Jun 3"],
-        ["t/cam01", "t/Site B"],
-        ["t/day 1", "t/day 2"],
-        ["t/01", "t/02"],
-        ["t/train", "t/val"],
-        ["t/images", "t/masks"],
-    ];
-    for folders in cases {
-        assert_eq!(offered(&folders), None, "{folders:?}");
+fn a_column_of_stations_tells_apart_files_of_one_name() {
+    let project = Project::new(&["s/east/1.jpg", "s/west/1.jpg"]);
+    let import = project.read("a.csv", "station,file,species\nwest,1.jpg,owl\neast,1.jpg,fox");
+    assert_eq!(project.fresh_with(&import).labels(), ["fox", "owl"]);
+}
+
+#[test]
+fn the_person_picks_columns_and_names_and_several_columns_make_a_path() {
+    let text = "file,species,genus,note\nIMG_1,vulpes,Vulpes,a\nIMG_2,lagopus,Vulpes,b\nIMG_3,NA,Strix,c\nIMG_4,,,d";
+    let (project, origin, mut choices) = (card(), file("a.csv", text), ImportChoices::default());
+    let labels =
+        |choices: &_| project.fresh_with(&project.steer(&origin, choices).1.unwrap()).labels();
+    assert_eq!(labels(&choices), ["vulpes", "lagopus", "", ""]);
+
+    let (understood, import) = project.steer(&origin, &choices);
+    assert_eq!(understood.grid.roles, [Role::Path, Role::Label, Role::Unused, Role::Unused]);
+    assert_eq!(understood.grid.rows[1], ["IMG_2", "lagopus", "Vulpes", "b"]);
+    let preview = import.unwrap().preview(&project.ledger);
+    let names = preview.labels.iter().map(|it| (it.name.as_str(), it.images, it.is_taken));
+    assert_eq!(
+        Vec::from_iter(names),
+        [("vulpes", 1, true), ("lagopus", 1, true), ("NA", 1, false)]
+    );
+    assert_eq!(preview.passed_over[&PassedOver::NoLabel], 1);
+
+    choices.set_role(&understood.grid, 2, Role::Label);
+    assert_eq!(labels(&choices), ["Vulpes/Vulpes vulpes", "Vulpes/lagopus", "Strix", ""]);
+    choices.set_name("na", true);
+    choices.set_name("Lagopus", false);
+    assert_eq!(labels(&choices)[1..3], ["Vulpes", "Strix/NA"]);
+}
+
+#[test]
+fn older_encodings_are_read_and_can_be_chosen() {
+    let cases =
+        [("windows-1252", "Mäusebussard"), ("Shift_JIS", "アナグマ"), ("windows-1251", "барсук")];
+    for (name, label) in cases {
+        let (charset, project) = (Charset::named(name).unwrap(), card());
+        let origin = file(
+            "a.csv",
+            charset.encode(&table("path;label", &format!("IMG_#.jpg;{label}"))).unwrap(),
+        );
+        let mut choices = ImportChoices::default();
+        let (understood, import) = project.steer(&origin, &choices);
+        assert_eq!(
+            (understood.charset, project.fresh_with(&import.unwrap()).tree()),
+            (Some(charset), vec![label.into()])
+        );
+        choices.set_charset(Charset::default());
+        assert_eq!(project.steer(&origin, &choices).1, Err(ImportError::WrongCharset { line: 2 }));
     }
+}
+
+#[test]
+fn only_files_that_hold_labels_are_offered() {
+    let project = card();
+    let is_offered = |name, text: &str| {
+        file(name, text).is_promising(project.catalog.whole_images(), &project.ledger)
+    };
+    assert!(
+        is_offered("a.csv", &table("path,label", "IMG_#.jpg,@"))
+            && is_offered("classes.txt", "fox\nowl")
+    );
+    assert!(
+        !is_offered("README.txt", "Taken in May.\nBy us.")
+            && !is_offered("a.csv", "path,label\nb.jpg,fox")
+    );
+    assert!(!is_offered("a.json", "{}") && !is_offered("train.txt", "IMG_1.jpg\nIMG_2.jpg"));
 }

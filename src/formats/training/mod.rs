@@ -1,43 +1,44 @@
 //! Training sets that hold the images themselves: class folders and Hugging Face's imagefolder.
 //!
-//! Only a file's bytes tell its right ending, and an original may be gone, so a [`Layout`] is
-//! written in two moves: [`Layout::place`] for each original in turn, then [`Layout::finish`] for
-//! the files that list them.
+//! A [`Layout`] is the one plan behind both what the Export view says and what is written. Only a
+//! file's bytes tell its ending for sure, so it is written in two moves: [`Layout::place`] for each
+//! original in turn, then [`Layout::finish`] for the files that list them.
 
+mod listing;
+mod sides;
 mod split;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use self::split::Split;
-use super::csv::CsvWriter;
+use self::sides::{LeftOut, Sides};
+pub use self::split::SplitRule;
 use super::file_names::FileNames;
 use super::matcher::without_image_ending;
 use super::snapshot::Row;
-use super::{ExportOptions, Snapshot};
-use crate::decode::Format;
-use crate::project::{ItemId, LabelId};
-
-const TRAIN: &str = "train";
-const VALIDATION: &str = "val";
+use super::{ExportOptions, Forecast, Snapshot, Split};
+use crate::decode::{Format, Header};
+use crate::project::{FileFacts, ItemId, ItemSet, LabelId};
 
 /// Where each file of a training set goes.
 #[derive(Debug, Clone)]
 pub struct Layout {
     convention: Convention,
+    keeps_bytes: bool,
     originals: Vec<Original>,
-    too_small_to_split: Vec<LabelId>,
+    left_out: Vec<Original>,
+    folders: BTreeMap<LabelId, String>,
+    forecast: Forecast,
 }
 
 /// The folder structures that training sets are written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Convention {
-    /// `train/CLASS/…` and `val/CLASS/…`. Loaders number the classes by the folders that they
-    /// find, so a class that is [too small to split](Layout::too_small_to_split) is left out.
+    /// `train/CLASS/…`. Loaders number the classes by the folders that they find, so every split
+    /// has the same ones.
     ClassFolders,
-    /// `train/…` and `val/…`, each with a `metadata.jsonl`. Labels go by name there, so a class
-    /// that is too small to split stays in `train`.
+    /// `train/…`, with a `metadata.jsonl`.
     HuggingFace,
 }
 
@@ -46,11 +47,13 @@ pub enum Convention {
 pub struct Original {
     pub item: ItemId,
     pub label: LabelId,
-    pub is_validation: bool,
+    pub split: Split,
+    content: Content,
+    facts: Option<FileFacts>,
     /// Its path within its split, without the ending.
     stem: String,
     /// Known once it has been placed.
-    ending: Option<&'static str>,
+    format: Option<Format>,
     path: String,
     hash: String,
     name: String,
@@ -59,12 +62,21 @@ pub struct Original {
     confidence: Option<f32>,
 }
 
+/// What is written for an image.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Original,
+    Converted,
+    Preview,
+    Nothing(LeftOut),
+}
+
 /// Where and how to write one original.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Placement {
     pub path: String,
-    /// Training tools cannot read the original, so a JPEG of it goes to `path`.
-    pub convert_to_jpeg: bool,
+    /// What to make of it first.
+    pub conversion: Option<Format>,
 }
 
 /// A small file that Coppice writes itself, such as a manifest.
@@ -74,114 +86,173 @@ pub struct ExportFile {
     pub bytes: Vec<u8>,
 }
 
-#[derive(Serialize)]
-struct Metadata<'a> {
-    file_name: String,
-    label: &'a str,
-    source: &'a str,
-}
-
 impl Layout {
-    /// The images to copy.
+    /// Lays out the images that the options select, given the sets of `copies` among them and those
+    /// whose originals are `out_of_reach`.
+    pub fn new(
+        convention: Convention,
+        snapshot: &Snapshot,
+        options: ExportOptions,
+        copies: &[Vec<ItemId>],
+        out_of_reach: &ItemSet,
+    ) -> Self {
+        let sides = Sides::new(convention, snapshot, options, copies);
+        // By label number, so that a class keeps its folder whatever is selected.
+        let mut names = FileNames::default();
+        let labels = snapshot.labeling.labels().iter();
+        let folders =
+            labels.map(|(id, label)| (id, names.claim("", label.name.as_str()))).collect();
+        let mut layout = Self {
+            convention,
+            keeps_bytes: options.keeps_bytes,
+            originals: Vec::new(),
+            left_out: Vec::new(),
+            folders,
+            forecast: sides.forecast(snapshot, copies),
+        };
+
+        let mut names = FileNames::default();
+        for (row, side) in sides.files {
+            let Some(mut original) = Original::new(snapshot, &row) else { continue };
+            match side {
+                Ok(split) => {
+                    (original.split, original.stem) = (split, layout.stem(&original, &mut names));
+                    layout.add(original, out_of_reach.contains(row.item), options.previews_will_do);
+                }
+                Err(why) => {
+                    layout.left_out.push(Original { content: Content::Nothing(why), ..original })
+                }
+            }
+        }
+        if convention == Convention::ClassFolders {
+            layout.forecast.empty_folders = layout.empty_folders();
+        }
+        layout
+    }
+
+    /// What will be written.
+    pub fn forecast(&self) -> &Forecast {
+        &self.forecast
+    }
+
+    /// The images to write.
     pub fn originals(&self) -> &[Original] {
         &self.originals
     }
 
-    /// The classes whose images all belong together: one image, one burst, or duplicates. If that
-    /// is true of every class, the layout holds them all and has no split.
-    pub fn too_small_to_split(&self) -> &[LabelId] {
-        &self.too_small_to_split
-    }
-
-    /// Settles the path of `originals()[index]` from its first 512 or more bytes.
-    pub fn place(&mut self, index: usize, bytes: &[u8]) -> Placement {
-        let readable = match Format::of(bytes) {
-            Ok(Format::Jpeg) => Some("jpg"),
-            Ok(Format::Png) => Some("png"),
-            Ok(Format::Bmp) => Some("bmp"),
-            Ok(Format::WebP) => Some("webp"),
-            Ok(Format::Tiff) => Some("tif"),
-            Ok(Format::Gif | Format::Avif | Format::Heic) | Err(_) => None,
-        };
-        let ending = readable.unwrap_or("jpg");
+    /// Settles the path of `originals()[index]`, given the header of its file or its preview.
+    pub fn place(&mut self, index: usize, header: &Header) -> Placement {
         let original = &mut self.originals[index];
-        original.ending = Some(ending);
-        let path = format!("{}/{}.{ending}", original.split(), original.stem);
-        Placement { path, convert_to_jpeg: readable.is_none() }
-    }
-
-    /// The manifest and metadata, which list the originals that were placed.
-    pub fn finish(self) -> Vec<ExportFile> {
-        let headings = ["file", "path", "hash", "label", "ancestors", "source", "confidence"];
-        let mut manifest = CsvWriter::new(&headings);
-        let mut metadata: BTreeMap<&str, Vec<u8>> = BTreeMap::new();
-        for original in &self.originals {
-            let Original { stem, path, hash, name, ancestors, source, .. } = original;
-            let Some(ending) = original.ending else { continue };
-            let file_name = format!("{stem}.{ending}");
-            let file = format!("{}/{file_name}", original.split());
-            let confidence = original.confidence.map(|value| value.to_string()).unwrap_or_default();
-            manifest.push(&[&file, path, hash, name, ancestors, source, &confidence]);
-            if self.convention == Convention::HuggingFace {
-                let lines = metadata.entry(original.split()).or_default();
-                serde_json::to_writer(&mut *lines, &Metadata { file_name, label: name, source })
-                    .expect("metadata is plain data");
-                lines.push(b'\n');
-            }
-        }
-        let manifest = ExportFile { path: "manifest.csv".to_owned(), bytes: manifest.finish() };
-        let file = |(split, bytes)| ExportFile { path: format!("{split}/metadata.jsonl"), bytes };
-        metadata.into_iter().map(file).chain([manifest]).collect()
-    }
-
-    /// Lays out the images that the options select.
-    pub fn new(
-        convention: Convention,
-        snapshot: &Snapshot,
-        selection: ExportOptions,
-        near_duplicates: &[Vec<ItemId>],
-    ) -> Self {
-        let classed = |row| Some((row, Row::class(&row)?));
-        let mut rows: Vec<_> = snapshot.rows(selection).into_iter().filter_map(classed).collect();
-        let files: Vec<_> = rows.iter().map(|&(row, (label, _))| (row.item, label)).collect();
-        let Split { validation, too_small } =
-            Split::new(snapshot.images, &files, near_duplicates, selection.validation_share);
-        if convention == Convention::ClassFolders && !validation.is_empty() {
-            rows.retain(|(_, (label, _))| !too_small.contains(label));
-        }
-
-        // By label number, so that a class keeps its folder whatever is selected.
-        let mut names = FileNames::default();
-        let labels = snapshot.labeling.labels().iter();
-        let folders: BTreeMap<LabelId, String> =
-            labels.map(|(id, label)| (id, names.claim("", label.name.as_str()))).collect();
-        let mut names = FileNames::default();
-        let original = |(row, (label, source)): (Row, (LabelId, &'static str))| {
-            let file_name = row.place.path.rsplit('/').next().unwrap_or_default();
-            let stem = without_image_ending(file_name).unwrap_or(file_name);
-            // An imagefolder is flat, or its loader would take a class called "test" for a split.
-            let folder = if convention == Convention::ClassFolders { &folders[&label] } else { "" };
-            Original {
-                item: row.item,
-                label,
-                is_validation: validation.contains(row.item),
-                stem: names.claim(folder, stem),
-                ending: None,
-                path: row.place.path.clone(),
-                hash: snapshot.hash(row.item),
-                name: snapshot.name(label).to_owned(),
-                ancestors: snapshot.ancestors(label),
-                source,
-                confidence: row.prediction.map(|prediction| prediction.confidence),
-            }
+        let conversion = match original.facts {
+            _ if self.keeps_bytes => None,
+            _ if original.is_preview() => header.conversion(false),
+            Some(facts) => facts.conversion,
+            None => header.conversion(header.has_alpha),
         };
-        let originals = rows.into_iter().map(original).collect();
-        Self { convention, originals, too_small_to_split: too_small.into_iter().collect() }
+        if conversion.is_some() && !original.is_preview() {
+            original.content = Content::Converted;
+        }
+        original.format = Some(conversion.unwrap_or(header.format));
+        Placement { path: original.file().unwrap_or_default(), conversion }
+    }
+
+    /// The manifest and the other files that go with the originals that were placed.
+    pub fn finish(self) -> Vec<ExportFile> {
+        let placed = Vec::from_iter(self.originals.iter().filter(|it| it.format.is_some()));
+        let note = |(split, label): &(Split, LabelId)| ExportFile {
+            path: format!("{}/{}/empty.txt", split.folder(), self.folders[label]),
+            bytes: listing::EMPTY_FOLDER_NOTE.into(),
+        };
+        let mut files = match self.convention {
+            Convention::ClassFolders => self.forecast.empty_folders.iter().map(note).collect(),
+            Convention::HuggingFace => listing::imagefolder(&placed),
+        };
+        files.push(listing::manifest(placed.into_iter().chain(&self.left_out)));
+        files
+    }
+
+    fn stem(&self, original: &Original, names: &mut FileNames) -> String {
+        let file_name = original.path.rsplit('/').next().unwrap_or_default();
+        let stem = without_image_ending(file_name).unwrap_or(file_name);
+        match self.convention {
+            Convention::ClassFolders => names.claim(&self.folders[&original.label], stem),
+            // It is flat, or its loader would take a class called "test" for a split. That loader
+            // also expands `$HOME` and `%HOME%`.
+            Convention::HuggingFace => names.claim("", &stem.replace(['$', '%'], "_")),
+        }
+    }
+
+    fn add(&mut self, mut original: Original, is_out_of_reach: bool, previews_will_do: bool) {
+        let forecast = &mut self.forecast;
+        *forecast.files.entry(original.split).or_default() += 1;
+        if is_out_of_reach && previews_will_do {
+            original.content = Content::Preview;
+            forecast.previews += 1;
+        } else {
+            forecast.missing += usize::from(is_out_of_reach);
+            match original.facts {
+                _ if self.keeps_bytes => {}
+                Some(facts) => forecast.converted += usize::from(facts.conversion.is_some()),
+                None => forecast.unexamined += 1,
+            }
+        }
+        self.originals.push(original);
+    }
+
+    fn empty_folders(&self) -> Vec<(Split, LabelId)> {
+        let filled = BTreeSet::from_iter(self.originals.iter().map(|it| (it.split, it.label)));
+        let classes = BTreeSet::from_iter(filled.iter().map(|&(_, label)| label));
+        let all = self
+            .forecast
+            .files
+            .keys()
+            .flat_map(|&split| classes.iter().map(move |&it| (split, it)));
+        all.filter(|folder| !filled.contains(folder)).collect()
     }
 }
 
 impl Original {
-    fn split(&self) -> &'static str {
-        if self.is_validation { VALIDATION } else { TRAIN }
+    /// Whether its stored preview is to be written in its place.
+    pub fn is_preview(&self) -> bool {
+        self.content == Content::Preview
+    }
+
+    fn new(snapshot: &Snapshot, row: &Row) -> Option<Self> {
+        let (label, source) = row.class()?;
+        Some(Self {
+            item: row.item,
+            label,
+            split: Split::Train,
+            content: Content::Original,
+            facts: snapshot.images.image(row.item).file,
+            stem: String::new(),
+            format: None,
+            path: row.place.path.clone(),
+            hash: snapshot.hash(row.item),
+            name: snapshot.name(label).to_owned(),
+            ancestors: snapshot.ancestors(label),
+            source,
+            confidence: row.prediction.map(|prediction| prediction.confidence),
+        })
+    }
+
+    fn file_name(&self) -> Option<String> {
+        Some(format!("{}.{}", self.stem, self.format?.ending()))
+    }
+
+    fn file(&self) -> Option<String> {
+        Some(format!("{}/{}", self.split.folder(), self.file_name()?))
+    }
+}
+
+impl Content {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Original => "original",
+            Self::Converted => "converted",
+            Self::Preview => "preview",
+            Self::Nothing(LeftOut::Unchecked) => "left out: held out but not checked by a person",
+            Self::Nothing(LeftOut::ClassTooSmall) => "left out: class too small to split",
+        }
     }
 }

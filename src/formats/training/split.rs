@@ -1,26 +1,40 @@
 //! Sets a share of each class aside for validation, keeping related images on one side.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::project::{ContentHash, ItemId, ItemSet, Items, LabelId};
+use serde::{Deserialize, Serialize};
+
+use crate::formats::Snapshot;
+use crate::formats::folder_names::{folders_of, is_cameras_own};
+use crate::formats::snapshot::Row;
+use crate::math::DisjointSets;
+use crate::project::{ItemId, ItemSet, Items, LabelId};
 
 /// Frames of one size that follow each other this closely are one burst.
 const BURST_GAP_S: u64 = 10;
 /// More frames than this in one second come from a clock that stands still.
 const MAX_FRAMES_A_SECOND: usize = 120;
 
-#[derive(Debug, Default)]
-pub struct Split {
-    pub validation: ItemSet,
-    /// The classes that have nothing in `validation`, though a split was asked for.
-    pub too_small: BTreeSet<LabelId>,
+/// How a training set is split. It is stored with the summary.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SplitRule {
+    /// As the folders were, which may be not at all.
+    #[default]
+    AsGiven,
+    None,
+    /// A new validation set of this many percent of each class. A test set stays as it is.
+    ByImage(u8),
+    /// The same, with each folder on one side.
+    ByFolder(u8),
 }
 
 /// Images that stay together.
 #[derive(Default)]
 struct Family {
     items: Vec<ItemId>,
+    /// Only those whose label a person gave.
     files: BTreeMap<LabelId, usize>,
+    has_unchecked: bool,
     is_validation: bool,
 }
 
@@ -37,27 +51,25 @@ struct Splitter {
     classes: BTreeMap<LabelId, Class>,
 }
 
-impl Split {
-    /// Takes the image and class of every file that will be written.
-    pub fn new(
-        images: Items,
-        files: &[(ItemId, LabelId)],
-        near_duplicates: &[Vec<ItemId>],
-        share: f32,
-    ) -> Self {
-        if share.is_nan() || share <= 0.0 {
-            return Self::default();
-        }
-        let mut splitter = Splitter::new(families(images, files, near_duplicates), share);
-        splitter.give_every_class_a_family();
-        splitter.fill_to_share();
-        let chosen = splitter.families.iter().filter(|family| family.is_validation);
-        let unsplit = splitter.classes.iter().filter(|(_, class)| class.validation_files == 0);
-        Self {
-            validation: chosen.flat_map(|family| family.items.iter().copied()).collect(),
-            too_small: unsplit.map(|(&label, _)| label).collect(),
-        }
-    }
+/// The images on the validation side of a new split, or nothing if the rule asks for none.
+pub fn validation_side(
+    snapshot: &Snapshot,
+    rows: &[Row],
+    copies: &[Vec<ItemId>],
+    rule: SplitRule,
+) -> Option<ItemSet> {
+    let (percent, mut kin) = match rule {
+        SplitRule::AsGiven | SplitRule::None => return None,
+        SplitRule::ByImage(percent) => (percent, Vec::new()),
+        SplitRule::ByFolder(percent) => (percent, by_folder(snapshot, rows)),
+    };
+    kin.extend(copies.iter().cloned().chain(bursts(snapshot.images)));
+    let mut splitter =
+        Splitter::new(families(snapshot.images, rows, &kin), f32::from(percent) / 100.0);
+    splitter.give_every_class_a_family();
+    splitter.fill_to_share();
+    let chosen = splitter.families.iter().filter(|family| family.is_validation);
+    Some(chosen.flat_map(|family| family.items.iter().copied()).collect())
 }
 
 impl Splitter {
@@ -120,26 +132,45 @@ impl Splitter {
     }
 }
 
-/// In the order of one member's hash, which is as good as random and needs no seed.
-fn families(
-    images: Items,
-    files: &[(ItemId, LabelId)],
-    near_duplicates: &[Vec<ItemId>],
-) -> Vec<Family> {
-    let mut kinship = Kinship { images, heads: images.ids().collect() };
-    for group in near_duplicates.iter().chain(&bursts(images)) {
-        group.windows(2).for_each(|pair| kinship.join(pair[0], pair[1]));
+/// In the order of one member's hash, which is as good as random and needs no seed. Those that
+/// would lose images by being held out come last.
+fn families(images: Items, rows: &[Row], kin: &[Vec<ItemId>]) -> Vec<Family> {
+    let mut sets = DisjointSets::new(images.len());
+    kin.iter().for_each(|group| sets.join(group.iter().map(|item| item.index())));
+    let (mut families, mut family_of) = (Vec::new(), vec![0; images.len()]);
+    for set in sets.into_sets() {
+        set.iter().for_each(|&index| family_of[index] = families.len());
+        let items = set.into_iter().map(ItemId::from_index).collect();
+        families.push(Family { items, ..Family::default() });
     }
-    let mut families: BTreeMap<ContentHash, Family> = BTreeMap::new();
-    for &(item, label) in files {
-        // Read backwards, since the head was chosen for how its hash starts.
-        let mut key = images.image(kinship.head(item)).hash;
-        key.0.reverse();
-        let family = families.entry(key).or_default();
-        family.items.push(item);
-        *family.files.entry(label).or_default() += 1;
+    for row in rows {
+        let family = &mut families[family_of[row.item.index()]];
+        match row.label.filter(|_| row.is_vouched_for()) {
+            Some((label, _)) => *family.files.entry(label).or_default() += 1,
+            None => family.has_unchecked = true,
+        }
     }
-    families.into_values().collect()
+    families.retain(|family| !family.files.is_empty());
+    families.sort_by_cached_key(|family| {
+        let least = family.items.iter().map(|&item| images.image(item).hash.0).min();
+        // Read backwards, since a large family's least hash starts low.
+        (family.has_unchecked, Vec::from_iter(least.into_iter().flatten().rev()))
+    });
+    families
+}
+
+/// The images of each place. A folder that is named after a label, or by a camera, is no place.
+fn by_folder(snapshot: &Snapshot, rows: &[Row]) -> Vec<Vec<ItemId>> {
+    let is_place =
+        |name: &&str| !is_cameras_own(name) && snapshot.labeling.labels().find(name).is_none();
+    let mut places: BTreeMap<Vec<&str>, Vec<ItemId>> = BTreeMap::new();
+    for row in rows {
+        places
+            .entry(folders_of(&row.place.path).filter(is_place).collect())
+            .or_default()
+            .push(row.item);
+    }
+    places.into_values().collect()
 }
 
 /// Folders play no part: sorting by class scatters a burst over several.
@@ -156,27 +187,4 @@ fn bursts(images: Items) -> Vec<Vec<ItemId>> {
         seconds.filter(|second| second.len() <= MAX_FRAMES_A_SECOND).flatten().collect();
     let bursts = timed.chunk_by(|a, b| a.0 == b.0 && a.1.abs_diff(b.1) <= BURST_GAP_S);
     bursts.map(|burst| burst.iter().map(|frame| frame.2).collect()).collect()
-}
-
-/// Disjoint sets of images, each headed by its least hash whatever the order of joining.
-struct Kinship<'a> {
-    images: Items<'a>,
-    heads: Vec<ItemId>,
-}
-
-impl Kinship<'_> {
-    fn head(&mut self, mut item: ItemId) -> ItemId {
-        while self.heads[item.index()] != item {
-            let above = self.heads[self.heads[item.index()].index()];
-            self.heads[item.index()] = above;
-            item = above;
-        }
-        item
-    }
-
-    fn join(&mut self, a: ItemId, b: ItemId) {
-        let mut heads = [self.head(a), self.head(b)];
-        heads.sort_by_key(|&head| self.images.image(head).hash);
-        self.heads[heads[1].index()] = heads[0];
-    }
 }

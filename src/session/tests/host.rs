@@ -259,6 +259,7 @@ impl TestHost {
             Stage::List(files) => {
                 return Ok(Some(StageOutcome::Listed {
                     files: self.unread[files.0 as usize].len(),
+                    charset: None,
                 }));
             }
             Stage::Read(files, network) if !self.unread[files.0 as usize].is_empty() => {

@@ -142,7 +142,9 @@ fn new_images_put_the_projects_own_features_back_in_use() {
     host.drop_images(30..35);
     host.settle();
     assert_eq!(host.session.features(IMAGES), FeatureSet::of(IMAGES, Network::Gist));
-    assert!(host.notices.iter().any(|text| text.contains("do not cover the new images")));
+    assert_eq!(host.session.images_without_imported_features(), 5);
+    host.send(Intent::DropImportedFeatures);
+    assert_eq!(host.session.images_without_imported_features(), 0);
 }
 
 #[test]

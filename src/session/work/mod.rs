@@ -16,6 +16,7 @@ use self::steps::JobStep;
 use super::collection::Replace;
 use super::{Effect, FilesId, Guidance, Session, Stage};
 use crate::fault::Fault;
+use crate::present::text::count;
 use crate::present::work::Work;
 use crate::project::CollectionId;
 
@@ -101,6 +102,39 @@ impl Session {
     /// Whether the files of a drop are being read.
     pub fn is_reading(&self) -> bool {
         matches!(self.work.running, Some(Running::Stage(StageRun { stage: Stage::Read(..), .. })))
+    }
+
+    /// Whether images or their regions are still to come, so that a list of them would be partial.
+    pub fn is_adding_items(&self) -> bool {
+        let is_cutting = matches!(
+            self.work.running,
+            Some(Running::Stage(StageRun { stage: Stage::Cut(_), .. }))
+        );
+        let adds = |step: &JobStep| {
+            matches!(
+                step,
+                JobStep::Read(_) | JobStep::NewLayer { .. } | JobStep::Run(Stage::CarryOver(_))
+            )
+        };
+        let mut steps = self.work.jobs.iter().flat_map(|job| &job.steps);
+        self.is_reading() || is_cutting || self.work.is_finding_folders || steps.any(adds)
+    }
+
+    /// What an export of the collection would lack, if anything.
+    pub fn export_gap(&self, id: CollectionId) -> Option<String> {
+        let uncut = self.catalog.len() - self.catalog.items(id).images_covered();
+        match self.summary.reading {
+            _ if self.is_adding_items() => Some(
+                "Images are still being added. Training sets, masks and backups wait for them."
+                    .into(),
+            ),
+            true => {
+                Some("Reading stopped before the end, so the unread images will be missing.".into())
+            }
+            false => (uncut > 0).then(|| {
+                format!("{} will be missing, having no regions yet.", count(uncut, "image"))
+            }),
+        }
     }
 
     pub(super) fn stop_work(&mut self) {

@@ -136,15 +136,8 @@ impl Session {
     }
 
     pub(in crate::session) fn add_arrival(&mut self, arrival: Arrival) {
-        let images = self.catalog.len();
         self.catalog.add(arrival);
         self.count_items(CollectionId::Images);
-        if self.catalog.len() > images && self.summary.uses_imported_features {
-            self.edit_summary().uses_imported_features = false;
-            self.tell(
-                "The imported features do not cover the new images, so Coppice uses its own.",
-            );
-        }
     }
 
     fn run(&mut self, stage: Stage) {
@@ -183,11 +176,12 @@ impl Session {
                 number(self.catalog.len())
             )),
             _ if run.is_stopping => {}
-            StageOutcome::Listed { files: 0 } => {
+            StageOutcome::NoImages => self.abandon_job(),
+            StageOutcome::Listed { files: 0, .. } => {
                 self.abandon_job();
                 self.tell("There were no files to read.");
             }
-            StageOutcome::Listed { files } if files > MAX_ITEMS => {
+            StageOutcome::Listed { files, .. } if files > MAX_ITEMS => {
                 self.effects.push(Effect::Prompt(Prompt::TooManyFiles));
                 return Err(Fault::new(format!(
                     "That is more than {} files, the most that one project holds, so none was read.",
@@ -200,6 +194,9 @@ impl Session {
                 self.run(run.stage)
             }
             StageOutcome::CarriedOver(step) => self.record(Action::Do(step)),
+            StageOutcome::Listed { charset: used @ Some(_), .. } => {
+                self.edit_summary().archive_charset = used
+            }
             StageOutcome::Done | StageOutcome::Listed { .. } => {}
         }
         Ok(())

@@ -131,7 +131,7 @@ fn a_later_layout_is_refused_and_left_untouched() {
 #[test]
 fn a_backup_of_version_1_gives_the_project_that_stayed_in_its_browser() {
     let mut file = Cursor::new(BACKUP);
-    let members = archive::list(&mut file).unwrap();
+    let members = archive::list(&mut file).unwrap().members;
     let (store, summary) =
         restored(members.iter().map(|member| member.read(&mut file).unwrap()).collect());
     assert_same_project(&store, &version_1());

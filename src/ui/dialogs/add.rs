@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use super::frame::Frame;
-use crate::ui::navigation::{Dialog, LabelSource, Navigation};
+use crate::host::imports::LabelSource;
+use crate::ui::navigation::{Dialog, Navigation};
 use crate::ui::receive::receive;
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Pick, Picker};

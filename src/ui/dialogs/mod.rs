@@ -3,6 +3,7 @@
 mod accept;
 mod add;
 mod cut;
+mod delete;
 mod edit_label;
 mod enlarge;
 mod features;
@@ -29,6 +30,7 @@ pub fn Dialogs() -> impl IntoView {
         Dialog::Accept => view! { <accept::Accept /> }.into_any(),
         Dialog::Add => view! { <add::Add /> }.into_any(),
         Dialog::Cut => view! { <cut::Cut /> }.into_any(),
+        Dialog::Delete(items) => view! { <delete::Delete items /> }.into_any(),
         Dialog::EditLabel(label) => view! { <edit_label::EditLabel label /> }.into_any(),
         Dialog::Enlarge { items, index } => view! { <enlarge::Enlarge items index /> }.into_any(),
         Dialog::Import(source) => view! { <import::ImportLabels source /> }.into_any(),

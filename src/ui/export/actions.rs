@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 
 use crate::browser::folder::{self, Access};
-use crate::formats::{Convention, ExportOptions, TextFormat};
-use crate::host::exports::{self, TrainingExport, Written};
-use crate::host::model;
-use crate::present::export::{Target, unsplit_labels};
+use crate::formats::{ExportOptions, TextFormat};
+use crate::host::training_set::{self, Written};
+use crate::host::{exports, model};
+use crate::present::export::Target;
 use crate::present::text::count;
 use crate::ui::backup_note::BackupNote;
 use crate::ui::navigation::{Dialog, Navigation};
@@ -20,23 +20,29 @@ pub(super) fn Actions(
 ) -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let exporting = navigation.exporting;
-    let previews_will_do = RwSignal::new(false);
+
     let text = move |text| exporting.run(session, exports::text(session.host(), text));
     let images = move |convention, into_folder: bool| {
-        let mut set = TrainingExport {
-            convention,
-            selection: selection.get_untracked(),
-            folder: None,
-            previews_will_do: previews_will_do.get_untracked(),
-        };
+        let options = selection.get_untracked();
         exporting.run(session, async move {
-            if into_folder {
-                let Some(chosen) = folder::choose(Access::Write).await else { return Ok(()) };
-                set.folder = Some(chosen);
+            let chosen = if into_folder { folder::choose(Access::Write).await } else { None };
+            if into_folder && chosen.is_none() {
+                return Ok(());
             }
-            let written = exports::training_set(session.host(), set, exporting.progress()).await?;
-            exporting.lacks_originals.set(matches!(written, Written::OriginalsMissing));
-            report(session, navigation, convention, written);
+            match training_set::write(
+                session.host(),
+                convention,
+                options,
+                chosen,
+                exporting.progress(),
+            )
+            .await?
+            {
+                Written::All { files } => {
+                    session.toasts.tell(format!("Wrote {}.", count(files, "image")))
+                }
+                Written::OriginalsMissing => navigation.open(Dialog::Originals),
+            }
             Ok(())
         });
     };
@@ -69,18 +75,7 @@ pub(super) fn Actions(
     let is_training =
         Memo::new(move |_| target.get() == Target::Model && session.read().model_share().is_some());
     view! {
-        <label
-            class="row"
-            hidden=move || {
-                !(exporting.lacks_originals.get() && matches!(target.get(), Target::Images(_)))
-            }
-        >
-            <input
-                type="checkbox"
-                on:change=move |event| previews_will_do.set(event_target_checked(&event))
-            />
-            "Use the smaller stored preview where an original is gone"
-        </label>
+
         <div class="row">
             <button class="primary large" disabled=is_running on:click=download>
                 {Icon::Download.view()}
@@ -112,21 +107,5 @@ pub(super) fn Actions(
         <Show when=move || target.get() == Target::Backup>
             <BackupNote />
         </Show>
-    }
-}
-
-fn report(
-    session: SessionHandle,
-    navigation: Navigation,
-    convention: Convention,
-    written: Written,
-) {
-    let Written::All { files, too_small_to_split } = written else {
-        return navigation.open(Dialog::Originals);
-    };
-    let done = format!("Wrote {}.", count(files, "image"));
-    match unsplit_labels(convention, &too_small_to_split, &session.labels.read_untracked()) {
-        None => session.toasts.tell(done),
-        Some(unsplit) => session.toasts.warn(format!("{done} {unsplit}")),
     }
 }

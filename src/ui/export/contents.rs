@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::formats::ExportOptions;
 use crate::host::exports::clerk;
-use crate::present::export::{ExportContents, area};
+use crate::present::export::{ContentRow, area};
 use crate::present::review::Standing;
 use crate::present::text::{number, percent};
 use crate::project::Source;
@@ -12,21 +12,12 @@ use crate::ui::session::SessionHandle;
 use crate::worker::masks::MeasureMasks;
 
 #[component]
-pub fn Contents(selection: RwSignal<ExportOptions>, everything: Signal<bool>) -> impl IntoView {
-    let session = SessionHandle::current();
-    let contents = Memo::new(move |_| {
-        let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
-        let options = (!everything.get()).then(|| selection.get());
-        ExportContents::new(
-            options,
-            &session.tally.read(),
-            ledger.labeling(),
-            &predictions,
-            session.kind.noun,
-        )
-    });
+pub fn Contents(
+    contents: Memo<[ContentRow; 6]>,
+    selection: RwSignal<ExportOptions>,
+) -> impl IntoView {
     let row = move |(index, standing): (usize, Standing)| {
-        let row = move || contents.read().rows[index].clone();
+        let row = move || contents.read()[index].clone();
         let toggle = move |event| match standing {
             Standing::Predicted => selection.write().predictions = event_target_checked(&event),
             _ => selection.write().inherited = event_target_checked(&event),
@@ -49,7 +40,7 @@ pub fn Contents(selection: RwSignal<ExportOptions>, everything: Signal<bool>) ->
     };
     view! {
         <div class="contents">{Standing::PRESENT.into_iter().enumerate().map(row).collect_view()}</div>
-        <p aria-live="polite">{move || contents.read().summary.clone()}</p>
+
     }
 }
 

@@ -3,20 +3,21 @@
 mod actions;
 
 mod contents;
+mod forecast;
 
 use leptos::prelude::*;
 
 use self::actions::Actions;
 
 use self::contents::{Area, Contents};
+use self::forecast::Plan;
 use super::model::Facts;
 use super::session::SessionHandle;
 use super::widgets::{Radio, Select};
-use crate::formats::ExportOptions;
-use crate::present::export::{Target, changed_labels};
+use crate::present::export::{ContentRow, Target, changed_labels};
+use crate::present::forecast::{split_promise, split_rules};
 use crate::present::text::count;
-
-const VALIDATION_PERCENTS: [u8; 4] = [0, 10, 20, 30];
+use crate::session::Intent;
 
 #[component]
 pub fn Export() -> impl IntoView {
@@ -24,8 +25,22 @@ pub fn Export() -> impl IntoView {
     let changed =
         move || session.with_items(|items| changed_labels(items, session.ledger.read().labeling()));
     let targets = Target::offered(session.id.kind(), changed());
+    let (last, options) = session.host().session().summary().export.unzip();
+    let last = last.filter(|last| targets.iter().any(|offered| offered.0 == *last));
     let (target, selection) =
-        (RwSignal::new(targets[0].0), RwSignal::new(ExportOptions::default()));
+        (RwSignal::new(last.unwrap_or(targets[0].0)), RwSignal::new(options.unwrap_or_default()));
+    let remember = move |&(target, options): &_, _: Option<&_>, _| {
+        _ = session.send(Intent::SetExport(target, options))
+    };
+    Effect::watch(move || (target.get(), selection.get()), remember, false);
+    let contents = Memo::new(move |_| {
+        let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
+        let options = (target.get() != Target::Json).then(|| selection.get());
+        ContentRow::all(options, &session.tally.read(), ledger.labeling(), &predictions)
+    });
+    let has_contents = move || target.get().takes_options() || target.get() == Target::Json;
+    let has_images = move || matches!(target.get(), Target::Images(_));
+    let gap = Memo::new(move |_| session.read().export_gap(session.id));
     let choice = move |(choice, title, about): (Target, &'static str, &'static str)| {
         view! {
             <Radio
@@ -38,12 +53,7 @@ pub fn Export() -> impl IntoView {
         }
     };
     let title = move || target.get().title();
-    let splits = VALIDATION_PERCENTS.map(|percent| {
-        (
-            f32::from(percent) / 100.0,
-            if percent == 0 { "None".to_owned() } else { format!("{percent}% of each class") },
-        )
-    });
+    let has_splits = session.has_given_splits();
     let depths = Memo::new(move |_| {
         let deepest =
             session.labels.read().outline().into_iter().map(|(_, depth)| depth).max().unwrap_or(0);
@@ -61,11 +71,8 @@ pub fn Export() -> impl IntoView {
                     <h2 id="export-title">{title}</h2>
                     <p class="small">{move || target.get().explanation()}</p>
                 </div>
-                <Show when=move || target.get().takes_options() || target.get() == Target::Json>
-                    <Contents
-                        selection
-                        everything=Signal::derive(move || target.get() == Target::Json)
-                    />
+                <Show when=has_contents>
+                    <Contents contents selection />
                 </Show>
                 <Show when=move || target.get() == Target::Model>
                     <Facts />
@@ -73,18 +80,15 @@ pub fn Export() -> impl IntoView {
                 <Show when=move || target.get() == Target::Changes>
                     <p>{move || format!("{} changed.", count(changed(), "label"))}</p>
                 </Show>
-                <Show when=move || matches!(target.get(), Target::Masks(_))>
-                    <Area selection />
-                </Show>
-                <div class="row" hidden=move || !matches!(target.get(), Target::Images(_))>
+                <div class="row" hidden=move || !has_images()>
                     <b>"Validation split"</b>
                     <Select
                         name="Validation split"
-                        options=splits.to_vec()
-                        value=Signal::derive(move || selection.get().validation_share)
-                        on_change=move |share| selection.write().validation_share = share
+                        options=Signal::derive(move || split_rules(has_splits.get()))
+                        value=Signal::derive(move || selection.get().split)
+                        on_change=move |rule| selection.write().split = rule
                     />
-                    <span class="small">"Duplicates and bursts stay on one side."</span>
+                    <span class="small">{move || split_promise(selection.get().split, has_splits.get())}</span>
                 </div>
                 <div
                     class="row"
@@ -99,7 +103,22 @@ pub fn Export() -> impl IntoView {
                     />
                     <span class="small">"A deeper label is written as its ancestor."</span>
                 </div>
+                <label class="row" hidden=move || !has_images()>
+                    <input
+                        type="checkbox"
+                        prop:checked=move || selection.get().keeps_bytes
+                        on:change=move |event| selection.write().keeps_bytes = event_target_checked(&event)
+                    />
+                    "Copy every file as it is, even if loaders will misread it"
+                </label>
                 <Actions target selection />
+                <p class="warning" hidden=move || gap.read().is_none()>{gap}</p>
+                <Show when=has_contents>
+                    <Plan target selection contents />
+                </Show>
+                <Show when=move || matches!(target.get(), Target::Masks(_))>
+                    <Area selection />
+                </Show>
             </section>
         </main>
     }

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 
 use crate::host::closer_look::closer_look_cost;
+use crate::host::imports::LabelSource;
 use crate::session::Intent;
 use crate::storage::library::CloserLook;
-use crate::ui::navigation::{Dialog, LabelSource, Navigation};
+use crate::ui::navigation::{Dialog, Navigation};
 use crate::ui::session::SessionHandle;
 
 /// Stands in the label list while that is empty.

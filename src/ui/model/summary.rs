@@ -57,7 +57,7 @@ pub fn Summary(tested: Memo<Assessment>) -> impl IntoView {
                     </button>
                 </div>
             </section>
-            <section aria-labelledby="advice-title" hidden=move || advice.read().is_empty()>
+            <section aria-labelledby="advice-title" style:visibility=move || if advice.read().is_empty() { "hidden" } else { "" }>
                 <h2 id="advice-title">"What would help most"</h2>
                 <ol>{move || advice.get().into_iter().map(step).collect_view()}</ol>
             </section>

@@ -159,9 +159,8 @@ fn GridTile(
         }
     };
     let badge = move || {
-        let set = listing.duplicates.read().set_number(item)?;
-        let paths = if copies > 1 { format!(" · {copies} files") } else { String::new() };
-        Some(view! { <span class="badge">{format!("Set {set}{paths}")}</span> })
+        let text = listing.duplicates.read().badge(item, copies)?;
+        Some(view! { <span class="badge">{text}</span> })
     };
     let title = path.clone();
     let is_selected = Memo::new(move |_| picking.selection.read().items().contains(item));

@@ -4,14 +4,14 @@ use leptos::prelude::*;
 
 use crate::browser::tab;
 use crate::fault::Result;
-use crate::host::closer_look;
+use crate::host::{closer_look, copies};
 use crate::present::duplicates::Duplicates;
 use crate::present::listing::{Ordered, ReviewOrder};
 use crate::present::review::suspects;
 use crate::project::ItemId;
 use crate::ui::navigation::Query;
 use crate::ui::session::SessionHandle;
-use crate::worker::guidance::{FindNearDuplicates, FindSimilar, RateUnusualness};
+use crate::worker::guidance::{FindSimilar, RateUnusualness};
 
 #[derive(Clone, Copy)]
 pub struct Listing {
@@ -77,12 +77,15 @@ async fn put_in_order(session: SessionHandle, order: ReviewOrder) -> Result<Orde
             let scores = session.consult(RateUnusualness).await?.open();
             session.with_items(|items| Ordered::by_score(items, &scores))
         }
-        ReviewOrder::Duplicates => {
-            let near = session.consult(FindNearDuplicates).await?.open();
-            let ledger = session.ledger.read_untracked();
-            session.with_items(|items| Ordered::by_copies(items, ledger.labeling(), near))
-        }
+        ReviewOrder::Duplicates => by_copies(session).await?,
+        ReviewOrder::AcrossSplits => by_copies(session).await?.across_splits(),
     };
     tab::yield_now().await;
     Ok(ordered)
+}
+
+async fn by_copies(session: SessionHandle) -> Result<Ordered> {
+    let copies = copies::find(session.host(), session.id).await?;
+    let ledger = session.ledger.read_untracked();
+    Ok(session.with_items(|items| Ordered::by_copies(items, ledger.labeling(), copies)))
 }

@@ -13,7 +13,7 @@ use self::listing::Listing;
 use self::picking::Picking;
 use super::controls::Controls;
 use super::labels::{Chip, Chosen, LabelInput, LabelPanel, MainButton};
-use super::navigation::Navigation;
+use super::navigation::{Dialog, Navigation};
 use super::session::SessionHandle;
 use super::widgets::Icon;
 use crate::host::closer_look::rough_prospect;
@@ -124,6 +124,10 @@ fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
             false => selection.remove(&duplicates, now).map(Some),
         });
     };
+    let delete = move |_| {
+        navigation.open(Dialog::Delete(selection.read_untracked().items().clone()));
+        selection.update(Selection::clear);
+    };
     view! {
         <div class="action-bar compact">
             <MainButton is_idle=is_empty>{says}</MainButton>
@@ -147,6 +151,9 @@ fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
             </button>
             <button disabled=is_empty title="Removed images are in no question or export" on:click=remove>
                 {move || if shows_removed() { "Bring back" } else { "Remove" }}
+            </button>
+            <button hidden=move || !shows_removed() || session.kind.is_part disabled=is_empty on:click=delete>
+                "Delete for good…"
             </button>
         </div>
     }

@@ -14,10 +14,12 @@ use crate::ui::widgets::Select;
 #[component]
 pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoView {
     let (session, filter) = (SessionHandle::current(), query.filter);
+    let has_splits = session.has_given_splits();
     let orders = Signal::derive(move || {
-        let unusual = Some(query.order.get()).filter(|order| !ReviewOrder::USUAL.contains(order));
-        let orders = ReviewOrder::USUAL.into_iter().chain(unusual);
-        orders.map(|order| (order.clone(), order.name().to_owned())).collect()
+        let mut orders = Vec::from(ReviewOrder::USUAL);
+        orders.extend(has_splits.get().then_some(ReviewOrder::AcrossSplits));
+        orders.extend(Some(query.order.get()).filter(|order| !orders.contains(order)));
+        orders.into_iter().map(|order| (order.clone(), order.name().to_owned())).collect()
     });
     let labels = Signal::derive(move || {
         let labels = session.labels.read();
@@ -83,7 +85,7 @@ pub fn Toolbar(query: Query, listing: Listing, picking: Picking) -> impl IntoVie
             >
                 "Clear filters"
             </button>
-            <button hidden=move || query.order.get() != ReviewOrder::Duplicates on:click=select_copies>
+            <button hidden=move || !query.order.read().is_by_copies() on:click=select_copies>
                 "Select all but one of each"
             </button>
             <h2>{move || count(listing.items.read().len(), session.kind.noun)}</h2>

@@ -3,15 +3,15 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::host::{exports, resume_reading};
+use super::offers::Offers;
+use crate::host::resume_reading;
+use crate::present::text::count;
 
 use crate::session::Intent;
-use crate::ui::navigation::Navigation;
-use crate::ui::navigation::{Dialog, LabelSource};
+use crate::ui::navigation::{Dialog, Navigation};
 use crate::ui::receive::FORGOTTEN;
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Icon, IconButton, NoWeights};
-use crate::worker::label_files::ReadLabels;
 
 #[component]
 pub fn Banners() -> impl IntoView {
@@ -53,7 +53,8 @@ pub fn Banners() -> impl IntoView {
                 <button on:click=move |_| _ = session.send(Intent::Regroup)>"Group them"</button>
             </p>
         </Show>
-        <FolderLabels />
+        <OutgrownFeatures />
+        <Offers />
     }
 }
 
@@ -102,33 +103,23 @@ fn CutShort() -> impl IntoView {
     }
 }
 
-/// Offered until the first answer, and never assumed.
+/// Shows once there are images that the imported features do not cover.
 #[component]
-fn FolderLabels() -> impl IntoView {
+fn OutgrownFeatures() -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
-    let is_fresh = Memo::new(move |_| {
-        session.work.read().is_none()
-            && session.collection().grouped() > 0
-            && session.ledger.read().entries().is_empty()
-    });
-    let offered = RwSignal::new(false);
-    Effect::new(move || {
-        offered.set(false);
-        if is_fresh.get() {
-            let read = async move {
-                exports::clerk(session.host()).await?.set_up(ReadLabels::Folders).await
-            };
-            spawn_local(async move { _ = offered.try_set(read.await.is_ok()) });
-        }
-    });
+    let lacking = Memo::new(move |_| session.read().images_without_imported_features());
+    let text = move || {
+        format!(
+            "Your features lack {}, so the groups come from Coppice's own for now.",
+            count(lacking.get(), "new image")
+        )
+    };
     view! {
-        <Show when=move || offered.get() && is_fresh.get()>
-            <p class="banner floating">
-                "The folders look like classes."
-                <button on:click=move |_| {
-                    navigation.open(Dialog::Import(LabelSource::Folders))
-                }>"Use folder names…"</button>
-                <IconButton icon=Icon::Close name="Dismiss" on:click=move |_| offered.set(false) />
+        <Show when=move || lacking.get() != 0>
+            <p class="banner">
+                {text}
+                <button on:click=move |_| navigation.open(Dialog::Add)>"Import features again…"</button>
+                <button on:click=move |_| _ = session.send(Intent::DropImportedFeatures)>"Keep Coppice's own"</button>
             </p>
         </Show>
     }

@@ -5,6 +5,7 @@ mod closer_look;
 mod coverage;
 mod finish_line;
 mod history;
+mod offers;
 mod top_bar;
 
 use leptos::ev;

@@ -3,7 +3,7 @@ use leptos::prelude::*;
 /// A native menu over values of any type.
 #[component]
 pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
-    name: &'static str,
+    #[prop(into)] name: String,
     #[prop(into)] options: Signal<Vec<(T, String)>>,
     #[prop(into)] value: Signal<T>,
     on_change: impl Fn(T) + 'static,
@@ -22,7 +22,7 @@ pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
 
 /// Apart from [`Select`], so that it is compiled once and not for every type.
 fn menu(
-    name: &'static str,
+    name: String,
     names: Signal<Vec<String>>,
     chosen: Memo<Option<usize>>,
     choose: Box<dyn Fn(usize)>,

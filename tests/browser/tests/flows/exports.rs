@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 
 use coppice_browser::{Engine, Result};
+use image::ImageFormat;
+use image::imageops::FilterType;
 use serde_json::{Value, json};
 
-use crate::files::{Disk, Files, jpeg, kinds, png, sha256};
+use crate::files::{Disk, Files, encode, jpeg, kinds, png, sha256, unzip};
+use crate::image_kinds::{self, Case};
 use crate::pages::{Page, scripts};
 
 /// A project in which `set/fox/0.png` to `set/owl/9.png` are labelled by their folders.
@@ -39,7 +43,7 @@ fn every_format_holds_the_labels() -> Result<()> {
     let export = page.export("Class folders")?;
     let files = export.zip()?;
     assert_holds_the_originals(&files, "");
-    let row = format!("train/fox/0.png,set/fox/0.png,{},fox,,imported,", sha256(&png(0)));
+    let row = format!("train/fox/0.png,set/fox/0.png,{},fox,,imported,,original", sha256(&png(0)));
     assert!(str::from_utf8(&files["manifest.csv"])?.lines().any(|line| line == row));
 
     page.choose("Validation split", "20% of each class")?;
@@ -62,8 +66,8 @@ fn every_format_holds_the_labels() -> Result<()> {
     let table = page.export("CSV")?.text("Download CSV")?;
     let rows: Vec<&str> = table.lines().collect();
     assert_eq!(rows.len(), 11);
-    assert_eq!(rows[0], "path,hash,label,ancestors,source,prediction,confidence");
-    assert_eq!(rows[1], format!("set/fox/0.png,{},fox,,imported,,", sha256(&png(0))));
+    assert_eq!(rows[0], "path,hash,label,ancestors,source,prediction,confidence,captured,folder");
+    assert_eq!(rows[1], format!("set/fox/0.png,{},fox,,imported,,,,set/fox", sha256(&png(0))));
 
     let export = page.export("Label Studio")?;
     let tasks: Value = serde_json::from_str(&export.text("Download tasks")?)?;
@@ -171,24 +175,85 @@ fn a_training_set_is_written_into_a_folder_and_overwrites_nothing() -> Result<()
 }
 
 #[test]
-fn what_training_tools_cannot_read_is_converted_to_jpeg() -> Result<()> {
+fn a_preview_stands_in_only_where_the_view_and_the_manifest_say_so() -> Result<()> {
+    let (page, _disk) = labelled(scripts::NO_FOLDER_HANDLES)?;
+    page.reload()?;
+    page.export("Class folders")?;
+    page.wait_for_text("The originals of 10 files are out of reach.")?;
+    page.tick("Use the smaller stored preview")?;
+    let export = page.export("Hugging Face")?;
+    page.wait_for_text("10 files will be a preview")?;
+    assert_eq!(str::from_utf8(&export.zip()?["manifest.csv"])?.matches(",preview\n").count(), 10);
+    page.finish()
+}
+
+#[test]
+fn a_split_in_the_folders_is_kept_and_its_copies_are_shown() -> Result<()> {
     let disk = Disk::new()?;
-    let files =
-        [("a.heic", kinds::heic()?), ("b.gif", kinds::animated_gif()?), ("c.avif", kinds::avif()?)];
-    for (name, file) in &files {
-        disk.write(&format!("set/{name}"), file)?;
+    for (number, split) in ["train", "train", "valid", "valid", "test", "test"].iter().enumerate() {
+        disk.write(&format!("set/{split}/{}/{number}.png", class(number)), png(number))?;
+    }
+    let half = image::load_from_memory(&png(0))?.resize_exact(80, 60, FilterType::Triangle);
+    disk.write("set/valid/fox/half.jpg", encode(half, ImageFormat::Jpeg))?;
+    let page = Page::with(disk.path("set"))?;
+    page.import_folder_names()?;
+    let review = page.review()?;
+    page.choose("Order", "Duplicates across splits")?;
+    review.expect(&["set/train/fox/0.png", "set/valid/fox/half.jpg"])?;
+
+    let export = page.export("Class folders")?;
+    page.wait_for_text("7 files: 2 in train, 3 in val and 2 in test.")?;
+    page.wait_for_text("1 picture will be in more than one split")?;
+    let files = export.zip()?;
+    assert!(
+        files.len() == 8 && files["val/owl/3.png"] == png(3) && files["test/fox/4.png"] == png(4)
+    );
+
+    page.choose("Validation split", "None")?;
+    page.export("Hugging Face")?;
+    page.wait_for_text("7 files: 7 in train.")?;
+    page.reload()?;
+    page.go_to("Export")?;
+    page.wait_for_text("labelled in metadata.jsonl")?;
+    page.wait_for_text("7 files: 7 in train.")?;
+    page.finish()
+}
+
+/// With `COPPICE_READERS` set, it leaves the archives in that folder for `tests/readers/check.py`.
+#[test]
+fn every_kind_of_image_is_exported_as_it_was_shown() -> Result<()> {
+    let (disk, mut cases) = (Disk::new()?, image_kinds::formats()?);
+    cases.extend(image_kinds::orientations()?);
+    for (number, case) in cases.iter().enumerate() {
+        disk.write(&format!("set/{}/{number}.img", class(number)), &case.file)?;
     }
     let page = Page::with(disk.path("set"))?;
-    let review = page.review()?;
-    review.label(&review.tiles()?, "fox")?;
-    let files = page.export("Class folders")?.zip()?;
-    for stem in ["a", "b", "c"] {
-        let file = &files[&format!("train/fox/{stem}.jpg")];
-        let picture =
-            image::load_from_memory_with_format(file, image::ImageFormat::Jpeg)?.to_rgb8();
-        assert_eq!(picture.dimensions(), (kinds::WIDTH, kinds::HEIGHT));
-        let quarters = [(16, 12), (48, 12), (16, 36), (48, 36)].map(|at| picture[at].0);
-        assert!(kinds::resembles(quarters, kinds::COLOURS), "{stem}: {quarters:?}");
+    page.import_folder_names()?;
+    let classes = page.export("Class folders")?.download("Download ZIP")?.bytes;
+    let mut files = unzip(&classes)?;
+    let converted = String::from_utf8(files.remove("manifest.csv").unwrap_or_default())?
+        .matches(",converted")
+        .count();
+    page.wait_for_text(&format!("{converted} files will be converted"))?;
+    assert_eq!(files.len(), cases.len());
+    for (path, file) in &files {
+        let (stem, ending) =
+            path.rsplit('/').next().and_then(|it| it.split_once('.')).expect("a file");
+        let Case { name, size: size @ (width, height), quarters, .. } =
+            &cases[stem.parse::<usize>()?];
+        let picture = image::load_from_memory(file)?.to_rgb8();
+        assert!(picture.dimensions() == *size && ["jpg", "png", "bmp"].contains(&ending), "{name}");
+        let found = [(1, 1), (3, 1), (1, 3), (3, 3)]
+            .map(|(x, y)| picture[(x * width / 4, y * height / 4)].0);
+        assert!(kinds::resembles(found, *quarters), "{name}: {found:?}");
+    }
+    if let Some(folder) = std::env::var_os("COPPICE_READERS").map(PathBuf::from) {
+        let imagefolder = page.export("Hugging Face")?.download("Download ZIP")?.bytes;
+        let quarters = Value::from_iter(cases.iter().map(|case| json!(case.quarters)));
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("kinds-classes.zip"), classes)?;
+        fs::write(folder.join("kinds-imagefolder.zip"), imagefolder)?;
+        fs::write(folder.join("kinds.json"), quarters.to_string())?;
     }
     page.finish()
 }

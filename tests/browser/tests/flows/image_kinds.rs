@@ -8,11 +8,11 @@ use crate::files::kinds::{self, COLOURS, GREYS, HEIGHT, WIDTH, coloured, resembl
 use crate::files::{Disk, encode};
 use crate::pages::Page;
 
-struct Case {
-    name: String,
-    file: Vec<u8>,
-    size: (u32, u32),
-    quarters: [[u8; 3]; 4],
+pub struct Case {
+    pub name: String,
+    pub file: Vec<u8>,
+    pub size: (u32, u32),
+    pub quarters: [[u8; 3]; 4],
 }
 
 fn case(name: &str, file: Vec<u8>, quarters: [[u8; 3]; 4]) -> Case {
@@ -41,11 +41,20 @@ fn check(engine: Engine, cases: &[Case]) -> Result<()> {
     page.finish()
 }
 
-fn formats() -> Result<Vec<Case>> {
+pub fn formats() -> Result<Vec<Case>> {
     let (picture, greys) = (|| coloured(WIDTH, HEIGHT), GREYS.map(|grey| [grey; 3]));
-    let sized = |size, case| Case { size, ..case };
-    let panorama = encode(coloured(20_000, 200), ImageFormat::Bmp);
+    let short_of = |bytes: usize, file: Vec<u8>| file[..file.len() - bytes].to_vec();
     Ok(vec![
+        case("no-end.jpg", short_of(2, encode(picture(), ImageFormat::Jpeg)), COLOURS),
+        case("no-end-progressive.jpg", short_of(2, kinds::progressive_jpeg()?), COLOURS),
+        case("no-end.png", short_of(12, encode(picture(), ImageFormat::Png)), COLOURS),
+        case("xmp.jpg", kinds::xmp_turned_jpeg()?, COLOURS),
+        case("turned.webp", kinds::turned_webp()?, COLOURS),
+        case("profiled.jpg", kinds::profiled_jpeg()?, COLOURS),
+        case("profiled.png", kinds::profiled_deep_png()?, COLOURS),
+        case("profiled.tif", kinds::profiled_tiff()?, COLOURS),
+        case("plain.ppm", kinds::ppm(), COLOURS),
+        case("misdescribed.avif", kinds::misdescribed_avif()?, COLOURS),
         case("grey.jpg", kinds::grey_jpeg()?, greys),
         case("cmyk.jpg", kinds::cmyk_jpeg()?, COLOURS),
         case("progressive.jpg", kinds::progressive_jpeg()?, COLOURS),
@@ -60,25 +69,33 @@ fn formats() -> Result<Vec<Case>> {
         case("dim.png", kinds::dim_png(), greys),
         case("dim.tif", kinds::dim_tiff()?, greys),
         case("float.tif", kinds::float_tiff()?, greys),
+    ])
+}
+
+fn formats_and_sizes() -> Result<Vec<Case>> {
+    let sized = |size, case| Case { size, ..case };
+    let (mut cases, panorama) = (formats()?, encode(coloured(20_000, 200), ImageFormat::Bmp));
+    cases.extend([
         sized((1, 1), case("dot.png", kinds::plain_png(1, 1, COLOURS[0]), [COLOURS[0]; 4])),
         sized((20_000, 200), case("panorama.bmp", panorama, COLOURS)),
         sized((20_000, 200), case("panorama.jpg", kinds::blank_jpeg(20_000, 200), [[128; 3]; 4])),
         sized((12_000, 8_400), case("huge.jpg", kinds::blank_jpeg(12_000, 8_400), [[128; 3]; 4])),
-    ])
+    ]);
+    Ok(cases)
 }
 
 #[test]
 fn every_format_and_size_is_shown_in_chromium() -> Result<()> {
-    check(Engine::Chromium, &formats()?)
+    check(Engine::Chromium, &formats_and_sizes()?)
 }
 
 #[test]
 fn every_format_and_size_is_shown_in_firefox() -> Result<()> {
-    check(Engine::Firefox, &formats()?)
+    check(Engine::Firefox, &formats_and_sizes()?)
 }
 
 /// A small JPEG is its own preview, and a large one is decoded at a reduced size.
-fn orientations() -> Result<Vec<Case>> {
+pub fn orientations() -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for size @ (width, height) in [(WIDTH, HEIGHT), (1_210, 250)] {
         for orientation in 1..=8 {

@@ -2,7 +2,7 @@
 
 use coppice_browser::{Drawn, Result};
 
-use crate::files::{Disk, zip};
+use crate::files::{Disk, jpeg, zip};
 use crate::pages::Page;
 
 #[test]
@@ -100,5 +100,71 @@ fn features_go_out_and_other_features_come_in() -> Result<()> {
     review.wait_for("the odd pictures to lead", |tiles| {
         tiles.len() == 12 && tiles[..6].iter().all(|path| is_odd(path))
     })?;
+    page.finish()
+}
+
+#[test]
+fn the_preview_shows_what_it_understood_and_each_choice_can_be_changed() -> Result<()> {
+    let ((page, _drawn), disk) = (Page::with_drawn(1, 3)?, Disk::new()?);
+    let sheet =
+        b"Datei;Ordnung;Art\nbars-0000;Eulen;Waldkauz\nbars-0001;Greifv\xf6gel;M\xe4usebussard\n\
+                  bars-0002;Eulen;Uhu\n";
+    let dialog =
+        page.offer(disk.write("tiere.csv", sheet)?)?.says("Choose where the labels are")?;
+    page.choose("Encoding", "Cyrillic (windows-1251)")?;
+    let dialog = dialog.says("Mдusebussard")?;
+    page.choose("Encoding", "Western (windows-1252)")?;
+    let dialog = dialog.says("Mäusebussard")?;
+    page.choose("Use of Art", "Label")?;
+    page.choose("Use of Ordnung", "Label")?;
+    let dialog = dialog.says("5 new labels")?;
+    page.tick("Uhu")?;
+    dialog.says("4 new labels")?.close_with("Import")?;
+    let labels = Vec::from_iter(page.labels()?.labelled().into_values());
+    assert_eq!(labels, ["Waldkauz", "Mäusebussard", "Eulen"]);
+
+    page.offer(disk.write("same.csv", "bars-0000.jpg,Waldkauz")?)?
+        .says("There is nothing new in it")?;
+    page.tab.select("dialog .primary:disabled")?;
+    page.finish()
+}
+
+#[test]
+fn label_files_and_backups_inside_a_folder_are_offered() -> Result<()> {
+    let disk = Disk::new()?;
+    (0..4)
+        .try_for_each(|number| disk.write(&format!("set/{number}.jpg"), jpeg(number)).map(drop))?;
+    disk.write("set/README.txt", "Taken in May.")?;
+    disk.write("set/a.csv", "path,label\n0.jpg,fox")?;
+    let page = Page::with(disk.path("set"))?;
+    page.wait_for_text("“set/a.csv” has labels for these images.")?;
+    page.click_button("Import labels…")?;
+    page.dialog("Import set/a.csv")?.close_with("Import")?;
+    disk.write("kept/old.coppice", page.export("Backup")?.download("Download backup")?.bytes)?;
+
+    disk.write("more/b.csv", "1.jpg,owl")?;
+    disk.write("more/c.csv", "2.jpg,elk")?;
+    page.offer(disk.path("more"))?.says("1 more file to come")?;
+    page.click_button("Import")?;
+    page.dialog("Import more/c.csv")?.close_with("Import")?;
+    assert_eq!(page.labels()?.tree(), ["elk", "fox", "owl"]);
+
+    page.wait_saved()?;
+    page.tab.drop_paths(&[disk.path("kept")])?;
+    page.click_button("Open backup")?;
+    page.tab.wait_until("document.querySelectorAll('aside .name').length === 1")?;
+    assert_eq!(page.labels()?.tree(), ["fox"]);
+    page.finish()
+}
+
+#[test]
+fn an_import_waits_for_the_reading() -> Result<()> {
+    let ((page, drawn), disk) = (Page::with_drawn(1, 2)?, Disk::new()?);
+    drawn.add(0, 2..200)?;
+    let rows: String = (0..200).map(|number| format!("bars-{number:04}.jpg,bars\n")).collect();
+    page.tab.drop_paths(&[drawn.folder()])?;
+    page.offer(disk.write("all.csv", rows)?)?
+        .says("200 images will get a label")?
+        .close_with("Import")?;
     page.finish()
 }

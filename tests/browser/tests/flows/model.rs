@@ -10,6 +10,7 @@ fn the_ensemble_is_trained_kept_and_explains_itself() -> Result<()> {
     page.paste_names("straight\n  bars\nround\n  rings\n  dots")?.close_with("Import")?;
     page.import_folder_names()?;
     page.go_to("Model")?;
+    page.wait_for_text("Tested on")?;
     page.click_button("Train ontological bagging")?;
     page.click_button("Stop")?;
     page.click_button("Train ontological bagging")?;

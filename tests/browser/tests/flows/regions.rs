@@ -67,17 +67,23 @@ fn painted_regions_and_strokes_come_out_as_masks_and_survive_a_new_size() -> Res
 
     let points = [[0.1, 0.2], [0.4, 0.8], [0.8, 0.5], [0.95, 0.1]];
     let masks = page.export("Masks")?.zip()?;
-    assert_eq!(values(&masks, "masks/drive/0.png", points)?, (SIZE, [0, 1, 2, UNLABELLED]));
+    assert_eq!(
+        values(&masks, "SegmentationClass/drive/0.png", points)?,
+        (SIZE, [0, 1, 2, UNLABELLED])
+    );
     page.tick("Predicted")?;
     let masks = page.export("Masks")?.zip()?;
-    assert_eq!(values(&masks, "masks/drive/1.png", [[0.25, 0.1], [0.25, 0.9]])?.1, [0, 1]);
+    assert_eq!(
+        values(&masks, "SegmentationClass/drive/1.png", [[0.25, 0.1], [0.25, 0.9]])?.1,
+        [0, 1]
+    );
     let before = regions(page.labels()?.image("drive/0.png")).len();
 
     resize(&page, 200)?;
     page.cut("MobileNetV4", "2 images")?;
     assert!(regions(page.labels()?.image("drive/0.png")).len() > before);
     let masks = page.export("Masks")?.zip()?;
-    assert_eq!(values(&masks, "masks/drive/0.png", points)?.1, [0, 1, 2, UNLABELLED]);
+    assert_eq!(values(&masks, "SegmentationClass/drive/0.png", points)?.1, [0, 1, 2, UNLABELLED]);
     page.finish()
 }
 
@@ -93,7 +99,7 @@ fn regions_keep_apart_from_whole_images_and_later_frames_are_painted_upright() -
     assert_eq!((seen.count(), labels.labelled().len()), (tiles, 0));
     let turned = labels.image("turned.jpg");
     assert!(regions(turned).iter().all(|region| region["prediction"]["label"] == "stuff"));
-    let (size, _) = values(&page.export("Masks")?.zip()?, "masks/turned.png", [])?;
+    let (size, _) = values(&page.export("Masks")?.zip()?, "SegmentationClass/turned.png", [])?;
     assert_eq!([&turned["width"], &turned["height"]], size.map(Value::from).each_ref());
 
     page.click_button("Whole images")?;
@@ -234,7 +240,10 @@ fn a_cleared_region_stays_blank_and_a_stroke_is_erased_at_any_zoom() -> Result<(
     page.double_click("button", "Confirm and go on")?;
 
     let masks = page.export("Masks")?.zip()?;
-    assert_eq!(values(&masks, "masks/drive/0.png", [[0.1, 0.2], [0.5, 0.4]])?.1, [UNLABELLED, 0]);
-    assert_eq!(values(&masks, "masks/drive/1.png", [[0.5, 0.4]])?.1, [UNLABELLED]);
+    assert_eq!(
+        values(&masks, "SegmentationClass/drive/0.png", [[0.1, 0.2], [0.5, 0.4]])?.1,
+        [UNLABELLED, 0]
+    );
+    assert_eq!(values(&masks, "SegmentationClass/drive/1.png", [[0.5, 0.4]])?.1, [UNLABELLED]);
     page.finish()
 }

@@ -2,7 +2,7 @@
 
 use coppice_browser::{Drawn, Engine, Result};
 
-use crate::files::Disk;
+use crate::files::{Disk, jpeg};
 use crate::pages::{Page, scripts};
 
 #[test]
@@ -70,5 +70,40 @@ fn without_folders_the_page_asks_to_persist_and_counts_answers_with_no_backup() 
     page.click_button("Download them")?;
     page.click_button("I have the file")?;
     page.tab.wait_until("!/backup/.test(document.querySelector('aside').innerText)")?;
+    page.finish()
+}
+
+#[test]
+fn a_backup_holds_no_metadata_and_no_deleted_picture() -> Result<()> {
+    let (disk, private) = (Disk::new()?, jpeg(1));
+    let with_comment = [b"\xff\xd8\xff\xfe\0\x0aour home", &jpeg(0)[2..]].concat();
+    for (name, file) in [("a", &with_comment), ("b", &private), ("c", &jpeg(2))] {
+        disk.write(&format!("set/{name}.jpg"), file)?;
+    }
+    let page = Page::with(disk.path("set"))?;
+    let holds = |part: &[u8]| {
+        let backup = page.export("Backup")?.download("Download backup")?.bytes;
+        Result::<_>::Ok(backup.windows(part.len()).any(|window| window == part))
+    };
+    assert!(holds(&private)? && !holds(b"our home")?);
+
+    let review = page.review()?;
+    review.select(&["set/b.jpg"])?;
+    page.click_button("Remove")?;
+    page.choose("Filter by source", "removed")?;
+    review.select(&["set/b.jpg"])?;
+    page.click_button("Delete for good…")?;
+    page.dialog("Delete 1 image for good?")?.close_with("Delete")?;
+    page.wait_saved()?;
+    assert!(!holds(&private)?);
+    page.tab.wait_until(
+        "document.querySelector('[aria-label=Undo]').matches(':disabled, [aria-disabled=true]')",
+    )?;
+
+    // Whatever goes through all previews takes the wiped one in its stride.
+    page.review()?;
+    page.choose("Order", "Duplicates")?;
+    page.click_button("Label regions")?;
+    page.cut("MobileNetV4", "2 images")?;
     page.finish()
 }

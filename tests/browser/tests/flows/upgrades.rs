@@ -29,6 +29,7 @@ impl Recording {
         page.paste_names("straight\n  bars\nround\n  rings\n  dots")?.close_with("Import")?;
         page.import_folder_names()?;
         page.go_to("Model")?;
+        page.wait_for_text("Tested on")?;
         page.click_button("Train ontological bagging")?;
         page.wait_for_text("Train again")?;
 
@@ -134,10 +135,13 @@ fn without_guesses(mut export: Value) -> Value {
     export
 }
 
-fn masks(mut files: Files) -> Files {
-    files.retain(|path, _| path.ends_with(".png"));
-    assert_eq!(files.len(), 11);
-    files
+/// By the paths of their images, since the folder that holds them all has been renamed.
+fn masks(files: Files) -> Files {
+    let masks = files.into_iter().filter(|(path, _)| path.ends_with(".png"));
+    let masks =
+        Files::from_iter(masks.filter_map(|(path, it)| Some((path.split_once('/')?.1.into(), it))));
+    assert_eq!(masks.len(), 11);
+    masks
 }
 
 fn schema_version(page: &Page, project: &Value) -> Result<Value> {

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::Cursor;
 
 use coppice_browser::Result;
+use image::codecs::webp::WebPEncoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb, RgbImage};
+use image::{DynamicImage, ImageBuffer, ImageEncoder, ImageFormat, Luma, Rgb, RgbImage};
 use jpeg_encoder::{ColorType, Encoder};
 use tiff::encoder::{TiffEncoder, colortype};
 
@@ -68,6 +69,104 @@ pub fn turned_jpeg(width: u32, height: u32, orientation: u8) -> Result<Vec<u8>> 
     })
 }
 
+/// The coloured picture as it is stored with orientation 6.
+fn on_its_side() -> RgbImage {
+    image::imageops::rotate270(&coloured(WIDTH, HEIGHT))
+}
+
+pub fn xmp_turned_jpeg() -> Result<Vec<u8>> {
+    let packet = b"http://ns.adobe.com/xap/1.0/\0<rdf:Description tiff:Orientation=\"6\"/>";
+    jpeg(&on_its_side(), (HEIGHT, WIDTH), ColorType::Rgb, |it| Ok(it.add_app_segment(1, packet)?))
+}
+
+pub fn turned_webp() -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = WebPEncoder::new_lossless(&mut file);
+    encoder.set_exif_metadata(
+        b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".into(),
+    )?;
+    encoder.write_image(&on_its_side(), HEIGHT, WIDTH, image::ExtendedColorType::Rgb8)?;
+    Ok(file)
+}
+
+/// An ICC profile by which the first channel is green and the second is red.
+fn swapping_profile() -> Vec<u8> {
+    let xyz = |xyz: [f32; 3]| {
+        let fixed = xyz.map(|it| ((it * 65_536.0) as u32).to_be_bytes());
+        [b"XYZ \0\0\0\0", fixed.as_flattened()].concat()
+    };
+    let white = xyz([0.9642, 1.0, 0.8249]);
+    let gamma = b"curv\0\0\0\0\0\0\0\x01\x02\x33\0\0".to_vec();
+    let tags = [
+        (b"rXYZ", xyz([0.3851, 0.7169, 0.0971])),
+        (b"gXYZ", xyz([0.4361, 0.2225, 0.0139])),
+        (b"bXYZ", xyz([0.1431, 0.0606, 0.7141])),
+        (b"wtpt", white.clone()),
+        (b"rTRC", gamma.clone()),
+        (b"gTRC", gamma.clone()),
+        (b"bTRC", gamma),
+    ];
+    let (mut table, mut values) = ((tags.len() as u32).to_be_bytes().to_vec(), Vec::new());
+    let start = 132 + 12 * tags.len();
+    for (name, value) in tags {
+        let place = [start + values.len(), value.len()].map(|it| (it as u32).to_be_bytes());
+        table.extend([name, place.as_flattened()].concat());
+        values.extend(value);
+    }
+    let size = ((start + values.len()) as u32).to_be_bytes();
+    let header = [
+        &size[..],
+        b"\0\0\0\0\x02\x10\0\0mntrRGB XYZ ",
+        &[0; 12],
+        b"acsp",
+        &[0; 28],
+        &white[8..],
+        &[0; 48],
+    ];
+    [header.concat(), table, values].concat()
+}
+
+/// The samples that [`swapping_profile`] shows as the coloured picture.
+fn swapped() -> Vec<u8> {
+    quartered(WIDTH, HEIGHT, COLOURS.map(|[red, green, blue]| [green, red, blue])).into_flattened()
+}
+
+pub fn profiled_jpeg() -> Result<Vec<u8>> {
+    jpeg(&swapped(), (WIDTH, HEIGHT), ColorType::Rgb, |it| {
+        Ok(it.add_icc_profile(&swapping_profile())?)
+    })
+}
+
+pub fn profiled_deep_png() -> Result<Vec<u8>> {
+    let (mut file, mut info) = (Vec::new(), png::Info::with_size(WIDTH, HEIGHT));
+    (info.color_type, info.bit_depth) = (png::ColorType::Rgb, png::BitDepth::Sixteen);
+    info.icc_profile = Some(swapping_profile().into());
+    let samples = Vec::from_iter(swapped().into_iter().flat_map(|sample| [sample; 2]));
+    png::Encoder::with_info(&mut file, info)?.write_header()?.write_image_data(&samples)?;
+    Ok(file)
+}
+
+pub fn profiled_tiff() -> Result<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut file)?;
+    let mut page = encoder.new_image::<colortype::RGB8>(WIDTH, HEIGHT)?;
+    page.encoder().write_tag(tiff::tags::Tag::Unknown(34_675), &swapping_profile()[..])?;
+    page.write_data(&swapped())?;
+    Ok(file.into_inner())
+}
+
+pub fn ppm() -> Vec<u8> {
+    [format!("P6 {WIDTH} {HEIGHT} 255\n").into_bytes(), coloured(WIDTH, HEIGHT).into_raw()].concat()
+}
+
+/// Its container says that the colours are not subsampled, though they are.
+pub fn misdescribed_avif() -> Result<Vec<u8>> {
+    let mut file = avif()?;
+    let name = file.windows(4).position(|name| name == b"av1C").expect("every AVIF has it");
+    file[name + 6] = 0;
+    Ok(file)
+}
+
 pub fn progressive_jpeg() -> Result<Vec<u8>> {
     jpeg(&coloured(WIDTH, HEIGHT), (WIDTH, HEIGHT), ColorType::Rgb, |encoder| {
         encoder.set_progressive(true);
@@ -124,7 +223,7 @@ pub fn clear_png() -> Vec<u8> {
 
 /// The greys in a small part of the 16-bit range, as a microscope's camera gives them.
 fn dim_samples() -> Vec<u16> {
-    quartered(WIDTH, HEIGHT, GREYS.map(|grey| 4 * u16::from(grey)))
+    quartered(WIDTH, HEIGHT, GREYS.map(|grey| 16 * u16::from(grey)))
 }
 
 pub fn dim_png() -> Vec<u8> {

@@ -1,0 +1,87 @@
+//! What the file will hold, from the plan that it is written by.
+
+use leptos::prelude::*;
+
+use crate::fault::Result;
+use crate::formats::{ExportOptions, Forecast, TextFormat};
+use crate::host::{exports, training_set};
+use crate::present::export::{ContentRow, Target};
+use crate::present::forecast::{Remark, of_contents, remarks, summary};
+use crate::ui::navigation::{Dialog, Navigation};
+use crate::ui::session::SessionHandle;
+
+#[component]
+pub fn Plan(
+    target: RwSignal<Target>,
+    selection: RwSignal<ExportOptions>,
+    contents: Memo<[ContentRow; 6]>,
+) -> impl IntoView {
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
+    // Originals are found or missed in a dialog, a job or an export.
+    let activity = Memo::new(move |_| {
+        (
+            navigation.dialog.read().is_some(),
+            session.work.read().is_some(),
+            navigation.exporting.is_running(),
+        )
+    });
+    let planned = LocalResource::new(move || {
+        let chosen = (target.get(), selection.get());
+        let rough = of_contents(&*contents.read());
+        session.ledger.track();
+        activity.track();
+        async move { (chosen, forecast(session, chosen).await.transpose().unwrap_or(Ok(rough))) }
+    });
+    let current = Memo::new(move |_| {
+        planned
+            .get()
+            .filter(|(chosen, _)| *chosen == (target.get(), selection.get()))
+            .map(|it| it.1)
+    });
+    let remark = |Remark { text, is_warning }| view! { <li class:warning=is_warning>{text}</li> };
+    let said = move || match current.get() {
+        None => view! { <p class="small">"Working out what the file will hold…"</p> }.into_any(),
+        Some(Err(fault)) => view! { <p class="error">{fault.to_string()}</p> }.into_any(),
+        Some(Ok(forecast)) => {
+            let remarks = remarks(&forecast, target.get(), &session.labels.read());
+            view! {
+                <p>{summary(&forecast, target.get(), session.tally.read().total(), session.kind.noun)}</p>
+                <ul class="changes">{remarks.into_iter().map(remark).collect_view()}</ul>
+            }
+            .into_any()
+        }
+    };
+    let last = move || planned.get().filter(|_| matches!(target.get(), Target::Images(_)))?.1.ok();
+    let lacks_originals = move || last().is_some_and(|it| it.missing + it.previews > 0);
+    view! {
+        <div class="plan" aria-live="polite">{said}</div>
+        <div class="row" hidden=move || !lacks_originals()>
+            <button on:click=move |_| navigation.open(Dialog::Originals)>"Find the originals…"</button>
+            <label class="row">
+                <input
+                    type="checkbox"
+                    prop:checked=move || selection.get().previews_will_do
+                    on:change=move |event| selection.write().previews_will_do = event_target_checked(&event)
+                />
+                "Use the smaller stored preview where an original is gone"
+            </label>
+        </div>
+    }
+}
+
+/// Nothing for regions, which are not written one by one.
+async fn forecast(
+    session: SessionHandle,
+    (target, options): (Target, ExportOptions),
+) -> Result<Option<Forecast>> {
+    let format = match target {
+        _ if session.kind.is_part => return Ok(None),
+        Target::Images(it) => {
+            return training_set::forecast(session.host(), it, options).await.map(Some);
+        }
+        Target::Csv => TextFormat::Csv(options),
+        Target::LabelStudio => TextFormat::LabelStudio(options),
+        _ => TextFormat::Json,
+    };
+    exports::forecast(session.host(), format).await.map(Some)
+}
