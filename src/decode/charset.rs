@@ -114,10 +114,10 @@ impl Charset {
 }
 
 fn detect(bytes: &[u8]) -> &'static Encoding {
-    const SAMPLE_BYTES: usize = 1 << 18;
-    let first = Encoding::ascii_valid_up_to(bytes).saturating_sub(100);
-    let sample = &bytes[first..bytes.len().min(first + SAMPLE_BYTES)];
+    const SAMPLE_PIECES: usize = 10_000;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, false);
+    // It expects prose, so it gets only the cells and names that can tell it anything.
+    let pieces = bytes.split(|byte| b"\t\r\n\",;/.".contains(byte)).filter(|it| !it.is_ascii());
+    pieces.take(SAMPLE_PIECES).for_each(|piece| _ = detector.feed(&[piece, b" "].concat(), false));
     detector.guess(None, Utf8Detection::Allow)
 }

@@ -32,8 +32,6 @@ pub struct Forecast {
     pub too_small_files: usize,
     /// The class folders that hold no image.
     pub empty_folders: Vec<(Split, LabelId)>,
-    /// Pictures that are in more than one split.
-    pub crossing: usize,
 }
 
 impl Forecast {

@@ -48,11 +48,13 @@ pub(super) struct Matcher<'a> {
     images: Items<'a>,
     /// By every tail of every path, in lower case.
     by_name: HashMap<String, Candidates<'a>>,
+    /// Where the file with the names lies among the images, with its last slash.
+    folder: &'a str,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(images: Items<'a>) -> Self {
-        let mut matcher = Self { images, by_name: HashMap::new() };
+        let mut matcher = Self { images, by_name: HashMap::new(), folder: "" };
         for item in images.ids() {
             for place in images.paths(item) {
                 let key = tidy(&place.path).to_lowercase();
@@ -69,6 +71,11 @@ impl<'a> Matcher<'a> {
         matcher
     }
 
+    /// For the names in the file at this path, which first of all mean the images beside it.
+    pub fn for_file(images: Items<'a>, path: &'a str) -> Self {
+        Self { folder: &path[..path.rfind('/').map_or(0, |slash| slash + 1)], ..Self::new(images) }
+    }
+
     /// Takes a hash, the end of an image's path, or a longer path or address that ends with one.
     /// Folders that differ never match: `cat/1.jpg` is not `dog/1.jpg`.
     pub fn find(&self, name: &str) -> Match {
@@ -77,8 +84,12 @@ impl<'a> Matcher<'a> {
         }
         let path = tidy(&local_path(name));
         let key = path.to_lowercase();
-        let whole = |tail| self.by_name.get(tail).filter(|found| found.fit == Fit::Whole);
-        let Some(found) = self.by_name.get(&key).or_else(|| tails(&key).find_map(whole)) else {
+        let whole = |tail: &str| self.by_name.get(tail).filter(|found| found.fit == Fit::Whole);
+        let beside =
+            (!self.folder.is_empty()).then(|| tidy(&[self.folder, &path].concat()).to_lowercase());
+        let beside = beside.and_then(|key| self.by_name.get(&key));
+        let Some(found) = beside.or(self.by_name.get(&key)).or_else(|| tails(&key).find_map(whole))
+        else {
             return Match::None;
         };
         if let [(item, _)] = found.images[..] {

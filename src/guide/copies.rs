@@ -74,9 +74,10 @@ fn is_copy(
     let has_its_shape = (width * small_height).abs_diff(height * small_width) <= width + height;
     let is_another_moment = large.captured_s.zip(small.captured_s).is_some_and(|(a, b)| a != b);
     // Resizing shifts the cells a little, and the fewer pixels they have, the more that changes.
-    let (least, by_side) = if width == small_width { (2, 130) } else { (5, 200) };
-    let tolerance = least + by_side / small.width.min(small.height).max(16);
-    has_its_shape && !is_another_moment && large_print.matches(small_print, tolerance as u8)
+    let slack = if width == small_width { [(2, 130), (4, 2_000)] } else { [(6, 300), (12, 6_000)] };
+    let side = small.width.min(small.height).max(16);
+    let tolerances = slack.map(|(least, by_side)| (least + by_side / side).min(255) as u8);
+    has_its_shape && !is_another_moment && large_print.matches(small_print, tolerances)
 }
 
 #[cfg(test)]
@@ -108,9 +109,15 @@ mod tests {
     }
 
     #[test]
-    fn another_moment_shape_or_colour_is_no_copy() {
+    fn another_moment_shape_colour_or_detail_is_no_copy() {
         let flat = |colour: [u8; 3]| described(&Picture::new(20, 20, colour.repeat(400)), None);
+        let frame = |has_flaw: bool| {
+            let is_flaw = |at: usize| has_flaw && at % 1_280 / 14 == 40 && at / 1_280 / 14 == 20;
+            let pixels = (0..1_280 * 720).flat_map(|at| [if is_flaw(at) { 90 } else { 160 }; 3]);
+            described(&Picture::new(1_280, 720, pixels.collect()), None)
+        };
         for (pair, are_copies) in [
+            ([frame(false), frame(true)], false),
             ([described(&blots(0), Some(1)), described(&blots(0), None)], true),
             ([described(&blots(0), Some(1)), described(&blots(0), Some(2))], false),
             ([described(&blots(0), None), described(&blots(0).resized(90, 90), None)], false),

@@ -1,12 +1,14 @@
 //! Questions about the pictures that need no labels.
 
-use super::Atlas;
+use super::{Atlas, MAX_TILES};
 use crate::math::squared_distance;
 use crate::project::ItemId;
 
 const MOST_SIMILAR: usize = 500;
 /// The greatest squared distance in the first view between two copies of one picture.
 const COPY_DISTANCE: f32 = 0.06;
+/// Rounding alone can make this much.
+const IDENTICAL_DISTANCE: f32 = 1e-5;
 /// A resized copy can be this far off, but is then much nearer than the neighbours after it.
 const LOOSE_COPY_DISTANCE: f32 = 0.7;
 const COPY_GAP: f32 = 0.7;
@@ -68,9 +70,20 @@ pub(super) fn first_copies(atlas: &Atlas) -> Vec<ItemId> {
     atlas.items().map(|item| first_of(&links, item)).collect()
 }
 
+/// The sets of items whose features are nearly equal.
+pub(super) fn near_duplicates(atlas: &Atlas) -> Vec<Vec<ItemId>> {
+    tight_branches(atlas, COPY_DISTANCE)
+}
+
+/// The sets of items that the network cannot tell apart, where those fill more than a page.
+pub(super) fn large_identical_sets(atlas: &Atlas) -> Vec<Vec<ItemId>> {
+    let sets = tight_branches(atlas, IDENTICAL_DISTANCE).into_iter();
+    sets.filter(|set| set.len() > MAX_TILES).collect()
+}
+
 /// The largest branches of the tree in which every member is close to the first, so that a slow
 /// drift, as through a video, never chains into one group.
-pub(super) fn near_duplicates(atlas: &Atlas) -> Vec<Vec<ItemId>> {
+fn tight_branches(atlas: &Atlas, distance: f32) -> Vec<Vec<ItemId>> {
     let tree = atlas.tree();
     let mut groups = Vec::new();
     let mut nodes = vec![tree.root()];
@@ -78,7 +91,7 @@ pub(super) fn near_duplicates(atlas: &Atlas) -> Vec<Vec<ItemId>> {
         let Some(children) = tree.children(node) else { continue };
         let members = || tree.members(node).iter().map(|&point| ItemId(point));
         let first = ItemId(tree.members(node)[0]);
-        if members().all(|item| atlas.first_view_distance(first, item) <= COPY_DISTANCE) {
+        if members().all(|item| atlas.first_view_distance(first, item) <= distance) {
             let mut group: Vec<ItemId> = members().collect();
             group.sort_unstable();
             groups.push(group);

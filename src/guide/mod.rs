@@ -54,6 +54,7 @@ pub struct Guide {
     atlas: Atlas,
     branches: guided::Branches,
     unusualness: Vec<f32>,
+    identical_sets: Vec<Vec<ItemId>>,
     kind: ItemKind,
     /// By prompt.
     axes: BTreeMap<String, PromptAxis>,
@@ -65,6 +66,7 @@ impl Guide {
         Self {
             branches: guided::Branches::new(&atlas),
             unusualness: likeness::unusualness(&atlas),
+            identical_sets: likeness::large_identical_sets(&atlas),
             kind: ItemKind::Image,
             axes: BTreeMap::new(),
             atlas,

@@ -80,7 +80,10 @@ pub(super) fn out_of_reach(host: &Host, folders: &[Folder]) -> ItemSet {
     let is_in_reach = |item| {
         let id = images.get(item).image;
         let mut tops = images.paths(item).iter().filter_map(|at| at.path.split_once('/'));
-        let is_somewhere = may_be_own_preview(images.image(item))
+        // Of an image that an earlier release read, only the name tells whether it is a JPEG.
+        let is_known =
+            images.image(item).file.is_some() || images.path(item).to_lowercase().contains(".jp");
+        let is_somewhere = (is_known && may_be_own_preview(images.image(item)))
             || originals.locations.borrow().contains_key(&id)
             || tops.any(|(top, _)| names.contains(top));
         is_somewhere && !originals.lost.borrow().contains(&id)

@@ -12,7 +12,7 @@ use crate::browser::link::{Link, Parcel};
 use crate::browser::pool::Pool;
 use crate::browser::tab;
 use crate::fault::{Fault, Result};
-use crate::formats::{Convention, ExportOptions, Forecast, GivenSplits, SplitRule};
+use crate::formats::{Convention, ExportOptions, Forecast, SplitRule};
 use crate::project::CollectionId;
 use crate::worker::codec::Convert;
 use crate::worker::training_set::{
@@ -104,12 +104,13 @@ async fn lay_out(
 ) -> Result<(Link<SetWriter>, LaidOut)> {
     host.until(|session| !session.is_adding_items()).await;
     await_predictions(host, &[CollectionId::Images]).await;
-    let is_split = match options.split {
-        SplitRule::AsGiven => !GivenSplits::new(host.session().catalog().whole_images()).is_empty(),
-        rule => rule != SplitRule::None,
+    let copies = match options.split {
+        SplitRule::ByImage(_) | SplitRule::ByFolder(_) => {
+            copies::find(host, CollectionId::Images).await?
+        }
+        // They would only be remarked on, so the export neither waits for them nor fails with them.
+        _ => Vec::new(),
     };
-    let copies =
-        if is_split { copies::find(host, CollectionId::Images).await? } else { Vec::new() };
     let folders = originals::permitted_folders(host, false).await;
     let out_of_reach = Parcel::new(&originals::out_of_reach(host, &folders));
     let job =

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::text::count;
 use crate::formats::{GivenSplits, Split};
 use crate::project::{Assignment, Change, ItemId, ItemSet, Items, Labeling, Source};
 
@@ -52,6 +53,14 @@ impl Duplicates {
     /// Whether the item's picture is in more than one split.
     pub fn crosses_splits(&self, item: ItemId) -> bool {
         self.set_of.get(&item).is_some_and(|set| self.crossing.contains(set))
+    }
+
+    /// Warns of the pictures that are in more than one split, if there are any.
+    pub fn crossing_warning(&self) -> Option<String> {
+        let pictures = count(self.crossing.len(), "picture");
+        (!self.crossing.is_empty()).then(|| {
+            format!("Your folders have {pictures} in more than one split, which flatters a score.")
+        })
     }
 
     /// What a copy's tile says of it, given how many paths it has.

@@ -96,7 +96,10 @@ pub fn remarks(forecast: &Forecast, target: Target, labels: &LabelTree) -> Vec<R
     let sizes =
         forecast.files.iter().map(|(split, &it)| format!("{} in {}", number(it), split.folder()));
     let sizes = Vec::from_iter(sizes);
-    say(forecast.files.values().sum(), false, &|files| format!("{files}: {}.", list(&sizes)));
+    say(forecast.files.values().sum(), false, &|files| match &sizes[..] {
+        [_] if forecast.files.contains_key(&Split::Train) => format!("{files}, all in train."),
+        _ => format!("{files}: {}.", list(&sizes)),
+    });
     say(forecast.unchecked, true, &|files| {
         format!("Left out: {files} on the held-out side whose label no person gave.")
     });
@@ -136,12 +139,6 @@ pub fn remarks(forecast: &Forecast, target: Target, labels: &LabelTree) -> Vec<R
         _ => format!("{files} will be a preview of at most 640 pixels, and not the original."),
     });
     say(forecast.missing, true, &|files| format!("The originals of {files} are out of reach."));
-    say(forecast.crossing, true, &|_| {
-        format!(
-            "{} will be in more than one split, which flatters a score.",
-            count(forecast.crossing, "picture")
-        )
-    });
     remarks
 }
 

@@ -1,7 +1,7 @@
 //! What an import will change, in words.
 
-use super::text::count;
-use crate::formats::{ImportPreview, PassedOver, PreviewedLabel};
+use super::text::{count, list};
+use crate::formats::{Grid, ImportPreview, PassedOver, PreviewedLabel, Role};
 use crate::project::Items;
 
 /// Whether taking it does anything, even if every disagreement goes the person's way.
@@ -71,6 +71,25 @@ pub fn describe(preview: &ImportPreview, images: Items) -> Vec<String> {
         lines.push("There is nothing new in it".to_owned());
     }
     lines
+}
+
+/// Names the columns that matter, which a wide table may have out of sight.
+pub fn columns_in_use(grid: &Grid) -> String {
+    let named = |wanted: &[Role]| {
+        let columns = grid.roles.iter().zip(&grid.headings).filter(|(it, _)| wanted.contains(it));
+        Vec::from_iter(columns.map(|(_, heading)| format!("“{heading}”")))
+    };
+    let labels = match (&named(&[Role::Label])[..], named(&[Role::Class]).len()) {
+        ([], 0) => "No labels are chosen".to_owned(),
+        ([], classes) => {
+            format!("Labels come from {}, one for each class", count(classes, "column"))
+        }
+        (columns, _) => format!("Labels come from {}", list(columns)),
+    };
+    match &named(&[Role::Folder, Role::Path])[..] {
+        [] => format!("{labels}."),
+        columns => format!("{labels}. Images are found by {}.", list(columns)),
+    }
 }
 
 /// What becomes of one name, unless it is a label that stays as it is.

@@ -44,6 +44,14 @@ impl Ledger {
         })
     }
 
+    /// The changes of every step, undone or not.
+    pub fn changes_ever_made(&self) -> impl Iterator<Item = &Change> {
+        self.entries.iter().flat_map(|entry| match &entry.action {
+            Action::Do(step) => step.changes.as_slice(),
+            Action::Undo | Action::Redo => &[],
+        })
+    }
+
     /// The step that an undo would take back.
     pub fn next_to_undo(&self) -> Option<&Step> {
         let is_final =

@@ -1,8 +1,9 @@
 //! The guide as simulated people meet it.
 
 use super::*;
-use crate::guide::testing::clouds;
+use crate::guide::testing::{clouds, guide_over};
 use crate::guide::{Guide, Reason, Strategy};
+use crate::math::{noise, normalise};
 
 use crate::project::testing::items;
 use crate::project::{Action, ItemId, ItemSet, Ledger, Source};
@@ -15,6 +16,22 @@ pub(super) fn guided<'a>(guide: &'a Guide, truth: &[usize], manner: Manner) -> S
 /// A log that gives each item its class in `claims`.
 pub(super) fn imported(claims: &[usize]) -> Ledger {
     Annotator::imported((0..).map(ItemId).zip(claims.iter().copied()))
+}
+
+#[test]
+fn hundreds_of_identical_pictures_take_one_answer() {
+    let mut embedding = noise(700, 32, 1);
+    embedding.rows_mut().into_iter().for_each(|row| _ = normalise(row.into_slice().unwrap()));
+    let rows = Vec::from_iter((0..700).map(|item| if item < 600 { 0 } else { item }));
+    for count in [600, 700] {
+        let guide = guide_over(embedding.select(ndarray::Axis(0), &rows[..count]));
+        let truth = Vec::from_iter((0..count).map(|item| usize::from(item >= 600)));
+        let mut session = guided(&guide, &truth, Manner::Careful);
+        while session.step() {}
+        let about_them =
+            session.ledger().answers().filter(|it| it.shown.iter().any(|item| item.0 < 600));
+        assert_eq!(Vec::from_iter(about_them.map(|answer| answer.size())), [600]);
+    }
 }
 
 #[test]

@@ -3,13 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use data_encoding::{BASE64, HEXLOWER};
-use flate2::write::GzEncoder;
-use flate2::{Compression, Crc};
+use libdeflater::{CompressionLvl, Compressor, crc32};
 use miniz_oxide::deflate::core::{
     CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output,
     create_comp_flags_from_zip_params,
@@ -105,9 +104,11 @@ fn add_hashed(files: &mut Files, stem: &str, ending: &str, content: Vec<u8>) -> 
 /// Plain hosts compress nothing, so the page unpacks these itself. Under `.gz`, some hosts would
 /// have the browser do it first.
 fn add_compressed(files: &mut Files, stem: &str, content: &[u8]) -> Result<String> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(content)?;
-    Ok(add_hashed(files, stem, "bin", encoder.finish()?))
+    let mut compressor = Compressor::new(CompressionLvl::best());
+    let mut file = vec![0; compressor.gzip_compress_bound(content.len())];
+    let length = compressor.gzip_compress(content, &mut file)?;
+    file.truncate(length);
+    Ok(add_hashed(files, stem, "bin", file))
 }
 
 /// A gzip file that codes each byte alone. Weights do not repeat, and the chance matches that an
@@ -120,9 +121,7 @@ fn huffman_coded(content: &[u8]) -> Vec<u8> {
         file.extend_from_slice(piece);
         true
     });
-    let mut checksum = Crc::new();
-    checksum.update(content);
-    file.extend([checksum.sum(), checksum.amount()].map(u32::to_le_bytes).concat());
+    file.extend([crc32(content), content.len() as u32].map(u32::to_le_bytes).concat());
     file
 }
 

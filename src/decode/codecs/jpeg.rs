@@ -9,13 +9,16 @@ use crate::decode::jpeg::END_OF_IMAGE;
 use crate::decode::{DecodeError, Format, Header};
 use crate::vision::Picture;
 
+/// An evenly coloured corner can be coded as zeros too.
+const MOST_TRUE_ZEROS: usize = 256;
+
 pub fn read(bytes: &[u8], header: &Header) -> Result<Profiled, DecodeError> {
     if header.has_end {
         return decode(bytes);
     }
     // A copy that broke off can end in zeros, which would pass for pixels.
     let written = &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    let written = if bytes.len() - written.len() > 8 { written } else { bytes };
+    let written = if bytes.len() - written.len() > MOST_TRUE_ZEROS { written } else { bytes };
     // If every pixel is there, it does not matter what follows.
     let [plain, padded] =
         [&[][..], &[0x55; 16]].map(|filler| decode(&[written, filler, &END_OF_IMAGE].concat()));

@@ -205,7 +205,8 @@ impl Raster {
         values.sort_unstable_by(f32::total_cmp);
         values.dedup();
         let (least, greatest) = self.survey(0..1).extremes;
-        least < greatest && (extremes.1 <= 0.0 || (is_mostly_partial && values.len() > FEW_LEVELS))
+        least < greatest
+            && (extremes.1 < opaque / 2.0 || (is_mostly_partial && values.len() > FEW_LEVELS))
     }
 
     /// The sample values that become levels 0 and 255.

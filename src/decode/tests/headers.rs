@@ -30,7 +30,7 @@ fn formats_are_told_by_content() {
 #[test]
 fn a_cut_off_file_is_refused_but_a_trailer_is_not() {
     for (format, file) in one_of_each().into_iter().chain([(Format::Heic, TURNED_HEIC.to_vec())]) {
-        let lost = if format == Format::Png { 20 } else { 12 };
+        let lost = if format == Format::Png { 20 } else { 9 };
         assert_eq!(decode(&file[..file.len() - lost], 8), Err(DecodeError::CutOff(format)));
     }
     for (_, file) in one_of_each() {

@@ -77,7 +77,7 @@ fn colour_models_become_rgb() {
 fn transparency_lies_on_the_ground() {
     let with_alpha =
         |kind, data: &[u8]| greys(&tiff(2, 1, &[(CHANNELS, &[2]), (338, &[kind])], data));
-    assert_eq!(with_alpha(2, &[0, 0, 200, 51]), [GROUND, 194]);
+    assert_eq!(with_alpha(2, &[0, 0, 200, 153]), [GROUND, 197]);
     assert_eq!(with_alpha(1, &[0, 0, 40, 51]), [GROUND, 194]);
     let png = drawn::png(2, png::ColorType::GrayscaleAlpha, &[0, 65_535, 0, 0], None);
     assert_eq!(greys(&png), [0, GROUND]);

@@ -6,29 +6,28 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::project::{
-    Action, Change, ItemId, ItemSet, LabelId, Ledger, PATH_SEPARATOR, Source, Verdict, name_key,
+    Change, ItemId, ItemSet, LabelId, Ledger, PATH_SEPARATOR, Source, Verdict, name_key,
 };
 
 pub struct HandEdits<'a> {
     ledger: &'a Ledger,
     /// For each label, how many rows give it which ancestors.
     votes: BTreeMap<String, BTreeMap<Vec<String>, usize>>,
-    /// Whether the file calls an image seen that was not seen here.
-    is_from_elsewhere: bool,
-    former_holders: OnceCell<BTreeMap<String, ItemSet>>,
+    /// The images that the file calls seen.
+    seen: ItemSet,
+    history: OnceCell<History>,
 }
 
 impl<'a> HandEdits<'a> {
     pub fn new(ledger: &'a Ledger) -> Self {
-        let (votes, former_holders) = Default::default();
-        Self { ledger, votes, is_from_elsewhere: false, former_holders }
+        let (votes, seen, history) = Default::default();
+        Self { ledger, votes, seen, history }
     }
 
     /// Takes in a row. All rows come before any question.
     pub fn note(&mut self, item: ItemId, name: &str, ancestors: &str, source: Option<Source>) {
         let (labels, mine) = (self.ledger.labels(), self.ledger.labeling().get(item));
-        self.is_from_elsewhere |=
-            source == Some(Source::Seen) && mine.is_none_or(|mine| mine.source != Source::Seen);
+        self.seen.extend((source == Some(Source::Seen)).then_some(item));
         let key = name_key(name);
         let steps = ancestors.split(PATH_SEPARATOR).filter(|step| !step.is_empty());
         let ancestors =
@@ -60,40 +59,51 @@ impl<'a> HandEdits<'a> {
             let fits = labels.find(name).is_some_and(|theirs| labels.is_within(mine.label, theirs));
             mine.source == stated && !fits
         });
-        let is_old = || {
-            let holders = self.former_holders.get_or_init(|| former_holders(self.ledger));
-            holders.get(&name_key(name)).is_some_and(|holders| holders.contains(item))
+        let is_new = || {
+            let history = self.history.get_or_init(|| History::new(self.ledger, &self.seen));
+            let holders = history.holders.get(&name_key(name));
+            history.wrote_the_file && !holders.is_some_and(|holders| holders.contains(item))
         };
-        if has_changed && !self.is_from_elsewhere && !is_old() { Source::Imported } else { stated }
+        if has_changed && is_new() { Source::Imported } else { stated }
     }
 }
 
-/// For each name that a label has ever had, the items that have ever had that label or one inside it.
-fn former_holders(ledger: &Ledger) -> BTreeMap<String, ItemSet> {
-    let (mut names, mut holders) = (Vec::new(), BTreeMap::<LabelId, ItemSet>::new());
-    let steps = ledger.entries().iter().filter_map(|entry| match &entry.action {
-        Action::Do(step) => Some(step),
-        Action::Undo | Action::Redo => None,
-    });
-    let labels = ledger.labels();
-    for change in steps.flat_map(|step| &step.changes) {
-        let (label, items) = match change {
-            Change::CreateLabel { id, name, .. } | Change::RenameLabel { id, name } => {
-                names.push((name_key(name.as_str()), *id));
-                continue;
-            }
-            Change::Assign { items, label, .. } => (*label, items),
-            Change::Answer(answer) if let Verdict::Named { label, .. } = answer.verdict => {
-                (label, &answer.unseen)
-            }
-            _ => continue,
+/// All that the project has ever said, undone or not.
+struct History {
+    /// For each name that a label has had, the items that have had that label or one inside it.
+    holders: BTreeMap<String, ItemSet>,
+    /// False if the file calls an image seen that nobody has seen here.
+    wrote_the_file: bool,
+}
+
+impl History {
+    fn new(ledger: &Ledger, seen_in_file: &ItemSet) -> Self {
+        let (mut names, mut by_label) = (Vec::new(), BTreeMap::<LabelId, ItemSet>::new());
+        let (labels, mut never_seen) = (ledger.labels(), seen_in_file.clone());
+        let mut give = |label, items: &ItemSet| {
+            let lineage = labels.current(label).into_iter().flat_map(|it| labels.lineage(it));
+            lineage.chain([label]).for_each(|it| by_label.entry(it).or_default().add_all(items));
         };
-        let lineage = labels.current(label).into_iter().flat_map(|it| labels.lineage(it));
-        lineage.chain([label]).for_each(|it| holders.entry(it).or_default().add_all(items));
+        for change in ledger.changes_ever_made() {
+            match change {
+                Change::CreateLabel { id, name, .. } | Change::RenameLabel { id, name } => {
+                    names.push((name_key(name.as_str()), *id))
+                }
+                Change::Assign { items, source: Source::Seen, .. } => never_seen.remove_all(items),
+                Change::Assign { items, label, .. } => give(*label, items),
+                Change::Answer(answer) => {
+                    never_seen.remove_all(&answer.shown.iter().copied().collect());
+                    if let Verdict::Named { label, .. } = answer.verdict {
+                        give(label, &answer.unseen);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let mut holders = BTreeMap::<String, ItemSet>::new();
+        for (name, id) in names {
+            by_label.get(&id).inspect(|items| holders.entry(name).or_default().add_all(items));
+        }
+        Self { holders, wrote_the_file: never_seen.is_empty() }
     }
-    let mut by_name = BTreeMap::<String, ItemSet>::new();
-    for (name, id) in names {
-        holders.get(&id).inspect(|items| by_name.entry(name).or_default().add_all(items));
-    }
-    by_name
 }

@@ -100,6 +100,11 @@ impl<'a> Folders<'a> {
             return Err(ImportError::NoLabelColumn);
         }
         let mut rows = LabelRows::new(choices);
+        // `other` beside `dog` is not the `other` inside it.
+        let keys =
+            |level: usize| BTreeSet::from_iter(self.levels[level].keys().map(|it| name_key(it)));
+        let top = keys(levels[0].0);
+        levels[1..].iter().for_each(|&(level, _)| rows.repeated.extend(&top & &keys(level)));
         for image in &self.images {
             let path = Vec::from_iter(levels.iter().filter_map(|&(level, takes_all)| {
                 let name = image.folders.get(level)?;
@@ -115,11 +120,11 @@ impl<'a> Folders<'a> {
 
     fn likely_roles(&self) -> Vec<Role> {
         // Numbers are classes in a training set, or when they count from 0. Cameras count from 1.
-        let has = |level: usize, name| self.levels[level].keys().any(|it| name_key(it) == name);
+
         let is_likely = |&level: &usize| {
             let (classes, either) =
                 (self.count(level, Meaning::Class), self.count(level, Meaning::Either));
-            let is_numbered = has(level, "0") || (0..level).any(|above| has(above, "train"));
+            let is_numbered = self.levels[level].contains_key("0") || self.is_below_train(level);
             self.may_be_classes(level)
                 && ((classes > 0 && 2 * classes >= either) || (is_numbered && either > 0))
         };
@@ -140,10 +145,13 @@ impl<'a> Folders<'a> {
             let is_only_branch = level == 0 || self.levels[level - 1].len() == 1;
             is_only_branch || filed().all(|image| image.folders.len() > level)
         };
+        let is_in_training_set = self.is_below_train(level);
         let repeats_parent = |it: &Filed| {
             level > 0 && it.folders.get(level).is_none_or(|name| *name == it.folders[level - 1])
         };
-        !is_shared && !filed().all(repeats_parent) && !are_sites(&self.images, level)
+        !is_shared
+            && !filed().all(repeats_parent)
+            && (is_in_training_set || !are_sites(&self.images, level))
     }
 
     /// In `north/deer` and `south/deer`, the upper folders are not kinds of anything. One `healthy`
@@ -157,7 +165,14 @@ impl<'a> Folders<'a> {
                 parents.entry(name_key(name)).or_default().insert(&folder[upper]);
             }
         }
-        2 * parents.values().filter(|parents| parents.len() > 1).count() >= parents.len().max(1)
+        let (shared, own): (Vec<_>, Vec<_>) = parents.values().partition(|it| it.len() > 1);
+        let owners = BTreeSet::from_iter(own.iter().copied().flatten());
+        let each_has_its_own = shared.iter().copied().flatten().all(|it| owners.contains(it));
+        !shared.is_empty() && shared.len() >= own.len() * if each_has_its_own { 3 } else { 1 }
+    }
+
+    fn is_below_train(&self, level: usize) -> bool {
+        self.levels[..level].iter().flat_map(BTreeMap::keys).any(|name| name_key(name) == "train")
     }
 
     fn count(&self, level: usize, meaning: Meaning) -> usize {

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Claim, Contradiction, Import, PassedOver};
 use crate::formats::Ambiguity;
 use crate::project::{
-    Action, Change, Edit, ItemId, ItemSet, LabelError, LabelId, LabelTree, Labeling, Ledger,
-    Source, Step,
+    Change, Edit, ItemId, ItemSet, LabelError, LabelId, LabelTree, Labeling, Ledger, Source, Step,
 };
 
 /// How many unmatched and ambiguous rows a preview quotes.
@@ -261,13 +260,9 @@ fn effect(item: ItemId, theirs: Claim, labeling: &Labeling, labels: &LabelTree) 
 
 /// Those of deleted and undone labels too: a number never passes to another label.
 fn numbers_ever_used(ledger: &Ledger) -> BTreeSet<LabelId> {
-    let changes = ledger.entries().iter().flat_map(|entry| match &entry.action {
-        Action::Do(step) => step.changes.as_slice(),
-        Action::Undo | Action::Redo => &[],
-    });
     let created = |change: &Change| match change {
         Change::CreateLabel { id, .. } => Some(*id),
         _ => None,
     };
-    changes.filter_map(created).collect()
+    ledger.changes_ever_made().filter_map(created).collect()
 }

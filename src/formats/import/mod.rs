@@ -145,7 +145,7 @@ fn read_file(
     if text.trim_start().starts_with('{') || ending == "json" {
         return from_json(&text, images);
     }
-    let matcher = Matcher::new(images);
+    let matcher = Matcher::for_file(images, name);
     match TextTable::find(&text, &matcher) {
         Some(table) => {
             let roles = choices.roles().unwrap_or_else(|| table.default_roles(&matcher));

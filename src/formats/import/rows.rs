@@ -17,12 +17,15 @@ pub struct LabelRows<'a> {
     paths: Vec<(Vec<Name>, Option<usize>)>,
     places: BTreeMap<Vec<Name>, usize>,
     claims: Vec<(ItemId, usize, Source)>,
+    /// The keys of the names that are known to stand for several things.
+    pub repeated: BTreeSet<String>,
 }
 
 impl<'a> LabelRows<'a> {
     pub fn new(choices: &'a ImportChoices) -> Self {
         let import = Import { takes_choices: true, ..Import::default() };
-        Self { choices, import, paths: Vec::new(), places: BTreeMap::new(), claims: Vec::new() }
+        let (paths, places, claims, repeated) = Default::default();
+        Self { choices, import, paths, places, claims, repeated }
     }
 
     pub fn pass_over(&mut self, reason: PassedOver) {
@@ -45,7 +48,7 @@ impl<'a> LabelRows<'a> {
     pub fn finish(mut self) -> Result<Import, ImportError> {
         let paths = self.taken_paths();
         // A label's name is unique, so one that stands in several places takes its parent's too.
-        let mut repeated = BTreeSet::new();
+        let mut repeated = self.repeated;
         let (mut draft, labels) = loop {
             let (mut draft, mut labels, before) = (Draft::new(), Vec::new(), repeated.clone());
             for (path, &(_, line)) in paths.iter().zip(&self.paths) {

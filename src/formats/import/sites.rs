@@ -24,12 +24,20 @@ pub fn are_sites(images: &[Filed], level: usize) -> bool {
         pair[0].folders == pair[1].folders && pair[0].captured_s > pair[1].captured_s
     };
     let is_in_order = 20 * images.windows(2).filter(goes_back).count() <= images.len();
-    holds_for(9, &|image| is_code(&image.folders[level]))
+    holds_for(9, &|image| is_code(&image.folders[level]) && has_counter(image.file_name))
         || (is_in_order && holds_for(5, &|image| uses[image.file_name] > 1))
 }
 
 /// Such as `R13` or `CT_04b`.
 fn is_code(name: &str) -> bool {
-    name.contains(|c: char| c.is_ascii_digit())
-        && name.split(|c: char| !c.is_alphabetic()).all(|word| word.chars().count() <= 4)
+    let letters = name.chars().filter(|it| it.is_alphabetic()).count();
+    (1..=3).contains(&letters)
+        && name.contains(|it: char| it.is_ascii_digit())
+        && !name.contains(' ')
+}
+
+/// Cameras end a name with four digits after some letters, or write the time into it.
+fn has_counter(file_name: &str) -> bool {
+    let stem = file_name.split('.').next().unwrap_or_default();
+    stem.len() >= 8 && stem.bytes().rev().take(4).all(|byte| byte.is_ascii_digit())
 }

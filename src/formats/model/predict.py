@@ -24,6 +24,9 @@ def stretched(deep: Image.Image) -> Image.Image:
     full = 1.0 if deep.mode == "F" else 65535.0
     if low == high or (low >= 0 and high <= full and high - low >= full / 4):
         low, high = 0.0, full
+    elif deep.mode != "F" and low >= 0:
+        # A dim image stays darker than one that fills 12 bits.
+        high = low + (high - low) / np.clip(np.cbrt(high / 4095), 0.25, 1)
     return Image.fromarray(
         np.rint(255 * (values - low) / (high - low)).clip(0, 255).astype("u1")
     )

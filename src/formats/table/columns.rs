@@ -139,26 +139,37 @@ impl TextTable<'_> {
             Role::Unused.columns(roles).filter(|&it| distinct(it) > 0 || !key(it).is_empty()),
         );
 
+        let is_flag = |&it: &usize| distinct(it) > 0 && cells(it).all(|cell| flag(cell).is_some());
         let by_heading = free.iter().filter_map(|&column| {
             let key = key(column);
             let rank = LABEL_HEADINGS.iter().rev().position(|known| key == *known);
             let loose_rank = LABEL_HEADINGS.iter().rev().position(|known| key.ends_with(known));
-            let is_usable = distinct(column) > 0;
-            let score = (rank.is_some(), is_usable, has_words(column), rank.or(loose_rank)?);
+            let rank_in_use = rank.or(loose_rank.filter(|_| !is_flag(&column)))?;
+            let score = (rank.is_some(), distinct(column) > 0, has_words(column), rank_in_use);
             Some(((score, distinct(column)), column))
         });
-        if let Some((_, column)) = by_heading.max() {
-            return vec![(column, Role::Label)];
+        let is_category = |&it: &usize| {
+            has_words(it) && !is_flag(&it) && (2..=filled(it).count() / 2).contains(&distinct(it))
+        };
+        let only = |test: &dyn Fn(&usize) -> bool| {
+            let passing = Vec::from_iter(free.iter().copied().filter(test));
+            passing.first().copied().filter(|_| passing.len() == 1)
+        };
+        let named = by_heading.max().map(|(_, column)| column);
+
+        let classes =
+            Vec::from_iter(free.iter().copied().filter(|it| !key(*it).is_empty() && is_flag(it)));
+        let has_one_class = |row: &&TextRow| {
+            classes.iter().filter(|&&it| flag(row.cell(it)) == Some(true)).count() == 1
+        };
+        let is_one_hot = 10 * sample.iter().filter(has_one_class).count() >= 9 * sample.len();
+        let label = named.or_else(|| only(&|&it| distinct(it) > 0)).or_else(|| only(&is_category));
+        if classes.len() > 1
+            && (label.is_none() || (is_one_hot && named.is_none_or(|it| is_flag(&it))))
+        {
+            return classes.into_iter().map(|column| (column, Role::Class)).collect();
         }
-        let is_class = |&it: &usize| !key(it).is_empty() && cells(it).all(|it| flag(it).is_some());
-        let classes = Vec::from_iter(free.iter().copied().filter(is_class));
-        let is_category =
-            |&it: &usize| has_words(it) && (2..=filled(it).count() / 2).contains(&distinct(it));
-        match (&free[..], &Vec::from_iter(free.iter().copied().filter(is_category))[..]) {
-            _ if classes.len() > 1 => classes.into_iter().map(|it| (it, Role::Class)).collect(),
-            (&[only], _) | (_, &[only]) => vec![(only, Role::Label)],
-            _ => Vec::new(),
-        }
+        label.into_iter().map(|column| (column, Role::Label)).collect()
     }
 
     /// The column, such as a station's, that tells apart the images which share a name.

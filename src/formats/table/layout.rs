@@ -63,12 +63,18 @@ fn read<'a>(
         true => 2 * matches >= first_rows && (has_image_heading || usual_width > 1),
         false => matches > 0,
     };
-    if file_names == 0 && !(has_stems && first_rows > 1) {
+    let has_both_headings = has_image_heading
+        && !is_space
+        && top.column(LABEL_HEADINGS).is_some_and(|it| it != path_column);
+    if file_names == 0 && !has_both_headings && !(has_stems && first_rows > 1) {
         return None;
     }
 
     let names_image = |row: &&TextRow| {
-        without_image_ending(row.cell(path_column)).is_some() || is_known(row.cell(path_column))
+        let cell = row.cell(path_column);
+        // The heading `image` may well be the stem of some file.
+        let is_stem = file_names == 0 && row.column(LABEL_HEADINGS).is_none() && is_known(cell);
+        without_image_ending(cell).is_some() || is_stem
     };
     let above = Vec::from_iter(sample[..first_rows].iter().take_while(|row| !names_image(row)));
     let headings = heading_row(&above, path_column, usual_width);

@@ -20,7 +20,7 @@ fn labels(project: &Project, choices: &ImportChoices) -> Vec<String> {
 
 #[test]
 fn folders_that_look_like_classes_are_offered() {
-    let cases: [(&[&str], &[&str]); 14] = [
+    let cases: [(&[&str], &[&str]); 16] = [
         (&["pets/cat", "pets/dog", "pets"], &["cat", "dog", ""]),
         (&["cat", "dog", "unsorted"], &["cat", "dog", ""]),
         (&["d/train/cat", "d/train/dog", "d/val/cat", "d/test"], &["cat", "dog", "cat", ""]),
@@ -35,6 +35,11 @@ fn folders_that_look_like_classes_are_offered() {
         (
             &["d/2012 Tesla Model S", "d/747-400", "d/masks", "d/May"],
             &["2012 Tesla Model S", "747-400", "masks", "May"],
+        ),
+        (&["d/dog/other", "d/other"], &["dog/dog other", "other"]),
+        (
+            &["d/a/x", "d/a/y", "d/a/p", "d/b/x", "d/b/y", "d/b/q"],
+            &["a/a x", "a/a y", "a/p", "b/b x", "b/b y", "b/q"],
         ),
         (&["d/cat/cat", "d/dog/dog"], &["cat", "dog"]),
         (
@@ -78,7 +83,18 @@ fn the_sites_of_a_camera_survey_are_no_classes() {
         }
         is_offered(&Project { catalog: Catalog::from_iter([files]), ..Project::default() })
     };
-    assert!(!timed(["s/K7/IMG_31.JPG", "s/K7/IMG_90.JPG", "s/K9/IMG_12.JPG", "s/K9/IMG_55.JPG"]));
+    assert!(!timed([
+        "s/K7/IMG_0031.JPG",
+        "s/K7/IMG_0090.JPG",
+        "s/K9/IMG_0012.JPG",
+        "s/K9/IMG_0055.JPG"
+    ]));
+    assert!(timed([
+        "s/0/IMG_0031.JPG",
+        "s/0/IMG_0090.JPG",
+        "s/1/IMG_0012.JPG",
+        "s/1/IMG_0055.JPG"
+    ]));
     assert!(!timed(["s/oak/IMG_1.JPG", "s/oak/IMG_2.JPG", "s/pond/IMG_1.JPG", "s/pond/IMG_2.JPG"]));
     assert!(timed([
         "s/fox/IMG_31.JPG",

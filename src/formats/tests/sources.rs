@@ -143,12 +143,33 @@ fn other_tools_tables_are_read_by_default() {
             .replace("jpg, red fox", "jpg, 0, 1"),
         table(&format!("Nummer,Tier{others}"), "IMG_#,@"),
         table("path,label", "IMG_#.jpg,@") + "Total,4",
+        table("Datei;Art;Notiz;Prüfer", "IMG_#.jpg;@;;"),
+        table("file,animal,checked,flash", "IMG_#.jpg,@,yes,1"),
     ];
     for text in texts {
         let labelled = card().fresh_with(&card().read("a.csv", &text));
         assert_eq!(labelled.labels(), ["red fox", "owl", "red fox", "owl"], "{text}");
         assert_eq!(labelled.tree().len(), 2, "{text}");
     }
+}
+
+#[test]
+fn names_that_look_like_headings_mislead_nothing() {
+    let project = Project::new(&["image.jpg", "b.jpg"]);
+    for text in
+        ["image,label\nimage.jpg,stag\nb.jpg,boar", "image,boar,stag\nimage.jpg,0,1\nb.jpg,1,0"]
+    {
+        assert_eq!(project.fresh_with(&project.read("a.csv", text)).labels(), ["stag", "boar"]);
+    }
+}
+
+#[test]
+fn a_table_among_the_images_means_those_beside_it() {
+    let project = Project::new(&["s/1.jpg", "s/more/1.jpg"]);
+    assert_eq!(
+        project.fresh_with(&project.read("s/more/a.csv", "1.jpg,fox")).labels(),
+        ["", "fox"]
+    );
 }
 
 #[test]
@@ -186,8 +207,11 @@ fn the_person_picks_columns_and_names_and_several_columns_make_a_path() {
 
 #[test]
 fn older_encodings_are_read_and_can_be_chosen() {
-    let cases =
-        [("windows-1252", "Mäusebussard"), ("Shift_JIS", "アナグマ"), ("windows-1251", "барсук")];
+    let cases = [
+        ("windows-1252", "Mäusebussard"),
+        ("Shift_JIS", "アナグマ"),
+        ("windows-1251", "Барсук обыкновенный"),
+    ];
     for (name, label) in cases {
         let (charset, project) = (Charset::named(name).unwrap(), card());
         let origin = file(

@@ -120,21 +120,17 @@ fn a_split_that_came_with_the_folders_is_kept_and_holds_out_only_checked_labels(
         Project::new(&["d/train/a", "d/train/b", "d/valid/c", "d/valid/d", "d/test/e", "d/f"]);
     project.assign("cat", Source::Imported, [0, 2, 4]);
     project.assign("dog", Source::Accepted, [1, 3, 5]);
-    let copies = [vec![ItemId(0), ItemId(4)]];
     let plan = |split| {
-        let options = ExportOptions { split, ..ExportOptions::default() };
-        Layout::new(
+        lay_out(
             Convention::ClassFolders,
-            &project.snapshot(),
-            options,
-            &copies,
-            &ItemSet::new(),
+            &project,
+            ExportOptions { split, ..ExportOptions::default() },
         )
     };
     let mut layout = plan(SplitRule::default());
     let expected = ["train/dog/f", "test/cat/e", "train/cat/a", "train/dog/b", "val/cat/c"];
     assert_eq!(paths(&mut layout), expected.map(|path| format!("{path}.jpg")));
-    assert_eq!((layout.forecast().unchecked, layout.forecast().crossing), (1, 1));
+    assert_eq!(layout.forecast().unchecked, 1);
     let files = listings(layout);
     assert_eq!(
         Vec::from_iter(files.keys()),

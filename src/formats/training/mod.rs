@@ -108,7 +108,7 @@ impl Layout {
             originals: Vec::new(),
             left_out: Vec::new(),
             folders,
-            forecast: sides.forecast(snapshot, copies),
+            forecast: sides.forecast(),
         };
 
         let mut names = FileNames::default();

@@ -1,6 +1,6 @@
 //! Which split each file of a training set goes to, or why it goes to none.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Convention;
 use super::split::{SplitRule, validation_side};
@@ -61,19 +61,13 @@ impl<'a> Sides<'a> {
     }
 
     /// All that does not depend on the files' contents.
-    pub fn forecast(&self, snapshot: &Snapshot, copies: &[Vec<ItemId>]) -> Forecast {
+    pub fn forecast(&self) -> Forecast {
         let left_out = |why| self.files.iter().filter(|(_, side)| *side == Err(why)).count();
-        let mut first_copies = Vec::from_iter(snapshot.images.ids());
-        copies.iter().for_each(|set| set.iter().for_each(|it| first_copies[it.index()] = set[0]));
-        let mut splits: BTreeMap<ItemId, BTreeSet<Split>> = BTreeMap::new();
-        for (row, side) in &self.files {
-            splits.entry(first_copies[row.item.index()]).or_default().extend(side.ok());
-        }
         Forecast {
             unchecked: left_out(LeftOut::Unchecked),
             too_small: self.too_small.iter().copied().collect(),
             too_small_files: left_out(LeftOut::ClassTooSmall),
-            crossing: splits.values().filter(|splits| splits.len() > 1).count(),
+
             ..Forecast::of_rows(self.files.iter().filter(|(_, side)| side.is_ok()).map(|it| &it.0))
         }
     }

@@ -3,6 +3,7 @@
 
 mod branches;
 mod groups;
+mod identical;
 mod mistakes;
 mod pages;
 mod scouting;
@@ -41,6 +42,7 @@ pub(super) fn questions(
     planner.ask_again(&beliefs.slips);
     planner.ask_mistakes();
     planner.ask_suspects();
+    planner.ask_identical(&guide.identical_sets);
     planner.ask_strays(&guide.unusualness);
     planner.ask_groups(&guide.branches, on_screen);
     planner.hold_back_unexplained(on_screen);

@@ -21,7 +21,7 @@ pub fn Delete(items: ItemSet) -> impl IntoView {
             <p>
                 "The previews are wiped from this project, and are in no later backup. Your own files are not touched."
             </p>
-            <p>"Neither this nor anything before it can be undone afterwards."</p>
+            <p>"Neither this nor anything before it can be undone afterwards, and dropping the files again does not bring them back."</p>
             <div class="row end">
                 <button on:click=move |_| navigation.close()>"Cancel"</button>
                 <button class="danger" on:click=delete>"Delete"</button>

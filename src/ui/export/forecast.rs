@@ -4,9 +4,11 @@ use leptos::prelude::*;
 
 use crate::fault::Result;
 use crate::formats::{ExportOptions, Forecast, TextFormat};
-use crate::host::{exports, training_set};
+use crate::host::{copies, exports, training_set};
+use crate::present::duplicates::Duplicates;
 use crate::present::export::{ContentRow, Target};
 use crate::present::forecast::{Remark, of_contents, remarks, summary};
+use crate::present::listing::ReviewOrder;
 use crate::ui::navigation::{Dialog, Navigation};
 use crate::ui::session::SessionHandle;
 
@@ -84,4 +86,23 @@ async fn forecast(
         _ => TextFormat::Json,
     };
     exports::forecast(session.host(), format).await.map(Some)
+}
+
+/// Finding copies can take a while, so the plan does not wait for this.
+#[component]
+pub fn CrossingCopies() -> impl IntoView {
+    let (session, navigation) = (SessionHandle::current(), Navigation::current());
+    let warning = LocalResource::new(move || {
+        session.ledger.track();
+        async move {
+            let copies = copies::find(session.host(), session.id).await.ok()?;
+            let ledger = session.ledger.read_untracked();
+            session
+                .with_items(|items| Duplicates::new(items, ledger.labeling(), copies))
+                .crossing_warning()
+        }
+    });
+    let show = move |_| navigation.review(ReviewOrder::AcrossSplits, Default::default());
+    let said = move |text| view! { <p class="warning">{text}" "<button class="link" on:click=show>"Show them"</button></p> };
+    move || warning.get().flatten().map(said)
 }

@@ -10,10 +10,11 @@ use leptos::prelude::*;
 use self::actions::Actions;
 
 use self::contents::{Area, Contents};
-use self::forecast::Plan;
+use self::forecast::{CrossingCopies, Plan};
 use super::model::Facts;
 use super::session::SessionHandle;
 use super::widgets::{Radio, Select};
+use crate::formats::SplitRule;
 use crate::present::export::{ContentRow, Target, changed_labels};
 use crate::present::forecast::{split_promise, split_rules};
 use crate::present::text::count;
@@ -115,6 +116,9 @@ pub fn Export() -> impl IntoView {
                 <p class="warning" hidden=move || gap.read().is_none()>{gap}</p>
                 <Show when=has_contents>
                     <Plan target selection contents />
+                </Show>
+                <Show when=move || has_images() && has_splits.get() && selection.get().split != SplitRule::None>
+                    <CrossingCopies />
                 </Show>
                 <Show when=move || matches!(target.get(), Target::Masks(_))>
                     <Area selection />

@@ -2,6 +2,7 @@
 
 mod classes;
 mod confidence;
+mod copies;
 mod coverage;
 mod estimates;
 mod features;
@@ -66,6 +67,8 @@ enum Command {
     },
     /// The predictions' confidence beside their accuracy, after a few pages.
     Confidence(Options),
+    /// How many planted copies are found, and how many different pictures pass for copies.
+    Copies(Options),
     /// Every estimate that the page shows, beside the truth: proposals, the finish line, the spot
     /// check and the Model view's accuracy.
     Estimates(Options),
@@ -193,6 +196,9 @@ fn main() -> Result<()> {
         }
         Command::Confidence(options) => {
             options.print(&confidence::evaluate(&options.images()?, options.trials))
+        }
+        Command::Copies(options) => {
+            options.print(&copies::evaluate(&options.folder()?, options.features)?)
         }
         Command::Estimates(options) => {
             options.print(&estimates::evaluate(&options.images()?, options.trials))

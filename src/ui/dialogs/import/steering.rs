@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::decode::Charset;
 use crate::formats::{ImportChoices, PreviewedLabel, Role, Understood};
-use crate::present::import::fate;
+use crate::present::import::{columns_in_use, fate};
 use crate::present::text::number;
 use crate::ui::widgets::Select;
 
@@ -49,6 +49,7 @@ pub fn Columns(understood: Memo<Understood>, choices: RwSignal<ImportChoices>) -
             />
             <span class="small">"Choose another if the names look wrong."</span>
         </div>
+        <p hidden=move || headings.read().is_empty()>{move || columns_in_use(&understood.read().grid)}</p>
         <div class="columns" hidden=move || headings.read().is_empty()>
             <table>
                 <thead>
@@ -72,7 +73,7 @@ pub fn Names(labels: Vec<PreviewedLabel>, choices: RwSignal<ImportChoices>) -> i
                 .for_each(|it| choices.write().set_name(it, event_target_checked(&event)))
         };
         view! {
-            <label style=format!("padding-left: {}px", 18 * label.depth)>
+            <label style:padding-left=format!("{}px", 18 * label.depth)>
                 <input type="checkbox" hidden=is_fixed prop:checked=label.is_taken on:change=toggle />
                 <b>{label.name}</b>
                 <span class="small">{fate}</span>

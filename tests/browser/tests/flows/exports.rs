@@ -203,7 +203,7 @@ fn a_split_in_the_folders_is_kept_and_its_copies_are_shown() -> Result<()> {
 
     let export = page.export("Class folders")?;
     page.wait_for_text("7 files: 2 in train, 3 in val and 2 in test.")?;
-    page.wait_for_text("1 picture will be in more than one split")?;
+    page.wait_for_text("have 1 picture in more than one split")?;
     let files = export.zip()?;
     assert!(
         files.len() == 8 && files["val/owl/3.png"] == png(3) && files["test/fox/4.png"] == png(4)
@@ -211,11 +211,11 @@ fn a_split_in_the_folders_is_kept_and_its_copies_are_shown() -> Result<()> {
 
     page.choose("Validation split", "None")?;
     page.export("Hugging Face")?;
-    page.wait_for_text("7 files: 7 in train.")?;
+    page.wait_for_text("7 files, all in train.")?;
     page.reload()?;
     page.go_to("Export")?;
     page.wait_for_text("labelled in metadata.jsonl")?;
-    page.wait_for_text("7 files: 7 in train.")?;
+    page.wait_for_text("7 files, all in train.")?;
     page.finish()
 }
 

@@ -147,7 +147,7 @@ fn label_files_and_backups_inside_a_folder_are_offered() -> Result<()> {
     page.offer(disk.path("more"))?.says("1 more file to come")?;
     page.click_button("Import")?;
     page.dialog("Import more/c.csv")?.close_with("Import")?;
-    assert_eq!(page.labels()?.tree(), ["elk", "fox", "owl"]);
+    assert_eq!(page.labels()?.tree(), ["fox", "owl", "elk"]);
 
     page.wait_saved()?;
     page.tab.drop_paths(&[disk.path("kept")])?;
@@ -161,7 +161,7 @@ fn label_files_and_backups_inside_a_folder_are_offered() -> Result<()> {
 fn an_import_waits_for_the_reading() -> Result<()> {
     let ((page, drawn), disk) = (Page::with_drawn(1, 2)?, Disk::new()?);
     drawn.add(0, 2..200)?;
-    let rows: String = (0..200).map(|number| format!("bars-{number:04}.jpg,bars\n")).collect();
+    let rows: String = (0..200).map(|number| format!("bars-{number:04},bars\n")).collect();
     page.tab.drop_paths(&[drawn.folder()])?;
     page.offer(disk.write("all.csv", rows)?)?
         .says("200 images will get a label")?

@@ -94,6 +94,7 @@ fn a_backup_holds_no_metadata_and_no_deleted_picture() -> Result<()> {
     review.select(&["set/b.jpg"])?;
     page.click_button("Delete for good…")?;
     page.dialog("Delete 1 image for good?")?.close_with("Delete")?;
+    page.click_button("Clear filters")?;
     page.wait_saved()?;
     assert!(!holds(&private)?);
     page.tab.wait_until(
