@@ -67,7 +67,7 @@ pub(super) struct Row<'a> {
 impl Row<'_> {
     /// Whether a person gave its label.
     pub fn is_vouched_for(&self) -> bool {
-        self.label.is_some_and(|(_, source)| source >= Source::Imported)
+        self.label.is_some_and(|(_, source)| source.is_vouched_for())
     }
 
     /// The label or else the prediction, and the name of where it came from.

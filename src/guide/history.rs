@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::project::{Answer, ItemId, ItemSet, LabelId, Ledger, Source, Verdict};
+use crate::project::{Answer, ItemId, ItemSet, LabelId, Ledger, Verdict};
 
 /// An item that was skipped or left out this often is not asked about again.
 const MOST_PASSES: u8 = 3;
@@ -67,7 +67,7 @@ pub(super) fn histories(item_count: usize, ledger: &Ledger) -> Vec<History> {
             {
                 AskingStatus::Settled
             }
-            Some(held) if held.source >= Source::Imported => {
+            Some(held) if held.source.is_vouched_for() => {
                 let may_be_slip = held.answer.is_some() && !held.is_confirmed;
                 if may_be_slip && history.passes == 0 {
                     AskingStatus::Seen

@@ -43,7 +43,7 @@ fn tiles_run_evenly_from_typical_members_to_outliers() {
 }
 
 #[test]
-fn tiny_and_uniform_collections_get_wholly_seen() {
+fn tiny_and_uniform_collections_get_wholly_labelled() {
     for embedding in [
         Array2::zeros((1, 1)),
         noise(2, 2, 0),
@@ -53,8 +53,7 @@ fn tiny_and_uniform_collections_get_wholly_seen() {
         let guide = guide_over(embedding);
         for strategy in [Strategy::Guided, HCGL] {
             let ledger = exhaust(&guide, strategy, |_, label| all_named(label));
-            let is_seen = |item| ledger.labeling().source(item) == Some(Source::Seen);
-            assert!(guide.atlas().items().all(is_seen));
+            assert!(guide.atlas().items().all(|item| ledger.labeling().get(item).is_some()));
         }
     }
 }

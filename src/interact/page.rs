@@ -299,5 +299,5 @@ impl Page {
 /// with every answer, and matter only where the question is which kind of them a tile is.
 fn premise(question: &Question, item: ItemId, labeling: &Labeling) -> Option<LabelId> {
     let held = labeling.get(item)?;
-    (held.source >= Source::Imported || question.reason == Reason::Refine).then_some(held.label)
+    (held.source.is_vouched_for() || question.reason == Reason::Refine).then_some(held.label)
 }

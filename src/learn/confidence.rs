@@ -8,7 +8,7 @@ use super::calibration::{Calibration, ScoredLabel, logistic};
 use super::evidence::{Evidence, LabelledItem};
 use super::shortlist::Shortlist;
 use crate::math::Neighbours;
-use crate::project::{Ledger, Source, Verdict};
+use crate::project::{Ledger, Verdict};
 
 const MOST_TRIALS: usize = 4000;
 /// No chance counts as closer than this to 0 or 1.
@@ -107,7 +107,7 @@ fn trials(classes: &[usize], scores: &[f32], evidence: &Evidence) -> Vec<ScoredL
     }
     let trial = |((&class, &score), example): ((&usize, &f32), &Option<LabelledItem>)| {
         let example = example
-            .filter(|example| example.source >= Source::Imported && has_several[example.class])
+            .filter(|example| example.source.is_vouched_for() && has_several[example.class])
             .filter(|example| !evidence.kinds.is_coarse(example.class))?;
         Some(ScoredLabel { score, was_right: class == example.class, weight: example.weight })
     };

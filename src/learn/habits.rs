@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::corrects_tiles;
-use crate::project::{LabelId, Ledger, Source, Verdict};
+use crate::project::{LabelId, Ledger, Verdict};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Habits {
@@ -43,7 +43,7 @@ impl Habits {
         }
         let mut single_labels = 0;
         for (_, held) in ledger.labeling().labelled() {
-            if held.source >= Source::Imported && held.answer.is_none() {
+            if held.source.is_vouched_for() && held.answer.is_none() {
                 single_labels += 1;
                 *uses.entry(held.label).or_default() += 1;
             }

@@ -93,7 +93,7 @@ impl Duplicates {
     /// something else is no spare: one of the two labels is wrong, or it is no copy.
     pub fn spares(&self, listed: &[ItemId], labeling: &Labeling) -> ItemSet {
         let listed: ItemSet = listed.iter().copied().collect();
-        let vouched = |item| labeling.get(item).filter(|held| held.source >= Source::Imported);
+        let vouched = |item| labeling.get(item).filter(|held| held.source.is_vouched_for());
         let mut spares = ItemSet::new();
         for set in &self.sets {
             let copies = || set.iter().copied().filter(|&item| listed.contains(item));

@@ -24,6 +24,11 @@ impl Source {
     pub const STRONGEST_FIRST: [Self; 4] =
         [Self::Seen, Self::Imported, Self::Accepted, Self::Inherited];
 
+    /// Whether a person stands behind a label from this source.
+    pub fn is_vouched_for(self) -> bool {
+        self >= Self::Imported
+    }
+
     /// The word for it, on screen and in exports.
     pub fn name(self) -> &'static str {
         match self {
@@ -248,7 +253,7 @@ impl Labeling {
 
     fn takes(&self, item: ItemId, new: &Assignment) -> bool {
         item.index() < MAX_ITEMS
-            && (new.source >= Source::Imported || !self.rejects(item, new.label))
+            && (new.source.is_vouched_for() || !self.rejects(item, new.label))
             && self.get(item).is_none_or(|old| new.replaces(&old, &self.labels))
     }
 

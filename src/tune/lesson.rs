@@ -72,7 +72,7 @@ struct Claim {
 
 /// In the order of [`Lesson::examples`].
 fn taught(labeling: &Labeling, predictions: &Predictions) -> Vec<Claim> {
-    let is_checked = |item| labeling.source(item) >= Some(Source::Imported);
+    let is_checked = |item| labeling.source(item).is_some_and(Source::is_vouched_for);
     let predicted = (0..predictions.doubt.len()).map(ItemId::from_index);
     let sure = predicted.filter(|&item| !is_checked(item) && predictions.doubt(item) <= 1.0 - SURE);
     let items =

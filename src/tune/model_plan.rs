@@ -71,7 +71,7 @@ impl ModelPlan {
         examples.truncate(Recipe::MOST_EXAMPLES);
         let expectation = |item| {
             let label = predictions.label_or_prediction(item, labeling)?;
-            let is_checked = labeling.source(item) >= Some(Source::Imported);
+            let is_checked = labeling.source(item).is_some_and(Source::is_vouched_for);
             let doubt = (!is_checked).then(|| predictions.doubt(item));
             Some((item, Expectation { classes: classes_of(label, &labels, tree), doubt }))
         };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::project::{ItemId, LabelId, Labeling, Source};
+use crate::project::{ItemId, LabelId, Labeling};
 
 const LEAST_LABELS: usize = 200;
 /// At this factor, all earlier tunings together take about three times as long as the last.
@@ -24,7 +24,7 @@ pub struct Milestone {
 impl Milestone {
     /// That of these labels.
     pub fn of(labeling: &Labeling) -> Self {
-        let checked = labeling.labelled().filter(|(_, held)| held.source >= Source::Imported);
+        let checked = labeling.labelled().filter(|(_, held)| held.source.is_vouched_for());
         let present = checked.filter(|&(item, _)| !labeling.removed().contains(item));
         let all = Vec::from_iter(present.map(|(item, held)| (item, held.label)));
         let sample = (0..SAMPLE_SIZE).filter_map(|at| all.get(at * all.len() / SAMPLE_SIZE));

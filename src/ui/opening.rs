@@ -174,7 +174,12 @@ impl Opener {
                 navigation.enclosed_backups.write().extend(backups);
                 match is_all && !tables.is_empty() {
                     true => navigation.open(Dialog::Import(LabelSource::Files(tables))),
-                    false => navigation.enclosed_tables.write().extend(tables),
+                    false => {
+                        // The same folder may have been dropped before.
+                        let mut offered = navigation.enclosed_tables.write();
+                        offered.retain(|old| tables.iter().all(|new| new.path != old.path));
+                        offered.extend(tables);
+                    }
                 }
             }
             Output::WithdrawOffer => self.toasts.withdraw_offer(),

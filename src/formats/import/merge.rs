@@ -110,7 +110,7 @@ impl Import {
             before.iter().filter(|&(id, old)| after.parent(id) != old.parent).count();
         for (item, claim, effect) in self.effects(ledger.labeling(), after) {
             let is_given = matches!(effect, ClaimEffect::Labels | ClaimEffect::Replaces);
-            preview.unchecked += usize::from(is_given && claim.source < Source::Imported);
+            preview.unchecked += usize::from(is_given && !claim.source.is_vouched_for());
             match effect {
                 ClaimEffect::Labels => preview.newly_labelled += 1,
                 ClaimEffect::Agrees => preview.agreeing += 1,
@@ -241,7 +241,7 @@ fn effect(item: ItemId, theirs: Claim, labeling: &Labeling, labels: &LabelTree) 
         return if is_ruled_out { ClaimEffect::RuledOut } else { ClaimEffect::Labels };
     };
     let is_stronger = theirs.source > mine.source;
-    let is_weak = theirs.source < Source::Imported;
+    let is_weak = !theirs.source.is_vouched_for();
     if mine.label == theirs.label && is_stronger {
         ClaimEffect::Confirms
     } else if labels.is_within(mine.label, theirs.label) {

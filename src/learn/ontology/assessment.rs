@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::sample::is_vouched_for;
-
 use crate::project::{ItemId, LabelId, LabelTree, Labeling};
 
 /// How many predictions were right, out of how many.
@@ -75,7 +73,7 @@ impl Assessment {
     /// Held-out predictions against the seen and imported labels as they are now.
     pub fn of(held_out: impl IntoIterator<Item = (ItemId, LabelId)>, labeling: &Labeling) -> Self {
         let outcome = |(item, predicted)| {
-            let held = labeling.get(item).filter(|held| is_vouched_for(held.source))?;
+            let held = labeling.get(item).filter(|held| held.source.is_vouched_for())?;
             let is_present = !labeling.removed().contains(item);
             Some((item, held.label, labeling.labels().current(predicted).filter(|_| is_present)?))
         };

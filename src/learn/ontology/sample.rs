@@ -11,11 +11,6 @@ use crate::project::{ItemId, Labeling, Source};
 /// Bounds the memory and time of training, whatever the size of the collection.
 pub const MOST_EXAMPLES: usize = 2000;
 
-/// Whether a person stands behind a label from this source.
-pub(super) fn is_vouched_for(source: Source) -> bool {
-    source >= Source::Imported
-}
-
 /// At most [`MOST_EXAMPLES`] labelled items, ascending. Seen and imported ones are taken first,
 /// and labels take turns so that a rare one keeps all that it has.
 pub fn training_sample(labeling: &Labeling) -> Vec<ItemId> {
@@ -25,7 +20,7 @@ pub fn training_sample(labeling: &Labeling) -> Vec<ItemId> {
     let mut queue = Vec::with_capacity(labelled.len());
     for (item, held) in labelled {
         // An accepted label is only a classifier's own opinion, so it comes last.
-        let rank = (!is_vouched_for(held.source), held.source == Source::Accepted);
+        let rank = (!held.source.is_vouched_for(), held.source == Source::Accepted);
         let turn = turns.entry((rank, held.label)).or_default();
         *turn += 1;
         queue.push((rank, *turn, item));

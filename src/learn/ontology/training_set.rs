@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use super::encoder::{EncodedExample, Encoder, matrix};
 use super::hierarchy::Hierarchy;
-use super::sample::is_vouched_for;
 use super::{MEMBERS, Recipe, Windows};
 use crate::math::product;
 use crate::project::{ItemId, LabelId, LabelTree, Source};
@@ -65,7 +64,7 @@ impl TrainingSet {
         let (hierarchy, groups) = Hierarchy::new(&labels, tree);
         let vouched = (examples.iter().zip(&labels))
             .map(|(example, &label)| {
-                is_vouched_for(example.source).then_some((example.item, label))
+                example.source.is_vouched_for().then_some((example.item, label))
             })
             .collect();
 

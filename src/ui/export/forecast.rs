@@ -19,19 +19,19 @@ pub fn Plan(
     contents: Memo<[ContentRow; 6]>,
 ) -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
-    // Originals are found or missed in a dialog, a job or an export.
-    let activity = Memo::new(move |_| {
-        (
-            navigation.dialog.read().is_some(),
-            session.work.read().is_some(),
-            navigation.exporting.is_running(),
-        )
+    // Originals are found or missed in a dialog, a job or an export, which needs the cores itself.
+    let is_busy = Memo::new(move |_| {
+        navigation.dialog.read().is_some()
+            || session.work.read().is_some()
+            || navigation.exporting.is_running()
     });
+    let pauses =
+        Memo::new(move |count: Option<&u32>| count.unwrap_or(&0) + u32::from(!is_busy.get()));
     let planned = LocalResource::new(move || {
         let chosen = (target.get(), selection.get());
         let rough = of_contents(&*contents.read());
         session.ledger.track();
-        activity.track();
+        pauses.track();
         async move { (chosen, forecast(session, chosen).await.transpose().unwrap_or(Ok(rough))) }
     });
     let current = Memo::new(move |_| {

@@ -225,7 +225,7 @@ fn every_kind_of_image_is_exported_as_it_was_shown() -> Result<()> {
     let (disk, mut cases) = (Disk::new()?, image_kinds::formats()?);
     cases.extend(image_kinds::orientations()?);
     for (number, case) in cases.iter().enumerate() {
-        disk.write(&format!("set/{}/{number}.img", class(number)), &case.file)?;
+        disk.write(&format!("set/{}/{number}", class(number)), &case.file)?;
     }
     let page = Page::with(disk.path("set"))?;
     page.import_folder_names()?;

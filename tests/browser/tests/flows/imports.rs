@@ -152,7 +152,10 @@ fn label_files_and_backups_inside_a_folder_are_offered() -> Result<()> {
     page.wait_saved()?;
     page.tab.drop_paths(&[disk.path("kept")])?;
     page.click_button("Open backup")?;
-    page.tab.wait_until("document.querySelectorAll('aside .name').length === 1")?;
+    // A script fails while one document gives way to the next.
+    let names = || page.tab.eval("document.querySelectorAll('aside .name').length").ok();
+    page.tab.wait_for("the restored project", || Ok(names().filter(|count| count == 1)))?;
+    page.wait_until_idle()?;
     assert_eq!(page.labels()?.tree(), ["fox"]);
     page.finish()
 }

@@ -82,6 +82,9 @@ fn painted_regions_and_strokes_come_out_as_masks_and_survive_a_new_size() -> Res
     resize(&page, 200)?;
     page.cut("MobileNetV4", "2 images")?;
     assert!(regions(page.labels()?.image("drive/0.png")).len() > before);
+    // The Export view has remembered the tick.
+    page.export("Masks")?;
+    page.tick("Predicted")?;
     let masks = page.export("Masks")?.zip()?;
     assert_eq!(values(&masks, "SegmentationClass/drive/0.png", points)?.1, [0, 1, 2, UNLABELLED]);
     page.finish()

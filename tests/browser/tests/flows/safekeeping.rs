@@ -105,6 +105,6 @@ fn a_backup_holds_no_metadata_and_no_deleted_picture() -> Result<()> {
     page.review()?;
     page.choose("Order", "Duplicates")?;
     page.click_button("Label regions")?;
-    page.cut("MobileNetV4", "2 images")?;
+    page.cut("MobileNetV4", "3 images")?;
     page.finish()
 }
