@@ -47,6 +47,9 @@ struct Options {
     /// Has `scale` and `ward` read with GIST, which is quicker than the network.
     #[arg(long)]
     gist: bool,
+    /// Turns tuning off in `scale`, where the answers would start it.
+    #[arg(long)]
+    no_tuning: bool,
     /// The number of points for `ward`.
     #[arg(long, default_value_t = 20_000)]
     points: usize,

@@ -41,6 +41,9 @@ pub fn run(bench: &Bench, size: usize) -> Result<()> {
     if has_originals {
         run.stage("reading", |run| run.read(size))?;
     }
+    if bench.options.no_tuning {
+        run.turn_tuning_off()?;
+    }
     run.work()?;
     run.stage("import", Run::import)?;
     let of_originals = ["Class folders", "Hugging Face"].into_iter().filter(|_| has_originals);
@@ -142,6 +145,16 @@ impl<'a> Run<'a> {
             self.add(Figure::time("Key to next group in reading, worst", worst));
         }
         Ok(())
+    }
+
+    fn turn_tuning_off(&self) -> Result<()> {
+        self.page.click("Model")?;
+        self.page
+            .tab()
+            .select("main.model")?
+            .eval("element.querySelector('.tuning :checked')?.click()")?;
+        self.page.click("Label")?;
+        self.page.tiles().map(drop)
     }
 
     fn cut(&self) -> Result<()> {

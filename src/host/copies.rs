@@ -25,16 +25,22 @@ pub(super) struct KnownCopies {
 }
 
 /// Those whose features are nearly equal, joined with the images whose pixels are.
-pub async fn find(host: &'static Host, id: CollectionId) -> Result<Vec<Vec<ItemId>>> {
+pub async fn find(
+    host: &'static Host,
+    id: CollectionId,
+    progress: impl Fn(f32),
+) -> Result<Vec<Vec<ItemId>>> {
     let near = guides::consult(host, id, FindNearDuplicates).await.map(|sets| sets.open());
     match id.kind().traits().is_part {
         true => near,
         // Pixels need no groups.
-        false => Ok(join_copies(&[near.unwrap_or_default(), by_pixels(host).await?].concat())),
+        false => {
+            Ok(join_copies(&[near.unwrap_or_default(), by_pixels(host, progress).await?].concat()))
+        }
     }
 }
 
-async fn by_pixels(host: &'static Host) -> Result<Vec<Vec<ItemId>>> {
+async fn by_pixels(host: &'static Host, progress: impl Fn(f32)) -> Result<Vec<Vec<ItemId>>> {
     let mut known = host.copies.lock().await;
     let images = host.session().catalog().len();
     if known.images == images {
@@ -56,6 +62,7 @@ async fn by_pixels(host: &'static Host) -> Result<Vec<Vec<ItemId>>> {
         // A full disk must not stop an export, and the stored blocks must have no gap.
         is_storing = is_storing && host.store.write(batch).await.is_ok();
         prints.extend(block);
+        progress(prints.len() as f32 / images as f32);
     }
     let job = {
         let session = host.session();

@@ -170,6 +170,7 @@ impl Workspace {
 
     async fn load_pictures(&self, host: &Host, items: &[ItemId], needed: &ItemSet) {
         self.pictures.borrow_mut().retain(|&item, _| needed.contains(item));
+        pictures::fetch_tiles(host, self.id, items).await;
         let load =
             async |&item: &ItemId| Some((item, pictures::load_element(host, self.id, item).await?));
         let loaded = join_all(items.iter().map(load)).await;

@@ -111,6 +111,20 @@ pub(super) async fn preview(host: &Host, image: ImageId) -> Result<Preview> {
     series::previews().require(&host.store, image.0).await
 }
 
+/// Reads the tiles of whole images in one transaction, which costs less than one for each.
+pub(super) async fn fetch_tiles(host: &Host, id: CollectionId, items: &[ItemId]) {
+    let is_needed =
+        |&&item: &&ItemId| id == CollectionId::Images && cached_tile(host, id, item).is_none();
+    let numbers = Vec::from_iter(items.iter().filter(is_needed).map(|item| item.0));
+    if numbers.is_empty() {
+        return;
+    }
+    let previews = series::previews().get_each(&host.store, &numbers).await.unwrap_or_default();
+    for (number, preview) in numbers.into_iter().zip(previews) {
+        preview.map(|preview| host.pictures.borrow_mut().insert((id, ItemId(number)), &preview));
+    }
+}
+
 pub(super) async fn load_element(
     host: &Host,
     id: CollectionId,

@@ -106,7 +106,7 @@ async fn lay_out(
     await_predictions(host, &[CollectionId::Images]).await;
     let copies = match options.split {
         SplitRule::ByImage(_) | SplitRule::ByFolder(_) => {
-            copies::find(host, CollectionId::Images).await?
+            copies::find(host, CollectionId::Images, |_| {}).await?
         }
         // They would only be remarked on, so the export neither waits for them nor fails with them.
         _ => Vec::new(),

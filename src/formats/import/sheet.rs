@@ -63,8 +63,11 @@ pub fn read(
             && let Some(item) = rows.image(&name, found)
         {
             let source = Source::STRONGEST_FIRST.into_iter().find(|known| known.name() == source);
+            let is_own = ancestors_column.or(source_column).is_some();
             for path in paths {
-                edits.note(item, &path[path.len() - 1].0, row.cell(ancestors_column), source);
+                if is_own {
+                    edits.note(item, &path[path.len() - 1].0, row.cell(ancestors_column), source);
+                }
                 claims.push((item, path, source, row.line));
             }
         }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::fault::Result;
-use crate::formats::{ExportOptions, Forecast, TextFormat};
+use crate::formats::{ExportOptions, Forecast, SplitRule, TextFormat};
 use crate::host::{copies, exports, training_set};
 use crate::present::duplicates::Duplicates;
 use crate::present::export::{ContentRow, Target};
@@ -42,6 +42,14 @@ pub fn Plan(
     });
     let remark = |Remark { text, is_warning }| view! { <li class:warning=is_warning>{text}</li> };
     let said = move || match current.get() {
+        None if matches!(
+            (target.get(), selection.get().split),
+            (Target::Images(_), SplitRule::ByImage(_) | SplitRule::ByFolder(_))
+        ) =>
+        {
+            view! { <p class="small">"Looking for copies, which takes longest the first time…"</p> }
+                .into_any()
+        }
         None => view! { <p class="small">"Working out what the file will hold…"</p> }.into_any(),
         Some(Err(fault)) => view! { <p class="error">{fault.to_string()}</p> }.into_any(),
         Some(Ok(forecast)) => {
@@ -95,7 +103,7 @@ pub fn CrossingCopies() -> impl IntoView {
     let warning = LocalResource::new(move || {
         session.ledger.track();
         async move {
-            let copies = copies::find(session.host(), session.id).await.ok()?;
+            let copies = copies::find(session.host(), session.id, |_| {}).await.ok()?;
             let ledger = session.ledger.read_untracked();
             session
                 .with_items(|items| Duplicates::new(items, ledger.labeling(), copies))

@@ -80,6 +80,14 @@ pub fn Grid(listing: Listing, picking: Picking) -> impl IntoView {
     on_cleanup(move || released.remove());
 
     let empty = move || match &*listing.ordered.read() {
+        None if query.order.read().is_by_copies() => Some(
+            view! {
+                <Empty busy=true title="Looking for copies">
+                    <progress aria-label="Looking for copies" value=listing.compared></progress>
+                </Empty>
+            }
+            .into_any(),
+        ),
         None => Some(view! { <Empty busy=true title="Sorting" /> }.into_any()),
         Some(Err(fault)) => {
             Some(view! { <Empty icon=Icon::Warning title=fault.to_string() /> }.into_any())
@@ -95,6 +103,7 @@ pub fn Grid(listing: Listing, picking: Picking) -> impl IntoView {
             let title = match query.order.get() {
                 ReviewOrder::Mistakes => "No label looks like a mistake",
                 ReviewOrder::Duplicates => "No duplicates",
+                ReviewOrder::AcrossSplits => "No picture is in two splits",
                 _ => "No image matches",
             };
             view! { <Empty icon=Icon::Check title /> }.into_any()

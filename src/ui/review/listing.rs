@@ -1,5 +1,6 @@
 //! The list that results from what the Review view is asked for.
 
+use futures::future::OptionFuture;
 use leptos::prelude::*;
 
 use crate::browser::tab;
@@ -15,7 +16,10 @@ use crate::worker::guidance::{FindSimilar, RateUnusualness};
 
 #[derive(Clone, Copy)]
 pub struct Listing {
-    pub ordered: LocalResource<Result<Ordered>>,
+    /// Nothing while it is being made.
+    pub ordered: Memo<Option<Result<Ordered>>>,
+    /// The share of the pictures that a search for copies has been through.
+    pub compared: RwSignal<f32>,
     /// Empty unless the order is by them.
     pub duplicates: Memo<Duplicates>,
     pub items: Memo<Vec<ItemId>>,
@@ -31,9 +35,22 @@ impl Listing {
             let (rows, all) = (session.read().closer_rows(), session.read().catalog().len());
             matches!(*query.order.read(), ReviewOrder::Words(_)).then_some((rows > 0, rows >= all))
         });
-        let ordered = LocalResource::new(move || {
+        let sorted = LocalResource::new(move || {
             let _ = (label.get(), session.grouping_version.get(), searchable.get());
             put_in_order(session, query.order.get())
+        });
+        // The first search for copies is long, so no other order waits for it.
+        let (is_by_copies, compared) =
+            (Memo::new(move |_| query.order.read().is_by_copies()), RwSignal::new(0.0));
+        let copies = LocalResource::new(move || {
+            session.grouping_version.track();
+            let search =
+                copies::find(session.host(), session.id, move |it| _ = compared.try_set(it));
+            OptionFuture::from(is_by_copies.get().then_some(search))
+        });
+        let ordered = Memo::new(move |_| match is_by_copies.get() {
+            true => Some(copies.get()??.map(|sets| by_copies(session, &query.order.read(), sets))),
+            false => sorted.get()?.transpose(),
         });
         let suspects = Memo::new(move |earlier: Option<&Option<Vec<ItemId>>>| {
             let earlier = earlier.and_then(Option::as_deref).unwrap_or_default();
@@ -56,11 +73,12 @@ impl Listing {
                 ordered.filtered(&filter, items, ledger.labeling(), &predictions)
             })
         });
-        Self { ordered, duplicates, items }
+        Self { ordered, compared, duplicates, items }
     }
 }
 
-async fn put_in_order(session: SessionHandle, order: ReviewOrder) -> Result<Ordered> {
+/// Nothing for the orders by copies.
+async fn put_in_order(session: SessionHandle, order: ReviewOrder) -> Result<Option<Ordered>> {
     tab::yield_now().await;
     let ordered = match order {
         ReviewOrder::Doubtful => session
@@ -77,15 +95,14 @@ async fn put_in_order(session: SessionHandle, order: ReviewOrder) -> Result<Orde
             let scores = session.consult(RateUnusualness).await?.open();
             session.with_items(|items| Ordered::by_score(items, &scores))
         }
-        ReviewOrder::Duplicates => by_copies(session).await?,
-        ReviewOrder::AcrossSplits => by_copies(session).await?.across_splits(),
+        ReviewOrder::Duplicates | ReviewOrder::AcrossSplits => return Ok(None),
     };
     tab::yield_now().await;
-    Ok(ordered)
+    Ok(Some(ordered))
 }
 
-async fn by_copies(session: SessionHandle) -> Result<Ordered> {
-    let copies = copies::find(session.host(), session.id).await?;
+fn by_copies(session: SessionHandle, order: &ReviewOrder, sets: Vec<Vec<ItemId>>) -> Ordered {
     let ledger = session.ledger.read_untracked();
-    Ok(session.with_items(|items| Ordered::by_copies(items, ledger.labeling(), copies)))
+    let all = session.with_items(|items| Ordered::by_copies(items, ledger.labeling(), sets));
+    if *order == ReviewOrder::AcrossSplits { all.across_splits() } else { all }
 }
