@@ -15,6 +15,8 @@ use crate::project::{Ledger, PATH_SEPARATOR, Source};
 /// What R, pandas, databases and spreadsheets write for "no value". "None" may be a class.
 const MISSING: [&str; 7] = ["NA", "N/A", "#N/A", "NaN", "<NA>", "null", "-"];
 const LONGEST_CELL_SHOWN: usize = 200;
+/// So many rows tell whether a column holds lists.
+const LISTS_JUDGED_BY: usize = 100;
 
 pub fn grid(table: &TextTable, roles: Vec<Role>) -> Grid {
     let cells = |row: &TextRow| {
@@ -108,11 +110,13 @@ impl<'a> LabelReader<'a> {
             levels.reverse();
         }
         let is_literal = grid.roles.contains(&Role::Ancestors);
-        let is_list = |row: TextRow| {
-            let cell = row.cell(levels[0]);
-            cell.is_empty() || list(cell).is_some()
-        };
-        let has_lists = !is_literal && levels.len() == 1 && table.rows().flatten().all(is_list);
+        let filled =
+            table.rows().flatten().filter(|row| !row.cell(levels.first().copied()).is_empty());
+        let are_lists = Vec::from_iter(
+            filled.take(LISTS_JUDGED_BY).map(|it| list(it.cell(levels[0])).is_some()),
+        );
+        let has_lists =
+            !is_literal && 2 * are_lists.iter().filter(|&&it| it).count() > are_lists.len();
         Ok(Self { grid, levels, is_literal, has_lists })
     }
 
@@ -121,14 +125,21 @@ impl<'a> LabelReader<'a> {
         let mut paths: Vec<Vec<Name>> = if self.levels.is_empty() {
             let classes = Role::Class.columns(roles).filter(|&it| flag(row.cell(it)) == Some(true));
             classes.map(|column| vec![(headings[column].clone(), true)]).collect()
-        } else if self.has_lists {
-            let names = list(row.cell(self.levels[0])).into_iter().flatten();
-            names.map(|name| self.path(name, self.levels[0])).collect()
+        } else if let [column] = self.levels[..]
+            && let Some(names) = self.names_in(row.cell(column))
+        {
+            names.map(|name| self.path(name, column)).collect()
         } else {
             vec![self.levels.iter().flat_map(|&it| self.path(row.cell(it), it)).collect()]
         };
         paths.retain(|path| !path.is_empty());
         paths
+    }
+
+    /// Nothing, unless the cell is a list. Label Studio writes one only for several choices.
+    fn names_in<'c>(&self, cell: &'c str) -> Option<impl Iterator<Item = &'c str> + use<'c>> {
+        let choices = cell.strip_prefix(r#"{"choices":"#).and_then(|rest| rest.strip_suffix('}'));
+        list(choices.or(self.has_lists.then_some(cell))?.trim())
     }
 
     fn path(&self, cell: &str, column: usize) -> Vec<Name> {

@@ -93,9 +93,9 @@ impl Role {
 
 /// Whether a cell says yes or no, if it says either.
 pub fn flag(cell: &str) -> Option<bool> {
-    match cell.to_ascii_lowercase().as_str() {
-        "1" | "1.0" | "1,0" | "true" | "yes" | "x" => Some(true),
-        "0" | "0.0" | "0,0" | "-1" | "false" | "no" | "" => Some(false),
+    match (cell.to_ascii_lowercase().as_str(), cell.replace(',', ".").parse::<f64>()) {
+        ("true" | "yes" | "x", _) | (_, Ok(1.0)) => Some(true),
+        ("false" | "no" | "" | "0%", _) | (_, Ok(0.0 | -1.0)) => Some(false),
         _ => None,
     }
 }

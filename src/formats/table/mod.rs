@@ -89,5 +89,5 @@ impl TextRow {
 
 /// EcoTaxa's second row says which columns hold text and which hold numbers.
 fn lists_types(row: &TextRow) -> bool {
-    (0..row.width()).all(|column| matches!(row.cell(column), "[t]" | "[f]"))
+    [0, 1].into_iter().all(|column| matches!(row.cell(column), "[t]" | "[f]"))
 }

@@ -137,7 +137,8 @@ fn other_tools_tables_are_read_by_default() {
         table("filename,class,order,species,common_name", "IMG_#.jpg,Aves,Striges,aluco,@"),
         table("path,label,class_name", "IMG_#.jpg,#,@"),
         table("img\tobject_annotation_category\tsize\n[t]\t[t]\t[f]", "IMG_#.jpg\t@\t#"),
-        table("ImageID,LabelName,Confidence", "IMG_#,@,1\nIMG_#,deer,0"),
+        table("ImageID,LabelName,Confidence", "IMG_#,@,1\nIMG_#,deer,0\nIMG_#,elk,0.00E+00"),
+        table("image,choice", r#"IMG_#.jpg,"{""choices"": [""@""]}""#),
         table("file, owl, red fox", "IMG_#.jpg, @")
             .replace(" owl\n", " 1, 0\n")
             .replace("jpg, red fox", "jpg, 0, 1"),
