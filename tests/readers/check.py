@@ -10,6 +10,7 @@ import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from posixpath import normpath
 from typing import Any
 from urllib.parse import parse_qs, urlparse
 
@@ -123,7 +124,7 @@ def check_masks(pngs: Path, cocos: Path, names: list[str], images: list[Json]) -
     rows = read_csv(pngs / "manifest.csv")
     assert len({row["mask"].lower() for row in rows}) == len(images)
     for row, entry in zip(rows, coco.imgs.values(), strict=True):
-        assert (row["path"], row["hash"]) == (entry["file_name"], entry["hash"])
+        assert (row["path"], row["hash"]) == (normpath(entry["file_name"]), entry["hash"])
         with Image.open(pngs / row["mask"]) as png:
             assert (png.mode, png.size) == ("P", (entry["width"], entry["height"]))
             assert (png.getpalette() or [])[: len(colours)] == colours
@@ -143,8 +144,9 @@ def check_datumaro(pngs: Path, cocos: Path, names: list[str], images: list[Json]
     for root, format_name in [(pngs, "voc_segmentation"), (cocos, "coco_instances")]:
         found = []
         for item in datumaro.Dataset.import_from(str(root), format_name):
-            assert all(mask.image.any() for mask in item.annotations)
-            found.append(sorted(int(it.label) for it in item.annotations if it.label < len(names)))
+            masks = [it for it in item.annotations if isinstance(it, datumaro.Mask)]
+            assert all(mask.image.any() for mask in masks)
+            found.append(sorted(int(it.label) for it in masks if it.label < len(names)))
         assert sorted(found) == expected, format_name
 
 

@@ -43,6 +43,7 @@ impl Readers {
         // Nothing is fetched from the Hugging Face hub, or reported to it.
         Ok(cmd!(sh, "{python} -B tests/readers/check.py {exports}")
             .env("HF_HUB_OFFLINE", "1")
+            .env("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
             .run()?)
     }
 }

@@ -1,5 +1,7 @@
 //! COCO's JSON, with one annotation for each label of each image.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -17,6 +19,9 @@ pub struct Coco {
     categories: Vec<Value>,
     images: Vec<Value>,
     annotations: Vec<Annotation>,
+    /// How many images so far have each path, less its ending.
+    #[serde(skip)]
+    stems: HashMap<String, usize>,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,6 +47,7 @@ impl Coco {
             categories: categories.collect(),
             images: Vec::new(),
             annotations: Vec::new(),
+            stems: HashMap::new(),
         }
     }
 
@@ -59,9 +65,14 @@ impl Coco {
         let list = |place: &ImagePath| {
             // Ids start at one, since COCO's evaluation takes zero for no match.
             let image_id = self.images.len() + 1;
+            // Datumaro refuses two images of one stem, and a `./` in front finds the same file.
+            let stem = place.path.rsplit_once('.').map_or(&*place.path, |(stem, _)| stem);
+            let namesakes = self.stems.entry(stem.to_owned()).or_default();
+            let file_name = "./".repeat(*namesakes) + &place.path;
+            *namesakes += 1;
             self.images.push(json!({
                 "id": image_id,
-                "file_name": place.path,
+                "file_name": file_name,
                 "width": image.width,
                 "height": image.height,
                 "hash": hex::encode(image.hash.0),
