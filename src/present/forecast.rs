@@ -119,7 +119,7 @@ pub fn remarks(forecast: &Forecast, target: Target, labels: &LabelTree) -> Vec<R
         let absent = names(&Vec::from_iter(folders.iter().map(|it| it.1)), labels);
         say(1, true, &|_| {
             format!(
-                "In {}, the folder of {absent} will be empty. Give torchvision allow_empty=True.",
+                "In {} there is no image of {absent}, so give torchvision allow_empty=True.",
                 folders[0].0.folder()
             )
         });

@@ -56,6 +56,12 @@ pub fn describe(preview: &ImportPreview, images: Items) -> Vec<String> {
             format!("{} passed over, which you have removed", count(size, "image"))
         }
     }));
+    let unticked = Vec::from_iter(preview.labels.iter().filter(|label| !label.is_taken));
+    if let Some(largest) = unticked.iter().max_by_key(|label| label.images) {
+        let (names, images) =
+            (count(unticked.len(), "unticked name"), count(largest.images, "image"));
+        lines.push(format!("{names} passed over, such as “{}” ({images})", largest.name));
+    }
     lines.extend(preview.ambiguous_examples.iter().map(|example| {
         format!("“{}” fits {}", example.name, quoted(&example.candidates, " and "))
     }));

@@ -166,7 +166,7 @@ fn a_backup_of_version_1_opens_whole() -> Result<()> {
 
 #[test]
 fn projects_of_later_versions_and_their_backups_open_whole() -> Result<()> {
-    for recording in [2, 3].map(Recording::of_version) {
+    for recording in [2, 3, 4, 5].map(Recording::of_version) {
         recording.check(&recording.restore()?)?;
         let (page, _) = recording.install()?;
         recording.check(&page.restart(Browser::quit)?)?;
