@@ -7,7 +7,7 @@ from pathlib import Path
 
 import keras
 import numpy as np
-from datasets import load_dataset
+from datasets import Image, load_dataset
 from torchvision.datasets import ImageFolder
 
 TOLERANCE = 40
@@ -36,6 +36,9 @@ def check_kinds(classes: Path, imagefolder: Path, expected: list[Quarters]) -> N
     compare("Keras", loaded, expected)
 
     rows = load_dataset(str(imagefolder), cache_dir=f"{imagefolder}-cache")["train"]
-    loaded = [(row["image"].filename, row["image"].convert("RGB")) for row in rows]
+    files = rows.cast_column("image", Image(decode=False))["image"]
+    loaded = [
+        (it["path"], row["image"].convert("RGB")) for it, row in zip(files, rows, strict=True)
+    ]
     compare("datasets", loaded, expected)
     print(f"torchvision, Keras and datasets saw {len(expected)} kinds of image as the page did.")
