@@ -47,6 +47,8 @@ pub mod math;
 
 pub mod vision;
 
+pub mod gpu;
+
 pub mod decode;
 
 pub mod cluster;

@@ -1,8 +1,10 @@
 """Writes a network for onnxruntime from its published weights.
 
-Usage: export_onnx.py mobilenet|dinov2[-int8]|siglip[-int8] WEIGHTS OUTPUT
+Usage: export_onnx.py mobilenet|dinov2|siglip[-OPTION...] WEIGHTS OUTPUT
 
-The graphs have the input shape fixed and use onnxruntime's fused operators, which is its best case.
+The graphs take one image and use onnxruntime's fused operators, which is its best case on a
+processor. With `gpu` they take a batch of any size and give only each image's features, and with
+`unfused` they spell attention out. `int8` and `f16` round the weights.
 """
 
 import sys
@@ -13,6 +15,7 @@ import onnx
 from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.transformers.float16 import convert_float_to_float16
 from safetensors.numpy import load_file
 
 FUSED = "com.microsoft"
@@ -28,8 +31,10 @@ HALVING = {
 class Graph:
     """Nodes and constants under construction. Values are known by their names."""
 
-    def __init__(self, weights: str) -> None:
+    def __init__(self, weights: str, options: list[str]) -> None:
         self.weights = load_file(weights)
+        self.options = options
+        self.batch: int | str = "batch" if "gpu" in options else 1
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -57,7 +62,35 @@ class Graph:
         )
         return self.add("Add", x, self.constant(self.weights[f"{name}.bias"] * gain))
 
+    def repeated(self, token: ArrayLike, x: str) -> str:
+        """One token for each image of `x`."""
+        if self.batch == 1:
+            return self.constant(token)
+        images = self.add("Shape", x, end=1)
+        shape = self.add("Concat", images, self.constant([1, 1]), axis=0)
+        return self.add("Expand", self.constant(token), shape)
+
+    def attend(self, queries: str, keys: str, values: str, heads: int) -> str:
+        if "unfused" not in self.options:
+            inputs = queries, keys, values
+            return self.add(
+                "MultiHeadAttention", *inputs, domain=FUSED, num_heads=heads
+            )
+
+        def split(x: str, order: list[int]) -> str:
+            x = self.add("Reshape", x, self.constant([0, 0, heads, 64]))
+            return self.add("Transpose", x, perm=order)
+
+        queries = self.add("Mul", queries, self.constant(np.float32(1 / 8)))
+        x = self.add("MatMul", split(queries, [0, 2, 1, 3]), split(keys, [0, 2, 3, 1]))
+        x = self.add("MatMul", self.add("Softmax", x), split(values, [0, 2, 1, 3]))
+        x = self.add("Transpose", x, perm=[0, 2, 1, 3])
+        return self.add("Reshape", x, self.constant([0, 0, 64 * heads]))
+
     def attention(self, x: str, parts: list[str], heads: int) -> str:
+        if "gpu" in self.options:
+            queries, keys, values = (self.linear(x, part) for part in parts)
+            return self.attend(queries, keys, values, heads)
         weights = np.hstack([self.weights[f"{part}.weight"].T for part in parts])
         bias = np.hstack([self.weights[f"{part}.bias"] for part in parts])
         inputs = x, self.constant(weights), self.constant(bias)
@@ -67,7 +100,11 @@ class Graph:
         graph = helper.make_graph(
             self.nodes,
             "network",
-            [helper.make_tensor_value_info("x", TensorProto.FLOAT, [1, 3, 224, 224])],
+            [
+                helper.make_tensor_value_info(
+                    "x", TensorProto.FLOAT, [self.batch, 3, 224, 224]
+                )
+            ],
             [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
             self.constants,
         )
@@ -112,7 +149,7 @@ def dinov2(graph: Graph) -> str:
     norm, linear = graph.norm, graph.linear
 
     def tokens(grid: str) -> str:
-        flat = graph.add("Reshape", grid, constant([1, 384, 256]))
+        flat = graph.add("Reshape", grid, constant([0, 384, 256]))
         return graph.add("Transpose", flat, perm=[0, 2, 1])
 
     # onnxruntime folds this resizing into a constant when it loads the graph.
@@ -122,7 +159,7 @@ def dinov2(graph: Graph) -> str:
     resized = graph.add("Resize", trained, "", "", size, mode="cubic")
     filters = graph.stored("embeddings.patch_embeddings.projection", "weight", "bias")
     patches = graph.add("Conv", "x", *filters, strides=[14, 14])
-    first = constant(weights["embeddings.cls_token"] + places[:, :1])
+    first = graph.repeated(weights["embeddings.cls_token"] + places[:, :1], "x")
     x = graph.add("Concat", first, tokens(graph.add("Add", patches, resized)), axis=1)
 
     for block in (f"encoder.layer.{index}" for index in range(12)):
@@ -134,6 +171,8 @@ def dinov2(graph: Graph) -> str:
         hidden = linear(norm(x, f"{block}.norm2"), f"{block}.mlp.fc1")
         hidden = graph.add("Gelu", hidden, domain=FUSED)
         x = graph.add("Add", x, linear(hidden, f"{block}.mlp.fc2", gains[1]))
+    if "gpu" in graph.options:
+        x = graph.add("Gather", x, constant([0]), axis=1)
     return norm(x, "layernorm")
 
 
@@ -149,7 +188,7 @@ def siglip(graph: Graph) -> str:
     embeddings, head = "vision_model.embeddings", "vision_model.head"
     filters = graph.stored(f"{embeddings}.patch_embedding", "weight", "bias")
     x = graph.add("Conv", "x", *filters, strides=[16, 16])
-    x = graph.add("Reshape", x, constant([1, 768, 196]))
+    x = graph.add("Reshape", x, constant([0, 768, 196]))
     x = graph.add("Transpose", x, perm=[0, 2, 1])
     x = graph.add("Add", x, *graph.stored(embeddings, "position_embedding.weight"))
     for block in (f"vision_model.encoder.layers.{index}" for index in range(12)):
@@ -163,16 +202,18 @@ def siglip(graph: Graph) -> str:
         weights |= {f"{part}.{kind}": third for part, third in zip("qkv", thirds)}
     x = norm(x, "vision_model.post_layernorm")
     query = weights[f"{head}.probe"] @ weights["q.weight"].T + weights["q.bias"]
-    inputs = constant(query), linear(x, "k"), linear(x, "v")
-    x = graph.add("MultiHeadAttention", *inputs, domain=FUSED, num_heads=12)
+    x = graph.attend(graph.repeated(query, "x"), linear(x, "k"), linear(x, "v"), 12)
     return with_perceptron(linear(x, f"{head}.attention.out_proj"), head, "layernorm")
 
 
 def main(name: str, weights: str, output: str) -> None:
-    graph = Graph(weights)
+    network, *options = name.split("-")
+    graph = Graph(weights, options)
     networks = {"mobilenet": mobilenet, "dinov2": dinov2, "siglip": siglip}
-    model = graph.model(networks[name.removesuffix("-int8")](graph))
-    if name.endswith("-int8"):
+    model = graph.model(networks[network](graph))
+    if "f16" in options:
+        onnx.save(convert_float_to_float16(model, keep_io_types=True), output)
+    elif "int8" in options:
         quantize_dynamic(
             model,
             output,

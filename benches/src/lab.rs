@@ -39,7 +39,10 @@ impl Lab {
     }
 
     pub fn visit(&self) -> Result<Visit> {
-        let browser = page::launch()?;
+        self.visit_in(page::launch()?)
+    }
+
+    pub fn visit_in(&self, browser: Browser) -> Result<Visit> {
         let tab = page::patient_tab(&browser)?;
         tab.goto(&format!("{}lab.html", self.server.url()))?;
         tab.eval("import('./lab.js').then(() => ours('ready'))")?;
@@ -54,7 +57,11 @@ impl Visit {
 
     /// Starts a peer's worker, which scripts can then call by that name.
     pub fn start_peer(&self, name: &str) -> Result<()> {
-        self.value(&format!("void (window.{name} = start('peer.js'))"))
+        self.start_worker(name, "peer.js")
+    }
+
+    pub fn start_worker(&self, name: &str, script: &str) -> Result<()> {
+        self.value(&format!("void (window.{name} = start('{script}'))"))
     }
 
     /// Makes these the files that `files()` gives.

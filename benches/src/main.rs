@@ -1,6 +1,7 @@
 //! Times Coppice beside its peers in one Chromium, on the code that the page runs.
 
 mod ensemble;
+mod gpu;
 mod lab;
 mod memory;
 mod networks;
@@ -59,6 +60,9 @@ struct Options {
     /// Keeps the projects of `scale` and `ward` here, so that the next run need not read them.
     #[arg(long, value_name = "FOLDER")]
     keep: Option<PathBuf>,
+    /// Runs `gpu` with no browser and no peer.
+    #[arg(long)]
+    native: bool,
     /// Prints one JSON object instead of a table.
     #[arg(long)]
     json: bool,
@@ -72,6 +76,8 @@ enum Name {
     Dinov2,
     /// SigLIP's image tower against onnxruntime-web, in f32 and int8
     Siglip,
+    /// The networks on WebGPU, against onnxruntime-web and the processor
+    Gpu,
     /// SLIC against scikit-image
     Slic,
     /// Camera JPEGs against `createImageBitmap`
@@ -117,6 +123,7 @@ impl Bench {
             Name::Mobilenet => networks::mobilenet(self),
             Name::Dinov2 => networks::dinov2(self),
             Name::Siglip => networks::siglip(self),
+            Name::Gpu => gpu::run(self),
             Name::Slic => slic::run(self),
             Name::Photos => photos::run(self),
             Name::Pipeline => pipeline::run(self),

@@ -8,8 +8,14 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 const ONNX_RUNTIME: &str = "onnxruntime-web@1.31.1";
-const RUNTIME_FILES: [&str; 3] =
-    ["ort.wasm.min.mjs", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"];
+const RUNTIME_FILES: [&str; 6] = [
+    "ort.wasm.min.mjs",
+    "ort-wasm-simd-threaded.mjs",
+    "ort-wasm-simd-threaded.wasm",
+    "ort.webgpu.min.mjs",
+    "ort-wasm-simd-threaded.asyncify.mjs",
+    "ort-wasm-simd-threaded.asyncify.wasm",
+];
 
 /// A path that `cargo xtask` hands over.
 pub fn setting(name: &str) -> Result<PathBuf> {

@@ -18,6 +18,7 @@ pub enum Unit {
 impl Unit {
     fn show(self, value: f64) -> String {
         match self {
+            Self::Milliseconds if value < 5.0 => format!("{value:.2} ms"),
             Self::Milliseconds if value < 100.0 => format!("{value:.1} ms"),
             Self::Milliseconds if value < 1e3 => format!("{value:.0} ms"),
             Self::Milliseconds => format!("{:.2} s", value / 1e3),
@@ -40,7 +41,7 @@ pub struct Figure {
     work: String,
     unit: Unit,
     ours: f64,
-    peer: Option<(&'static str, f64)>,
+    peer: Option<(String, f64)>,
     target: Option<Target>,
 }
 
@@ -53,8 +54,8 @@ impl Figure {
         Self::new(work, Unit::Milliseconds, milliseconds)
     }
 
-    pub fn against(self, peer: &'static str, theirs: f64) -> Self {
-        Self { peer: Some((peer, theirs)), ..self }
+    pub fn against(self, peer: impl Into<String>, theirs: f64) -> Self {
+        Self { peer: Some((peer.into(), theirs)), ..self }
     }
 
     pub fn target(self, target: impl Into<Option<Target>>) -> Self {
@@ -63,7 +64,7 @@ impl Figure {
 
     fn ratio(&self) -> Option<f64> {
         let is_a_cost = matches!(self.unit, Unit::Milliseconds | Unit::Bytes);
-        self.peer.filter(|_| is_a_cost).map(|(_, theirs)| theirs / self.ours)
+        self.peer.as_ref().filter(|_| is_a_cost).map(|(_, theirs)| theirs / self.ours)
     }
 
     fn is_met(&self) -> Option<bool> {
@@ -82,7 +83,7 @@ impl Figure {
         [
             Some(self.work.clone()),
             Some(show(self.ours)),
-            self.peer.map(|(name, theirs)| format!("{} {name}", show(theirs))),
+            self.peer.as_ref().map(|(name, theirs)| format!("{} {name}", show(*theirs))),
             self.ratio().map(|ratio| format!("{ratio:.2}×")),
             target,
             self.is_met().map(|met| if met { "met" } else { "MISSED" }.to_owned()),
@@ -143,7 +144,7 @@ impl Report {
             json!({
                 "benchmark": benchmark, "work": figure.work, "unit": figure.unit,
                 "ours": figure.ours,
-                "peer": figure.peer.map(|(name, value)| json!({ "name": name, "value": value })),
+                "peer": figure.peer.as_ref().map(|(name, value)| json!({ "name": name, "value": value })),
                 "ratio": figure.ratio(), "target": figure.target, "met": figure.is_met(),
             })
         };

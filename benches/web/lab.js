@@ -1,6 +1,6 @@
 // The laboratory's page. It holds a worker for each side, and hands them the site's own parts.
 
-import { loadProbe, start } from "./shared.js";
+import { SIDE, download, loadProbe, rows, start } from "./shared.js";
 
 const site = new DOMParser().parseFromString(await (await fetch("index.html")).text(), "text/html");
 document.head.append(...site.querySelectorAll("#assets"));
@@ -51,4 +51,30 @@ async function comparePhotos(peer) {
   return worst;
 }
 
-Object.assign(window, { probe, ours, start, files, photos, bareLoop, comparePhotos });
+/** What WebGPU would give the page, if anything. */
+async function adapter() {
+  const { gpu } = /** @type {any} */ (navigator);
+  const found = await gpu?.requestAdapter({ powerPreference: "high-performance" });
+  if (!found) return null;
+  const { vendor, architecture, description, isFallbackAdapter } = found.info;
+  const name = description || `${vendor} ${architecture}`;
+  return { name, isSoftware: isFallbackAdapter, hasHalves: found.features.has("shader-f16") };
+}
+
+/**
+ * The processor's features of every square, the milliseconds for each, and the number of workers.
+ * @param {string} kind
+ */
+async function onAllCores(kind) {
+  const pixels = await download("pixels");
+  const squares = rows(pixels, pixels.length / (3 * SIDE * SIDE));
+  const size = Math.ceil(squares.length / navigator.hardwareConcurrency);
+  const workers = Array.from({ length: Math.ceil(squares.length / size) }, () => start("ours.js"));
+  await Promise.all(workers.map((worker) => worker("warmUp", kind)));
+  const began = performance.now();
+  const shares = workers.map((worker, at) => worker("describe", squares.slice(at * size, (at + 1) * size)));
+  const features = (await Promise.all(shares)).flat();
+  return [features, (performance.now() - began) / squares.length, workers.length];
+}
+
+Object.assign(window, { probe, ours, start, files, photos, bareLoop, comparePhotos, adapter, onAllCores });

@@ -1,7 +1,7 @@
 /// <reference lib="webworker" />
 // Coppice's side of each comparison, and kodama's, both through the probe.
 
-import { SIDE, canvas, download, loadProbe, pattern, serve, timeEach } from "./shared.js";
+import { SIDE, canvas, download, loadProbe, pattern, rows, serve, timeEach, timeRepeatedly } from "./shared.js";
 
 const loading = loadProbe();
 const input = Float32Array.from({ length: SIDE * SIDE * 3 }, (_, at) =>
@@ -12,6 +12,15 @@ const input = Float32Array.from({ length: SIDE * SIDE * 3 }, (_, at) =>
 let network;
 /** @type {{ points: Float32Array, width: number, program: unknown, tree?: any }} */
 let clustering;
+/** @type {{ describe(square: Uint8Array): Float32Array, trial(): unknown }} */
+let processor;
+/** @type {{ network: any, pixels: Uint8Array, count: number }} */
+let gpu;
+
+/** @param {string} kind */
+async function loadOnProcessor(kind) {
+  processor = new (await loading).OnProcessor(kind, await download("weights"));
+}
 
 /**
  * A file at full size, as the probe's picture.
@@ -55,6 +64,30 @@ serve({
 
   forward: (/** @type {number} */ passes) =>
     timeEach(Array.from({ length: passes }), () => network.forward(input)),
+
+  async warmUp(/** @type {string} */ kind) {
+    await loadOnProcessor(kind);
+    processor.trial();
+  },
+
+  describe: (/** @type {Uint8Array[]} */ squares) =>
+    squares.map((square) => Array.from(processor.describe(square))),
+
+  /** The milliseconds until the GPU was ready, and how many pictures it takes at once. */
+  async openGpu(/** @type {string} */ kind) {
+    await loadOnProcessor(kind);
+    const [weights, pixels] = await Promise.all(["weights", "pixels"].map(download));
+    const [probe, trial] = [await loading, processor.trial()];
+    const [ms, opened] = await timed(() => probe.OnGpu.open(weights, trial));
+    gpu = { network: opened, pixels, count: pixels.length / (3 * SIDE * SIDE) };
+    return [ms, opened.batch()];
+  },
+
+  describeOnGpu: async () =>
+    rows(await gpu.network.describe(gpu.pixels), gpu.count).map((row) => Array.from(row)),
+
+  timeGpu: async (/** @type {number} */ leastMs) =>
+    (await timeRepeatedly(leastMs, () => gpu.network.describe(gpu.pixels))) / gpu.count,
 
   async slic(/** @type {File[]} */ files, /** @type {number} */ regions) {
     const [probe, pictures] = [await loading, await Promise.all(files.map(wholePicture))];

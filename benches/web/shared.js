@@ -64,6 +64,29 @@ export async function timeEach(items, work) {
 }
 
 /**
+ * The mean milliseconds of `work`, which is done once and then until so many have passed.
+ * @param {number} leastMs
+ * @param {() => unknown} work
+ */
+export async function timeRepeatedly(leastMs, work) {
+  const began = performance.now();
+  for (let runs = 1; ; runs++) {
+    await work();
+    if (performance.now() - began >= leastMs) return (performance.now() - began) / runs;
+  }
+}
+
+/**
+ * Splits values into so many equal rows.
+ * @param {Float32Array | Uint8Array} values
+ * @param {number} count
+ */
+export function rows(values, count) {
+  const width = values.length / count;
+  return Array.from({ length: count }, (_, row) => values.slice(row * width, (row + 1) * width));
+}
+
+/**
  * A smooth pattern to give a network.
  * @param {number} pixel
  * @param {number} channel

@@ -38,6 +38,7 @@ struct Manifest {
     worker_relaxed: Binary,
     decoder: Binary,
     words: Binary,
+    gpu: Binary,
     /// Each network that the build had, in parts, since some hosts take no large file.
     weights: HashMap<String, Vec<String>>,
     /// The bytes in each of those parts.
@@ -120,6 +121,11 @@ impl Assets {
         Link::start(self.decoder.get_or_try_init(|| compile(&self.manifest.decoder)).await?)
     }
 
+    /// Starts a worker that can own the GPU.
+    pub async fn start_gpu_worker(&self) -> Result<Link> {
+        Link::start(&compile(&self.manifest.gpu).await?)
+    }
+
     /// Starts a worker that can hold the text tower.
     pub async fn start_words_worker(&self) -> Result<Link> {
         Link::start(&compile(&self.manifest.words).await?)
@@ -138,7 +144,7 @@ pub async fn download(url: &str) -> Result<()> {
 }
 
 async fn compile(binary: &Binary) -> Result<Program> {
-    let (script, wasm) = futures::try_join!(fetch(&binary.script), decompress(&binary.wasm))?;
+    let (script, wasm) = futures::try_join!(decompress(&binary.script), decompress(&binary.wasm))?;
     let wasm = loaded(wasm.array_buffer()?).await?;
     let script = JsFuture::from(script.text()?).await?;
     let module = JsFuture::from(WebAssembly::compile(&wasm)).await?.unchecked_into();

@@ -37,6 +37,10 @@ extern "C" {
     #[wasm_bindgen(js_namespace = ["navigator", "locks"], js_name = request)]
     pub fn request_lock(name: &str, options: &Object, granted: &Function) -> Promise;
 
+    /// It throws where the browser has no WebGPU.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "gpu"], js_name = requestAdapter)]
+    pub fn request_adapter() -> Result<Promise, JsValue>;
+
     #[wasm_bindgen(js_name = showDirectoryPicker)]
     pub fn show_directory_picker(options: &Object) -> Promise;
 

@@ -42,6 +42,11 @@ impl<R: 'static> Pool<R> {
         Rc::new(Self { free: Semaphore::new(places.len()), places, start })
     }
 
+    /// The most workers that it has.
+    pub fn size(&self) -> usize {
+        self.places.len()
+    }
+
     /// Runs a job on the next worker that is free.
     pub async fn call<J: Job<Role = R>>(&self, job: J) -> Result<J::Output> {
         self.try_call(job).await?
@@ -65,15 +70,29 @@ impl<R: 'static> Pool<R> {
 pub fn in_batches<F: Future + 'static>(
     all: Range<usize>,
     limit: usize,
+    job: impl FnMut(Range<usize>) -> F,
+) -> impl Stream<Item = F::Output> {
+    in_changing_batches(all, move || limit, job)
+}
+
+/// [`in_batches`], with the limit asked anew for each.
+pub fn in_changing_batches<F: Future + 'static>(
+    mut all: Range<usize>,
+    limit: impl Fn() -> usize,
     mut job: impl FnMut(Range<usize>) -> F,
 ) -> impl Stream<Item = F::Output> {
     let ahead = 4 * tab::worker_count();
     // Small enough that a small drop still keeps every worker busy.
-    let (size, end) = ((all.len() / ahead).clamp(1, limit), all.end);
-    let start = move |first| {
-        let (running, result) = job(first..end.min(first + size)).remote_handle();
+    let share = all.len() / ahead;
+    let batches = std::iter::from_fn(move || {
+        let batch = all.start..all.end.min(all.start + share.clamp(1, limit()));
+        all.start = batch.end;
+        (!batch.is_empty()).then_some(batch)
+    });
+    let start = move |batch| {
+        let (running, result) = job(batch).remote_handle();
         spawn_local(running);
         result
     };
-    stream::iter(all.step_by(size)).map(start).buffered(ahead)
+    stream::iter(batches).map(start).buffered(ahead)
 }

@@ -5,12 +5,12 @@ use std::future::pending;
 use futures::channel::oneshot;
 use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
-use js_sys::{Date, Promise};
+use js_sys::{Date, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Document, HtmlAnchorElement, Url, Window};
 
-use super::bindings::{options, request_lock};
+use super::bindings::{options, request_adapter, request_lock};
 use crate::fault::{Fault, Result};
 
 /// More workers than this gain little, and each holds its own copy of the network.
@@ -54,6 +54,16 @@ pub async fn after_paint() {
 pub fn worker_count() -> usize {
     let cores = window().navigator().hardware_concurrency() as usize;
     (cores - usize::from(cores > 4)).clamp(1, MAX_WORKERS)
+}
+
+/// Whether WebGPU has a real device. The browser starts looking at once.
+pub fn has_gpu() -> impl Future<Output = bool> {
+    let asked = request_adapter().map(JsFuture::from);
+    let is_software = async {
+        let info = Reflect::get(&asked?.await?, &"info".into())?;
+        Reflect::get(&info, &"isFallbackAdapter".into())
+    };
+    async { is_software.await.is_ok_and(|is_software| is_software.is_falsy()) }
 }
 
 /// Hashing, locks and offline use all need a secure context.

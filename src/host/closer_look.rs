@@ -1,18 +1,21 @@
 //! Downloads SigLIP, and runs it on the images and on words.
 
+use std::mem::take;
 use std::pin::pin;
 use std::rc::Rc;
 
+use futures::StreamExt;
 use futures::future::{join_all, try_join_all};
-use futures::{TryStreamExt, stream::TryChunksError};
 
+use super::describer::{Describer, Workload, expected_seconds};
 use super::state::Host;
-use super::{guides, readers};
+use super::{gpu, guides};
 use crate::browser::assets::{self, TEXT_TOWER};
 use crate::browser::link::Job;
-use crate::browser::pool::{Pool, in_batches};
+use crate::browser::pool::in_changing_batches;
 use crate::browser::tab;
 use crate::fault::{Fault, Result};
+use crate::gpu::{Devices, Task};
 use crate::learn::Meaning;
 use crate::present::closer_look::Prospect;
 use crate::project::{CollectionId, ItemId, ItemSet};
@@ -23,11 +26,11 @@ use crate::worker::closer_look::{
     DescribePrompt, ListDescribed, LoadTextTower, SearchByWords, TimeSiglip,
 };
 use crate::worker::guidance::RankForCloserLook;
-use crate::worker::reading::{DescribePreviews, Reader};
 
 /// Where the browser keeps one worker's seconds for an image, with all of them at work.
 const PACE_KEY: &str = "coppice-siglip-seconds";
-const IMAGES_PER_WRITE: usize = 8;
+const LEAST_PER_WRITE: usize = 8;
+const MOST_BATCHES_PER_WRITE: usize = 8;
 /// The guide is asked again which images matter most once their number has doubled.
 const LEAST_ROUND: usize = 256;
 
@@ -51,7 +54,8 @@ pub(super) fn start(host: &'static Host, task: CloserTask) {
 pub fn rough_prospect(host: &Host) -> Option<Prospect> {
     let download_bytes = host.assets.closer_look_files()?.iter().map(|file| file.1).sum();
     let seconds = known_pace().unwrap_or(Network::Siglip.traits().seconds_per_image);
-    Some(Prospect { download_bytes, seconds_per_image: seconds / worker_count(host) as f64 })
+    let seconds_per_image = expected_seconds(Network::Siglip, seconds, worker_count(host));
+    Some(Prospect { download_bytes, seconds_per_image, has_untried_gpu: false })
 }
 
 /// What starting it would cost, in words, if it can be started.
@@ -91,7 +95,12 @@ async fn weigh(host: &Host) -> Option<Prospect> {
             tab::remember(PACE_KEY, &(times.iter().sum::<f64>() / times.len() as f64).to_string());
         }
     }
-    Some(Prospect { download_bytes, ..rough_prospect(host)? })
+    let has_gpu = tab::has_gpu().await;
+    if !has_gpu {
+        gpu::forget_pace(Network::Siglip);
+    }
+    let has_untried_gpu = has_gpu && !gpu::is_tried(Network::Siglip);
+    Some(Prospect { download_bytes, has_untried_gpu, ..rough_prospect(host)? })
 }
 
 async fn missing_files(host: &Host) -> Result<Vec<(&str, usize)>> {
@@ -118,16 +127,25 @@ async fn download(host: &'static Host) -> Result<()> {
 async fn describe_images(host: &'static Host) -> Result<()> {
     download(host).await?;
     let mut described = host.start_worker().await?.call(ListDescribed(host.id)).await?.open();
-    host.send(Report::Closer(CloserReport::Stored(described.len())));
-    // Workers end with each round, since a drop may have left room for fewer of them.
+    host.send(Report::Closer(CloserReport::Stored(described.len(), Devices::Processor)));
+    let mut kept: Option<(usize, Rc<Describer>)> = None;
     loop {
         let round = next_round(host, &described).await;
         if round.is_empty() {
             return Ok(());
         }
-        let setup = readers::setup(host, Network::Siglip, &[]).await?;
-        let readers = readers::pool_of_size(host, worker_count(host), setup);
-        describe_round(host, &readers, round, &mut described).await?;
+        // After a drop there may be room for fewer workers, or enough work for a GPU.
+        let images = host.session().catalog().len();
+        let describer = match kept.take().filter(|(images_then, _)| *images_then == images) {
+            Some((_, describer)) => describer,
+            None => {
+                let task = Task { network: Network::Siglip, is_for_regions: false };
+                let (pictures, workers) = (images - described.len(), worker_count(host));
+                Describer::new(host, Workload { task, pictures, workers, known: &[] }).await?
+            }
+        };
+        describe_round(host, &describer, round, &mut described).await?;
+        kept = Some((images, describer));
     }
 }
 
@@ -144,29 +162,51 @@ async fn next_round(host: &Host, described: &ItemSet) -> Vec<ItemId> {
 
 async fn describe_round(
     host: &'static Host,
-    readers: &Rc<Pool<Reader>>,
+    describer: &Rc<Describer>,
     round: Vec<ItemId>,
     described: &mut ItemSet,
 ) -> Result<()> {
-    let rows = in_batches(0..round.len(), 1, |place| {
-        let (readers, item) = (readers.clone(), round[place.start]);
-        async move {
-            host.until(|session| !session.is_reading()).await;
-            let previews = vec![series::previews().require(&host.store, item.0).await?];
-            let rows = readers.call(DescribePreviews { previews, masks: Vec::new() }).await?;
-            Ok((item, rows.open().remove(0)))
-        }
-    });
-    let mut blocks = pin!(rows.try_chunks(IMAGES_PER_WRITE));
-    while let Some(block) =
-        blocks.try_next().await.map_err(|TryChunksError(_, it)| -> Fault { it })?
-    {
+    let batches = in_changing_batches(
+        0..round.len(),
+        || describer.batch_limit(),
+        |places| {
+            let (describer, items) = (describer.clone(), round[places].to_vec());
+            async move {
+                host.until(|session| !session.is_reading()).await;
+                let previews = series::previews();
+                let previews =
+                    try_join_all(items.iter().map(|item| previews.require(&host.store, item.0)))
+                        .await?;
+                let rows = describer.describe_previews(previews, Vec::new()).await?;
+                Ok(Vec::from_iter(items.into_iter().zip(rows)))
+            }
+        },
+    );
+    let mut batches = pin!(batches.ready_chunks(MOST_BATCHES_PER_WRITE));
+    let (end, mut block) = (described.len() + round.len(), Vec::new());
+    while let Some(ready) = batches.next().await {
+        block.extend(ready.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
         let stored = described.len();
-        described.extend(block.iter().map(|row| row.0));
-        host.store.write(series::closer_features().append(stored, block)).await?;
-        host.send(Report::Closer(CloserReport::Stored(described.len())));
+        if block.len() >= LEAST_PER_WRITE.min(end - stored) {
+            described.extend(block.iter().map(|row| row.0));
+            host.store.write(series::closer_features().append(stored, take(&mut block))).await?;
+            host.send(Report::Closer(CloserReport::Stored(described.len(), describer.at_work())));
+            revise_prospect(host);
+        }
     }
     Ok(())
+}
+
+/// The GPU may have passed its trial or failed since, which decides whether to go on unasked.
+fn revise_prospect(host: &'static Host) {
+    let Some(rough) = rough_prospect(host) else { return };
+    let known = host.session().closer_prospect();
+    if known.is_some_and(|known| known.seconds_per_image != rough.seconds_per_image) {
+        host.send(Report::Closer(CloserReport::Weighed(Some(Prospect {
+            download_bytes: 0,
+            ..rough
+        }))));
+    }
 }
 
 async fn describe_prompts(host: &Host, prompts: Vec<String>) -> Result<Vec<Meaning>> {

@@ -4,10 +4,12 @@
 
 pub mod closer_look;
 pub mod copies;
+mod describer;
 mod effects;
 mod enclosures;
 pub mod exports;
 mod files;
+mod gpu;
 pub mod guides;
 pub mod imports;
 mod landmarks;
@@ -26,5 +28,7 @@ pub mod training;
 pub mod training_set;
 mod tuning;
 
+pub use describer::expected_seconds;
 pub use files::{offer_files, resume_reading};
+pub use gpu::known_gpu_seconds;
 pub use state::{Host, Output};

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use futures::future::join_all;
 
+use super::describer::{Describer, Workload};
 use super::state::Host;
 use crate::browser::incoming::{Content, Found};
 use crate::browser::link::{Job, Parcel};
 use crate::browser::pool::Pool;
 use crate::browser::tab;
 use crate::fault::Result;
+use crate::gpu::Task;
 use crate::project::{ContentHash, Image};
 use crate::storage::project::Reading;
 use crate::storage::{PREVIEW_SIDE, Preview};
@@ -28,12 +30,8 @@ pub(super) async fn setup(
     Ok(LoadNetwork { network, weights, known: Parcel::from(known) })
 }
 
-pub(super) async fn pool(
-    host: &'static Host,
-    network: Network,
-    known: &[ContentHash],
-) -> Result<Rc<Pool<Reader>>> {
-    Ok(pool_of_size(host, tab::worker_count(), setup(host, network, known).await?))
+pub(super) async fn pool(host: &'static Host, network: Network) -> Result<Rc<Pool<Reader>>> {
+    Ok(pool_of_size(host, tab::worker_count(), setup(host, network, &[]).await?))
 }
 
 pub(super) fn pool_of_size(
@@ -50,32 +48,46 @@ pub(super) fn pool_of_size(
 /// Readers, and the decoders that they hand some files to.
 #[derive(Clone)]
 pub(super) struct FileReaders {
-    readers: Rc<Pool<Reader>>,
+    pub describer: Rc<Describer>,
     decoders: Rc<Pool>,
 }
 
 impl FileReaders {
-    pub async fn new(host: &'static Host, network: Network) -> Result<Self> {
+    pub async fn new(host: &'static Host, network: Network, files: usize) -> Result<Self> {
         let known = {
             let session = host.session();
             Vec::from_iter(session.catalog().ids().map(|image| session.catalog().image(image).hash))
         };
         let decoders = Pool::new(|| host.assets.start_decoder());
-        Ok(Self { readers: pool(host, network, &known).await?, decoders })
+        let (task, workers) = (Task { network, is_for_regions: false }, tab::worker_count());
+        let workload = Workload { task, pictures: files, workers, known: &known };
+        Ok(Self { describer: Describer::new(host, workload).await?, decoders })
     }
 
     /// What became of each file. The outer error is one that would meet every other file too.
     pub async fn read(self, files: Vec<Found>) -> Result<Vec<(Found, Result<Reading>)>> {
-        let (attempts, mut readings) =
-            (attempt(&self.readers, &files, ReadFiles).await?, Vec::new());
-        for attempt in attempts {
-            readings.push(match attempt {
-                Ok((_, Attempt::Read(reading))) => Ok(reading),
-                Ok((content, Attempt::NeedsCodec(image))) => {
-                    self.read_with_codec(content, image).await?
+        let only_decode = self.describer.has_gpu();
+        let job = |contents| ReadFiles { contents, only_decode };
+        let attempts = attempt(&self.describer.readers, &files, job).await?;
+        let (mut readings, mut decoded, mut squares) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, attempt) in attempts.into_iter().enumerate() {
+            match attempt {
+                Ok((_, Attempt::Read(reading))) => readings.push(Ok(reading)),
+                Ok((_, Attempt::Decoded(image, preview, square))) => {
+                    decoded.push((place, image, preview));
+                    squares.push(square);
                 }
-                Err(fault) => Err(fault),
-            });
+                Ok((content, Attempt::NeedsCodec(image))) => {
+                    readings.push(self.read_with_codec(content, image).await?);
+                }
+                Err(fault) => readings.push(Err(fault)),
+            }
+        }
+        if !squares.is_empty() {
+            let rows = self.describer.describe_squares(squares).await?;
+            for ((place, image, preview), features) in decoded.into_iter().zip(rows) {
+                readings.insert(place, Ok(Reading::Described { image, preview, features }));
+            }
         }
         Ok(files.into_iter().zip(readings).collect())
     }
@@ -87,7 +99,7 @@ impl FileReaders {
             Err(fault) => return Ok(Err(fault)),
         };
         let describe = DescribePreviews { previews: vec![preview.clone()], masks: Vec::new() };
-        let rows = self.readers.try_call(describe).await?;
+        let rows = self.describer.readers.try_call(describe).await?;
         Ok(rows.map(|rows| Reading::Described { image, preview, features: rows.open().remove(0) }))
     }
 }
@@ -97,7 +109,7 @@ impl FileReaders {
 pub(super) async fn attempt<T, J: Job<Output = Vec<Result<T>>>>(
     pool: &Pool<J::Role>,
     files: &[Found],
-    job: fn(Vec<Content>) -> J,
+    job: impl Fn(Vec<Content>) -> J,
 ) -> Result<Vec<Result<(Content, T)>>> {
     let opened = join_all(files.iter().map(|found| found.location.open())).await;
     let contents = Vec::from_iter(opened.iter().flatten().cloned());

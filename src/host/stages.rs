@@ -9,16 +9,18 @@ use futures::{StreamExt, TryStreamExt};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
+use super::describer::{Describer, Workload};
 use super::files::{self, HeldFiles};
 use super::listing::{self, Selection};
-use super::readers::{self, FileReaders};
+use super::readers::FileReaders;
 use super::state::Host;
 use super::{enclosures, exports};
 use crate::browser::incoming::{Found, Incoming};
-use crate::browser::pool::{Pool, in_batches};
+use crate::browser::pool::{Pool, in_batches, in_changing_batches};
 use crate::browser::tab;
 use crate::fault::{Fault, Result};
 use crate::formats::FileKind;
+use crate::gpu::{Devices, Task};
 use crate::project::{CollectionId, DropId, ItemId, Layer, MAX_ITEMS};
 use crate::session::{FilesId, Progress, Report, Stage, StageOutcome};
 use crate::storage::features::{self, FeatureSet};
@@ -27,7 +29,7 @@ use crate::storage::{Encoded, Store, series};
 use crate::vision::Network;
 use crate::worker::masks::CarryLabelsOver;
 use crate::worker::own_features::ImportFeatures;
-use crate::worker::reading::{DescribePreviews, HashFiles};
+use crate::worker::reading::HashFiles;
 use crate::worker::regions::CutPreviews;
 
 /// Batches stored in one transaction at most.
@@ -70,8 +72,8 @@ async fn run(host: &'static Host, stage: Stage, stop: Stop) -> Result<StageOutco
     }
 }
 
-fn count(host: &'static Host, done: usize, total: usize) {
-    host.send(Report::Progress(Progress::Counted { done, total }));
+fn count(host: &'static Host, done: usize, total: usize, devices: Devices) {
+    host.send(Report::Progress(Progress::Counted { done, total, devices }));
 }
 
 fn loose_files(incoming: &Incoming) -> Vec<Found> {
@@ -109,18 +111,18 @@ async fn read(
 
     let drop = host.session().catalog().next_drop();
     files::remember(host, drop, &folders, &selection).await;
-    let readers = FileReaders::new(host, network).await?;
+    let readers = FileReaders::new(host, network, files.len()).await?;
     let read = |batch: Range<usize>| readers.clone().read(files[batch].to_vec());
-    let batches = in_batches(0..files.len(), network.batch_limit(), read);
+    let batches = in_changing_batches(0..files.len(), || readers.describer.batch_limit(), read);
     let (mut batches, mut done) =
         (pin!(batches.ready_chunks(BATCHES_PER_WRITE).take_until(stop)), 0);
-    count(host, done, files.len());
+    count(host, done, files.len(), Devices::Processor);
     while let Some(ready) = batches.next().await {
         let readings =
             Vec::from_iter(ready.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
         done += readings.len();
         store_readings(host, drop, network, readings).await?;
-        count(host, done, files.len());
+        count(host, done, files.len(), readers.describer.at_work());
     }
     Ok(StageOutcome::Done)
 }
@@ -148,7 +150,7 @@ async fn store_readings(
 async fn locate(host: &'static Host, files: Vec<Found>, mut stop: Stop) -> Result<StageOutcome> {
     let (mut hasher, mut done) = (host.start_worker().await?, 0);
     for batch in files.chunks(FILES_PER_HASHING).take_while(|_| stop.try_recv().is_ok()) {
-        count(host, done, files.len());
+        count(host, done, files.len(), Devices::Processor);
         let opened = join_all(batch.iter().map(|file| file.location.open())).await;
         let hashes = hasher.call(HashFiles(opened.iter().flatten().cloned().collect())).await?;
         let readable = batch.iter().zip(&opened).filter(|(_, opened)| opened.is_ok());
@@ -191,27 +193,35 @@ async fn describe(host: &'static Host, id: CollectionId, network: Network) -> Re
             items.get(ItemId::from_index(first)).image.index()..items.images_covered(),
         )
     };
-    let readers = readers::pool(host, network, &[]).await?;
-    let mut blocks = pin!(in_batches(images, network.batch_limit(), |images| {
-        let readers = readers.clone();
-        async move {
-            let previews = series::previews().require_all(store, images.clone()).await?;
-            let masks = match id {
-                CollectionId::Images => Vec::new(),
-                CollectionId::Regions(layer) => {
-                    series::masks(layer).require_all(store, images).await?
-                }
-            };
-            readers.call(DescribePreviews { previews, masks }).await
-        }
-    }));
-    let mut done = 0;
-    count(host, done, total);
-    while let Some(rows) = blocks.try_next().await?.map(|rows| rows.open()) {
+    let task = Task { network, is_for_regions: id != CollectionId::Images };
+    let workload =
+        Workload { task, pictures: images.len(), workers: tab::worker_count(), known: &[] };
+    let describer = Describer::new(host, workload).await?;
+    let blocks = in_changing_batches(
+        images,
+        || describer.batch_limit(),
+        |images| {
+            let describer = describer.clone();
+            async move {
+                let previews = series::previews().require_all(store, images.clone()).await?;
+                let masks = match id {
+                    CollectionId::Images => Vec::new(),
+                    CollectionId::Regions(layer) => {
+                        series::masks(layer).require_all(store, images).await?
+                    }
+                };
+                describer.describe_previews(previews, masks).await
+            }
+        },
+    );
+    let (mut blocks, mut done) = (pin!(blocks.ready_chunks(BATCHES_PER_WRITE)), 0);
+    count(host, done, total, Devices::Processor);
+    while let Some(ready) = blocks.next().await {
+        let rows = ready.into_iter().collect::<Result<Vec<_>>>()?.concat();
         let place = first + done;
         done += rows.len();
         store.write(features::append(set, place, rows)).await?;
-        count(host, done, total);
+        count(host, done, total, describer.at_work());
     }
     Ok(StageOutcome::Done)
 }
@@ -229,13 +239,13 @@ async fn cut(host: &'static Host, layer: Layer, stop: Stop) -> Result<StageOutco
         }
     });
     let mut batches = pin!(batches.take_until(stop));
-    count(host, done, total);
+    count(host, done, total, Devices::Processor);
     while let Some(masks) = batches.try_next().await? {
         done += masks.len();
         let (batch, block) = project::add_regions(host.session().catalog(), layer, masks)?;
         host.store.write(batch).await?;
         host.send(Report::ItemsAdded(id, block));
-        count(host, done, total);
+        count(host, done, total, Devices::Processor);
     }
     Ok(StageOutcome::Done)
 }

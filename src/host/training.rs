@@ -92,7 +92,7 @@ async fn fit(
 }
 
 async fn collect_windows(host: &'static Host, items: &[ItemId]) -> Result<Vec<Parcel<Windows>>> {
-    let readers = readers::pool(host, Network::FOR_ENSEMBLE, &[]).await?;
+    let readers = readers::pool(host, Network::FOR_ENSEMBLE).await?;
     let mut batches =
         pin!(in_batches(0..items.len(), Network::FOR_ENSEMBLE.batch_limit(), |batch| {
             let (readers, items) = (readers.clone(), items[batch].to_vec());

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::text::{duration, number};
+use super::work::where_it_runs;
+use crate::gpu::Devices;
 
 /// The part of the bar that the download takes.
 const DOWNLOAD_SHARE: f64 = 0.05;
@@ -14,6 +16,8 @@ pub struct Prospect {
     pub download_bytes: usize,
     /// With all workers at it.
     pub seconds_per_image: f64,
+    /// Whether there is a GPU whose pace that does not count, since it is not known yet.
+    pub has_untried_gpu: bool,
 }
 
 impl Prospect {
@@ -25,10 +29,14 @@ impl Prospect {
     /// What stands under the button, for so many images that are yet to be seen.
     pub fn text(self, images: usize) -> String {
         let time = duration(self.seconds(images));
+        let place = match self.has_untried_gpu {
+            true => "on the processor, or less if the GPU can help",
+            false => "on this machine",
+        };
         let cost = match self.download_bytes {
-            0 => format!("Takes about {time} on this machine."),
+            0 => format!("Takes about {time} {place}."),
             bytes => format!(
-                "Downloads a {} MB network once, then takes about {time} on this machine.",
+                "Downloads a {} MB network once, then takes about {time} {place}.",
                 megabytes(bytes)
             ),
         };
@@ -46,6 +54,8 @@ pub enum Looking {
     Describing {
         done: usize,
         total: usize,
+        /// Nothing until the first images are done.
+        devices: Option<Devices>,
         seconds_left: Option<f64>,
     },
     Finishing,
@@ -76,10 +86,11 @@ impl Looking {
             Self::Downloading { done_bytes, total_bytes } => {
                 format!("Downloaded {} of {} MB", megabytes(done_bytes), megabytes(total_bytes))
             }
-            Self::Describing { done, total, seconds_left } => {
+            Self::Describing { done, total, devices, seconds_left } => {
                 let left = seconds_left.map(|seconds| format!(" · {} left", duration(seconds)));
                 let (done, total) = (number(done), number(total));
-                format!("Looked closer at {done} of {total}{}", left.unwrap_or_default())
+                let place = devices.map_or("", where_it_runs);
+                format!("Looked closer at {done} of {total}{place}{}", left.unwrap_or_default())
             }
             Self::Finishing => "Looking closer: nearly done".to_owned(),
             Self::Tuning(_) => "Learning from your labels…".to_owned(),

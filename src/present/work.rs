@@ -1,6 +1,7 @@
 //! The progress of a long job, as a bar and in words.
 
 use super::text::{count, duration, number};
+use crate::gpu::Devices;
 
 /// The part of the bar that grouping takes, after reading.
 const GROUPING_SHARE: f64 = 0.08;
@@ -9,7 +10,7 @@ const GROUPING_SHARE: f64 = 0.08;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Work {
     Listing { found: usize },
-    Reading { done: usize, total: usize, seconds_left: Option<f64> },
+    Reading { done: usize, total: usize, devices: Devices, seconds_left: Option<f64> },
     Grouping { share: f32 },
 }
 
@@ -31,12 +32,22 @@ impl Work {
         match self {
             Self::Listing { found: 0 } => "Looking for images…".to_owned(),
             Self::Listing { found } => format!("Found {}…", count(found, "file")),
-            Self::Reading { done, total, seconds_left } => {
+            Self::Reading { done, total, devices, seconds_left } => {
                 let left =
                     seconds_left.map(|seconds| format!(" · about {} left", duration(seconds)));
-                format!("Read {} of {}{}", number(done), number(total), left.unwrap_or_default())
+                let (done, total, place) = (number(done), number(total), where_it_runs(devices));
+                format!("Read {done} of {total}{place}{}", left.unwrap_or_default())
             }
             Self::Grouping { .. } => "Grouping…".to_owned(),
         }
+    }
+}
+
+/// What follows a count of the images that are done.
+pub(super) fn where_it_runs(devices: Devices) -> &'static str {
+    match devices {
+        Devices::Processor => " on the processor",
+        Devices::Gpu => " on the GPU",
+        Devices::Both => " on GPU and processor",
     }
 }

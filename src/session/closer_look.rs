@@ -5,10 +5,12 @@
 
 use std::collections::BTreeSet;
 
+use super::pace::Pace;
 use super::regrouping::Regrouping;
 use super::{Effect, Session};
 use crate::fault::{Fault, Result};
 
+use crate::gpu::Devices;
 use crate::learn::{Meaning, prompts};
 use crate::present::closer_look::{Looking, Prospect};
 use crate::project::CollectionId;
@@ -23,8 +25,6 @@ const QUICK_SECONDS: f64 = 300.0;
 const LEAST_NEW_ROWS: usize = 48;
 /// A few seconds' work, after which it is stored and can be paused.
 const PROMPTS_PER_TASK: usize = 32;
-/// Before this long, the pace says more about starting up than about the rest.
-const SETTLING_MS: u64 = 5_000;
 
 /// What the host is asked to do. Each names the [`CloserReport`] that ends it.
 #[derive(Debug, Clone, PartialEq)]
@@ -46,8 +46,8 @@ pub enum CloserReport {
         done_bytes: usize,
         total_bytes: usize,
     },
-    /// So many rows are on disk now.
-    Stored(usize),
+    /// So many rows are on disk now, and these devices are making more.
+    Stored(usize, Devices),
     Ended(Result<()>),
     PromptsDescribed(Result<Vec<Meaning>>),
 }
@@ -61,12 +61,8 @@ enum Pass {
     },
     /// The network is loading, and perhaps a drop is still being read.
     Starting,
-    /// With the time and the number of rows when the first were stored.
-    Describing {
-        since_ms: u64,
-        rows_then: usize,
-        seconds_per_image: Option<f64>,
-    },
+    /// From when the first rows were stored.
+    Describing(Pace),
 }
 
 #[derive(Default)]
@@ -137,11 +133,13 @@ impl Session {
             Some(Pass::Downloading { done_bytes, total_bytes }) => {
                 Looking::Downloading { done_bytes, total_bytes }
             }
-            Some(Pass::Describing { seconds_per_image, .. }) if rows < total => {
-                let seconds_left = seconds_per_image.map(|pace| pace * (total - rows) as f64);
-                Looking::Describing { done: rows, total, seconds_left }
+            Some(Pass::Describing(pace)) if rows < total => {
+                let (devices, seconds_left) = (Some(pace.devices), pace.seconds_for(total - rows));
+                Looking::Describing { done: rows, total, devices, seconds_left }
             }
-            _ if rows < total => Looking::Describing { done: rows, total, seconds_left: None },
+            _ if rows < total => {
+                Looking::Describing { done: rows, total, devices: None, seconds_left: None }
+            }
             _ => Looking::Finishing,
         };
         is_announced.then_some(looking).or(self.tuning_share().map(Looking::Tuning))
@@ -166,10 +164,10 @@ impl Session {
             CloserReport::Downloading { done_bytes, total_bytes } => {
                 closer.pass = Some(Pass::Downloading { done_bytes, total_bytes });
             }
-            CloserReport::Stored(rows) => {
+            CloserReport::Stored(rows, devices) => {
                 closer.rows = rows;
                 closer.prospect.iter_mut().for_each(|prospect| prospect.download_bytes = 0);
-                closer.pass = closer.pass.map(|pass| pass.after(rows, now_ms));
+                closer.pass = closer.pass.map(|pass| pass.after(rows, devices, now_ms));
             }
             CloserReport::Ended(outcome) => {
                 closer.pass = None;
@@ -288,15 +286,12 @@ impl Session {
 }
 
 impl Pass {
-    fn after(self, rows: usize, now_ms: u64) -> Self {
-        let (since_ms, rows_then) = match self {
+    fn after(self, rows: usize, devices: Devices, now_ms: u64) -> Self {
+        let before = match self {
             Self::Downloading { .. } => return Self::Starting,
-            Self::Starting => (now_ms, rows),
-            Self::Describing { since_ms, rows_then, .. } => (since_ms, rows_then),
+            Self::Starting => None,
+            Self::Describing(pace) => Some(pace),
         };
-        let elapsed_ms = now_ms.saturating_sub(since_ms);
-        let seconds_per_image = (elapsed_ms > SETTLING_MS && rows > rows_then)
-            .then(|| elapsed_ms as f64 / 1e3 / (rows - rows_then) as f64);
-        Self::Describing { since_ms, rows_then, seconds_per_image }
+        Self::Describing(Pace::after(before, rows, devices, now_ms))
     }
 }

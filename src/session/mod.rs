@@ -15,6 +15,7 @@ mod collection;
 mod effect;
 mod event;
 mod model;
+mod pace;
 mod regrouping;
 mod saving;
 mod sorting;

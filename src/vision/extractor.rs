@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::gist::Gist;
-use super::{Dinov2, FeatureMap, MobileNet, Network, Picture, Siglip, WeightsError};
+use super::{Dinov2, FeatureMap, MobileNet, Network, Picture, Segmentation, Siglip, WeightsError};
 
 /// Describes pictures one after another, keeping its working memory between them.
 pub struct Extractor(Method);
@@ -46,6 +46,19 @@ impl Extractor {
                 let (features, map) = network.describe_with_map(picture);
                 (features, vec![map])
             }
+        }
+    }
+
+    /// A row for each region of the mask or, with none, one for the whole picture. Nothing if the
+    /// network has no map for regions.
+    pub fn describe_items(
+        &mut self,
+        picture: &Picture,
+        mask: Option<&Segmentation>,
+    ) -> Option<Vec<Vec<f32>>> {
+        match mask {
+            None => Some(vec![self.describe(picture)]),
+            Some(mask) => Some(self.feature_map(picture)?.pool(mask)),
         }
     }
 

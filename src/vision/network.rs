@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{dinov2, gist, mobilenet, siglip};
+use super::{Description, dinov2, gist, mobilenet, siglip};
 
 /// A way from a picture to its features. Stored, so it only gains variants at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -90,8 +90,22 @@ impl Network {
         }
     }
 
-    /// The most images that a worker is given at once: about a quarter of a second's work.
-    pub fn batch_limit(self) -> usize {
-        ((0.25 / self.traits().seconds_per_image) as usize).clamp(1, 16)
+    /// Its steps, if it is a transformer.
+    pub fn description(self) -> Option<Description> {
+        match self {
+            Self::Dinov2 => Some(dinov2::describe),
+            Self::Siglip => Some(siglip::describe),
+            Self::MobileNet | Self::Gist => None,
+        }
     }
+
+    /// The [`batch_limit`] on the processor.
+    pub fn batch_limit(self) -> usize {
+        batch_limit(self.traits().seconds_per_image)
+    }
+}
+
+/// The most images that a worker is given at once: about a quarter of a second's work.
+pub fn batch_limit(seconds_per_image: f64) -> usize {
+    ((0.25 / seconds_per_image) as usize).clamp(1, 16)
 }

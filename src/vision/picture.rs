@@ -97,7 +97,7 @@ impl Picture {
 
     /// Writes the picture as a network takes it: squashed to a square, and normalised by a mean
     /// and a standard deviation for each channel.
-    pub(super) fn write_network_input(
+    pub(crate) fn write_network_input(
         &self,
         side: usize,
         statistics: [(f32, f32); 3],

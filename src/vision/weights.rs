@@ -35,6 +35,7 @@ pub fn expect_end(packed: &mut dyn Read) -> Result<(), WeightsError> {
 }
 
 /// A matrix in whole steps, with one size of step for each row.
+#[derive(Clone)]
 pub struct Quantised {
     /// Row by row.
     pub steps: Vec<i8>,

@@ -17,6 +17,7 @@ pub mod reading;
 pub mod regions;
 pub mod search;
 pub mod sorting;
+pub mod squares;
 pub mod training_set;
 pub mod tuning;
 
@@ -113,6 +114,9 @@ pub fn serve() {
             sorting::SortFiles,
             sorting::ExportSorted,
             sorting::PickSorted,
+            squares::SquarePreviews,
+            squares::DescribeSquares,
+            squares::RunTrial,
             training_set::WriteStored,
             training_set::WriteOriginals,
             training_set::WriteConverted,
@@ -137,4 +141,9 @@ pub fn serve_words() {
         setups: [closer_look::LoadTextTower],
         jobs: [closer_look::DescribePrompt, closer_look::SearchByWords],
     );
+}
+
+/// The `main` of the worker that owns the GPU.
+pub fn serve_gpu() {
+    serve!(setups: [squares::OpenGpu], jobs: [squares::DescribeOnGpu]);
 }

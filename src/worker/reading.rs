@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use futures::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 
+use super::squares::Square;
 use crate::browser::blob::{self, BlobReader};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
@@ -61,13 +62,19 @@ impl Setup for LoadNetwork {
 #[derive(Serialize, Deserialize)]
 pub enum Attempt {
     Read(Reading),
+    /// It lacks only its features.
+    Decoded(Image, Preview, Square),
     /// An image that the browser cannot decode, or would show as black.
     NeedsCodec(Image),
 }
 
 /// Tries each file.
 #[derive(Serialize, Deserialize)]
-pub struct ReadFiles(pub Vec<Content>);
+pub struct ReadFiles {
+    pub contents: Vec<Content>,
+    /// Whether to stop before the network, since a GPU may run that.
+    pub only_decode: bool,
+}
 
 impl Job for ReadFiles {
     const NAME: &str = "read files";
@@ -75,7 +82,8 @@ impl Job for ReadFiles {
     type Output = Vec<Result<Attempt>>;
 
     async fn run(self, reader: &mut Reader) -> Result<Self::Output> {
-        let attempts = stream::iter(&self.0).map(|content| reader.read(content));
+        let attempts =
+            stream::iter(&self.contents).map(|content| reader.read(content, self.only_decode));
         Ok(attempts.buffered(FILES_IN_FLIGHT).collect().await)
     }
 }
@@ -85,7 +93,19 @@ impl Reader {
         self.extractor.borrow_mut()
     }
 
-    async fn read(&self, content: &Content) -> Result<Attempt> {
+    /// The features of the whole picture, or of each region of its mask.
+    pub(super) fn describe(
+        &self,
+        picture: &Picture,
+        mask: Option<&Encoded<Segmentation>>,
+    ) -> Result<Vec<FeatureRow>> {
+        let mask = mask.map(Encoded::open).transpose()?;
+        let rows = self.extractor().describe_items(picture, mask.as_ref());
+        let rows = rows.ok_or_else(|| Fault::new("Regions need a network's features."))?;
+        Ok(rows.iter().map(|features| FeatureRow::new(features)).collect())
+    }
+
+    async fn read(&self, content: &Content, only_decode: bool) -> Result<Attempt> {
         refuse_early(content).await?;
         let bytes = content.read().await?;
         let header = decode::inspect(&bytes.to_vec())?;
@@ -109,15 +129,18 @@ impl Reader {
         let Decoded { picture, width, height, is_transparent } =
             pixels::decode(bytes, &header, PREVIEW_SIDE).await?;
         let (picture, image) = (&picture, image(width, height, is_transparent, is_whole));
-        let features = FeatureRow::new(&self.extractor().describe(picture));
-        let preview = match own_preview {
+        let preview = Preview(match own_preview {
             Some(preview) => preview,
             None => {
                 let file = pixels::encode(picture, pixels::display_type(picture)).await?;
                 blob::read(&file).await?.to_vec()
             }
-        };
-        Ok(Attempt::Read(Reading::Described { image, preview: Preview(preview), features }))
+        });
+        if only_decode {
+            return Ok(Attempt::Decoded(image, preview, Square::new(picture)));
+        }
+        let features = FeatureRow::new(&self.extractor().describe(picture));
+        Ok(Attempt::Read(Reading::Described { image, preview, features }))
     }
 }
 
@@ -157,13 +180,7 @@ impl Job for DescribePreviews {
             stream::iter(&self.previews).map(decode_preview).buffered(FILES_IN_FLIGHT);
         let (mut masks, mut rows) = (self.masks.iter(), Vec::new());
         while let Some(picture) = pictures.next().await.transpose()? {
-            let described = match masks.next() {
-                None => vec![reader.extractor().describe(&picture)],
-                Some(mask) => (reader.extractor().feature_map(&picture))
-                    .ok_or_else(|| Fault::new("Regions need a network's features."))?
-                    .pool(&mask.open()?),
-            };
-            rows.extend(described.iter().map(|features| FeatureRow::new(features)));
+            rows.extend(reader.describe(&picture, masks.next())?);
         }
         Ok(Parcel::new(&rows))
     }

@@ -1,11 +1,10 @@
 //! Finding the browsers that the tests drive, and getting one where there is none.
 
 use std::env::consts::{ARCH, OS};
-use std::io;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
@@ -70,13 +69,7 @@ impl Browser {
     }
 
     fn install_package(&self, sh: &Shell) -> Result<PathBuf> {
-        let is_root = cmd!(sh, "id -u").read().is_ok_and(|id| id == "0");
-        ensure!(is_root && which::which("apt-get").is_ok(), "it takes apt-get and root to get it");
-        for arguments in [&["update"][..], &["install", "--yes", self.debian_package]] {
-            let mut apt = Command::new("apt-get");
-            apt.args(arguments).env("DEBIAN_FRONTEND", "noninteractive").stdout(io::stderr());
-            ensure!(apt.status()?.success(), "`apt-get {}` failed", arguments.join(" "));
-        }
+        host::install_packages(sh, &[self.debian_package])?;
         self.find(sh).context("its package has no program of the usual name")
     }
 }

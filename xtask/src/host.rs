@@ -1,9 +1,10 @@
 //! The machine that the commands run on: its cache, its network, its files and its terminal.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, process};
+use std::process::{self, Command};
+use std::{env, fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 use xshell::{Shell, cmd};
 
@@ -50,4 +51,27 @@ pub fn required_in_ci<T>(check: &str, tool: Result<T>) -> Result<Option<T>> {
             Ok(None)
         }
     }
+}
+
+/// Installs packages on Debian and its relatives.
+pub fn install_packages(sh: &Shell, packages: &[&str]) -> Result<()> {
+    let is_root = cmd!(sh, "id -u").read().is_ok_and(|id| id == "0");
+    ensure!(is_root && which::which("apt-get").is_ok(), "it takes apt-get and root to get it");
+    for arguments in [&["update"][..], &[&["install", "--yes"], packages].concat()] {
+        let mut apt = Command::new("apt-get");
+        apt.args(arguments).env("DEBIAN_FRONTEND", "noninteractive").stdout(io::stderr());
+        ensure!(apt.status()?.success(), "`apt-get {}` failed", arguments.join(" "));
+    }
+    Ok(())
+}
+
+/// Makes sure that `wgpu` finds an adapter. On Linux it needs a Vulkan driver, and Mesa has one in software.
+pub fn provide_gpu_driver(sh: &Shell) -> Result<()> {
+    let has_driver =
+        sh.read_dir("/usr/share/vulkan/icd.d").is_ok_and(|drivers| !drivers.is_empty());
+    if has_driver || !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    install_packages(sh, &["mesa-vulkan-drivers"])
+        .context("there is no Vulkan driver. Install Mesa's")
 }

@@ -74,9 +74,12 @@ fn test(sh: &Shell) -> Result<()> {
     weights::provide_all(sh)?;
     browsers::CHROME.provide(sh)?;
     let has_firefox = host::required_in_ci("the Firefox tests", browsers::FIREFOX.provide(sh))?;
+    let has_adapter = host::required_in_ci("the GPU kernels' tests", host::provide_gpu_driver(sh))?;
     let readers = Readers::set_up(sh)?;
     lint::run(sh)?;
-    cmd!(sh, "cargo test --workspace --exclude coppice-browser -- --include-ignored").run()?;
+    let skip = has_adapter.is_none().then_some("--skip=gpu::engine");
+    cmd!(sh, "cargo test --workspace --exclude coppice-browser -- --include-ignored {skip...}")
+        .run()?;
     build_for_browsers(sh)?;
     let skip = if has_firefox.is_some() { None } else { Some("--skip=firefox") };
     cmd!(sh, "cargo test --package coppice-browser --no-fail-fast -- --include-ignored {skip...}")

@@ -21,7 +21,7 @@ use crate::{host, weights};
 
 const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "sw.js";
-const BINARIES: [&str; 5] = ["page", "worker", "worker_relaxed", "decoder", "words"];
+const BINARIES: [&str; 6] = ["page", "worker", "worker_relaxed", "decoder", "words", "gpu"];
 /// Some hosts take no file over 25 MiB.
 const PART_BYTES: usize = 16 << 20;
 /// Deflate, with no name or time.
@@ -67,10 +67,13 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
         let url = files.keys().find(is_script).cloned().unwrap_or(format!("{name}.js"));
         let script = take(&mut files, &url)?;
         let wasm = take(&mut files, &url.replace(".js", "_bg.wasm"))?;
-        assets[name] = json!({
-            "script": add_hashed(&mut files, name, "js", script),
-            "wasm": add_compressed(&mut files, name, &wasm)?,
-        });
+        // The page's own script is imported as it is.
+        let script = match name {
+            "page" => add_hashed(&mut files, name, "js", script),
+            _ => add_compressed(&mut files, name, &script)?,
+        };
+        assets[name] =
+            json!({ "script": script, "wasm": add_compressed(&mut files, name, &wasm)? });
     }
     let page = fill(&page, "{{assets}}", &assets.to_string())?;
 
@@ -80,7 +83,9 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     let later_weights = weight_urls.iter().filter(|(name, _)| **name != "mobilenet");
     let mut optional =
         Vec::from_iter(later_weights.flat_map(|(_, urls)| urls).map(|url| json!(url)));
-    optional.extend(["script", "wasm"].map(|file| assets["words"][file].clone()));
+    for name in ["words", "gpu"] {
+        optional.extend(["script", "wasm"].map(|file| assets[name][file].clone()));
+    }
     let build = json!({
         "id": id, "hashes": hashes, "plain": urls("worker"), "relaxed": urls("worker_relaxed"),
         "words": urls("words"), "optional": optional,

@@ -4,6 +4,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod contests;
+mod gpu;
 
 use coppice::cluster::{self, Dendrogram};
 use coppice::math::{self, LocalSearcher, Reduction};

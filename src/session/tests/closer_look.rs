@@ -101,7 +101,8 @@ fn a_pause_keeps_what_was_seen_in_use_and_turning_it_off_does_not() {
 fn it_starts_unasked_only_where_it_is_quick_and_downloads_nothing() {
     for (download_bytes, seconds_per_image, rows) in [(0, 0.3, 30), (1, 0.3, 0), (0, 20.0, 0)] {
         let mut host = empty_project();
-        host.prospect = Some(Prospect { download_bytes, seconds_per_image });
+        host.prospect =
+            Some(Prospect { download_bytes, seconds_per_image, has_untried_gpu: false });
         host.drop_images(0..30);
         host.settle();
         assert_eq!(host.session.shown().closer_rows(), rows);
@@ -111,7 +112,8 @@ fn it_starts_unasked_only_where_it_is_quick_and_downloads_nothing() {
 #[test]
 fn a_large_drop_ends_a_look_that_nobody_asked_for() {
     let mut host = empty_project();
-    host.prospect = Some(Prospect { download_bytes: 0, seconds_per_image: 5.0 });
+    host.prospect =
+        Some(Prospect { download_bytes: 0, seconds_per_image: 5.0, has_untried_gpu: false });
     for images in [0..30, 30..200] {
         host.drop_images(images);
         host.settle();

@@ -346,7 +346,7 @@ impl TestHost {
                     return CloserReport::Ended(Err(fault));
                 }
                 self.pending.push(Effect::Closer(task));
-                CloserReport::Stored(stored)
+                CloserReport::Stored(stored, Default::default())
             }
         }
     }

@@ -50,8 +50,8 @@ struct StageRun {
     stage: Stage,
     /// The length of the log when it began.
     entries: usize,
-    /// When it first told how much there is to do.
-    counting_since_ms: Option<u64>,
+    /// From when it first told how much there is to do.
+    pace: Option<super::pace::Pace>,
     remaining: usize,
     is_stopping: bool,
 }

@@ -1,13 +1,13 @@
 //! How far a stage has come, and when that is far enough for a first grouping.
 
 use super::Running;
+use crate::gpu::Devices;
 use crate::present::work::Work;
 use crate::project::CollectionId;
+use crate::session::pace::Pace;
 use crate::session::{Effect, Grouping, Session, Stage};
 use crate::storage::features::FeatureSet;
 
-/// Before this long, the pace says more about starting up than about the rest.
-const SETTLING_MS: u64 = 1_500;
 /// The first groups are offered once this many items are in.
 const FIRST_GROUPING: usize = 300;
 /// Grouping again at this factor keeps all the early runs together cheaper than the last.
@@ -19,7 +19,7 @@ pub enum Progress {
     /// So many files have been listed.
     Found(usize),
     /// Of the files or items that the stage has to go through.
-    Counted { done: usize, total: usize },
+    Counted { done: usize, total: usize, devices: Devices },
     /// The share of a grouping that is done.
     Grouped(f32),
 }
@@ -37,15 +37,12 @@ impl Session {
         let work = match (progress, &mut self.work.running) {
             (Progress::Found(found), _) => Work::Listing { found },
             (Progress::Grouped(share), _) => Work::Grouping { share },
-            (Progress::Counted { done, total }, Some(Running::Stage(run))) => {
+            (Progress::Counted { done, total, devices }, Some(Running::Stage(run))) => {
                 let (stage, remaining) = (run.stage, total - done);
-                let since_ms = *run.counting_since_ms.get_or_insert(self.now_ms);
-                run.remaining = remaining;
+                let pace = Pace::after(run.pace, done, devices, self.now_ms);
+                (run.pace, run.remaining) = (Some(pace), remaining);
                 self.group_early_if_due(stage, remaining);
-                let elapsed_ms = self.now_ms.saturating_sub(since_ms);
-                let seconds_left = (elapsed_ms > SETTLING_MS && done > 0)
-                    .then(|| elapsed_ms as f64 / 1e3 * remaining as f64 / done as f64);
-                Work::Reading { done, total, seconds_left }
+                Work::Reading { done, total, devices, seconds_left: pace.seconds_for(remaining) }
             }
             (Progress::Counted { .. }, _) => return,
         };

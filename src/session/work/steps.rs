@@ -152,7 +152,7 @@ impl Session {
         self.work.running = Some(Running::Stage(StageRun {
             stage,
             entries: self.log().entries().len(),
-            counting_since_ms: None,
+            pace: None,
             remaining: 0,
             is_stopping: false,
         }));

@@ -1,6 +1,8 @@
 use leptos::prelude::*;
 
 use crate::browser::tab;
+use crate::gpu::Task;
+use crate::host::{expected_seconds, known_gpu_seconds};
 use crate::present::text::duration;
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::Radio;
@@ -15,9 +17,10 @@ pub fn FeatureChoice(
 ) -> impl IntoView {
     let NetworkTraits { title, about, seconds_per_image, .. } = *network.traits();
     let images = SessionHandle::current().read().catalog().len();
-    let about = format!(
-        "{about} About {}.",
-        duration(seconds_per_image * images as f64 / tab::worker_count() as f64)
-    );
+    let seconds = expected_seconds(network, seconds_per_image, tab::worker_count());
+    let may_be_less = Task { network, is_for_regions: false }.suits_a_gpu()
+        && known_gpu_seconds(network).is_none();
+    let proviso = if may_be_less { " without a GPU" } else { "" };
+    let about = format!("{about} About {}{proviso}.", duration(seconds * images as f64));
     view! { <Radio group="features" title about checked on_choose /> }
 }

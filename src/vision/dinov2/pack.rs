@@ -2,11 +2,13 @@
 
 use ndarray::{Array1, Array2};
 
-use super::{FEATURES, GRID, PATCH};
+use super::{FEATURES, PATCHING};
 use crate::vision::WeightsError;
 use crate::vision::transformer::pack::{Affine, BlockWeights, Rounding, norm, rows, write_encoder};
 use crate::vision::weights::{Published, halves};
 
+const GRID: usize = PATCHING.grid;
+const PATCH: usize = PATCHING.patch_side;
 /// The patches along each side of the images that the network was last trained on.
 const TRAINED_GRID: usize = 37;
 

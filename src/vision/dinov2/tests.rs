@@ -9,7 +9,7 @@ fn matches_pytorch_whatever_ran_before() {
 
     let picture = Picture::new(9, 5, (0..135).collect());
     let (class_token, map) = network.describe_with_map(&picture);
-    assert_eq!(map.cells().dim(), (GRID * GRID, FEATURES));
+    assert_eq!(map.cells().dim(), (PATCHING.grid.pow(2), FEATURES));
     assert_eq!(network.describe(&picture), class_token);
 
     // The class token and the first patch.

@@ -42,7 +42,8 @@ impl LayerWeights {
 pub struct MobileNetWeights {
     /// Everything before the pooling.
     pub body: Vec<LayerBlock<LayerWeights>>,
-    pub(super) head: LayerWeights,
+    /// The one layer after it.
+    pub head: LayerWeights,
 }
 
 impl MobileNetWeights {

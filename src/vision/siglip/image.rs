@@ -4,50 +4,47 @@ use std::io::{self, Read};
 
 use super::FEATURES;
 use crate::math::normalise;
-use crate::vision::transformer::{BLOCKS, Block, Encoder, Linear, Precision, Scratch, patches};
-use crate::vision::weights::{expect_end, read_halves};
+use crate::vision::transformer::{
+    BLOCKS, Block, Patching, Precision, Sink, Slot, Transformer, Wanted, describe_encoder,
+};
+use crate::vision::weights::expect_end;
 use crate::vision::{Picture, WeightsError};
 
-/// The width and height of the pixels that become one token.
-pub(super) const PATCH: usize = 16;
-/// The patches along each side.
-const GRID: usize = 14;
-pub(super) const TOKENS: usize = GRID * GRID;
 /// Pixels go from −1 to 1.
-const STATISTICS: [(f32, f32); 3] = [(0.5, 0.5); 3];
+pub(super) const PATCHING: Patching =
+    Patching { grid: 14, patch_side: 16, class_tokens: 0, statistics: [(0.5, 0.5); 3] };
 
-/// The image tower with its working memory.
-pub struct Siglip {
-    positions: Vec<f32>,
-    embedding: Linear,
-    encoder: Encoder,
-    head: Block,
+/// The image tower's [`crate::vision::Description`].
+pub fn describe(packed: &mut dyn Read, sink: Sink) -> Result<(), WeightsError> {
+    PATCHING.describe(packed, FEATURES, Precision::Byte, sink)?;
+    describe_encoder(packed, FEATURES, Precision::Byte, Block::Full, sink)?;
+    Block::Pooling.describe(packed, FEATURES, Precision::Byte, sink)?;
+    expect_end(packed)
 }
+
+/// The image tower on the processor.
+pub struct Siglip(Transformer);
 
 impl Siglip {
     /// The width and height of the input.
-    pub const SIDE: usize = GRID * PATCH;
+    pub const SIDE: usize = PATCHING.side();
 
     /// From weights as the build packs them.
     pub fn new(packed: &mut dyn Read) -> Result<Self, WeightsError> {
-        let network = Self {
-            positions: read_halves(packed, TOKENS * FEATURES)?,
-            embedding: Linear::read(packed, [PATCH * PATCH * 3, FEATURES], Precision::Byte)?,
-            encoder: Encoder::read(packed, FEATURES, Precision::Byte)?,
-            head: Block::read(packed, FEATURES, Precision::Byte)?,
-        };
-        expect_end(packed).map(|()| network)
+        Transformer::new(FEATURES, |sink| describe(packed, sink)).map(Self)
     }
 
     /// How long one picture would take, on the `clock`. It times a few runs of one empty block.
     pub fn estimate_time(clock: impl Fn() -> f64) -> f64 {
         const RUNS: usize = 5;
-        let block = Block::read(&mut io::repeat(0), FEATURES, Precision::Byte);
-        let block = block.expect("zeros never end");
-        let (mut tokens, mut scratch) = (vec![0.0; TOKENS * FEATURES], Scratch::default());
+        let block = Transformer::new(FEATURES, |sink| {
+            Block::Full.describe(&mut io::repeat(0), FEATURES, Precision::Byte, sink)
+        });
+        let mut block = block.expect("zeros never end");
+        let tokens = vec![0.0; PATCHING.tokens() * FEATURES];
         let mut times = [0.0; RUNS].map(|_| {
             let start = clock();
-            block.apply(&mut tokens, TOKENS, &mut scratch);
+            block.run(Slot::Tokens, &tokens, Wanted::Whole);
             clock() - start
         });
         times.sort_by(f64::total_cmp);
@@ -58,7 +55,7 @@ impl Siglip {
     /// The features of the whole picture, squashed to a square. Their length is one.
     pub fn describe(&mut self, picture: &Picture) -> Vec<f32> {
         let mut input = vec![0.0; Self::SIDE * Self::SIDE * 3];
-        picture.write_network_input(Self::SIDE, STATISTICS, &mut input);
+        picture.write_network_input(Self::SIDE, PATCHING.statistics, &mut input);
         let mut features = self.forward(&input);
         normalise(&mut features);
         features
@@ -66,9 +63,6 @@ impl Siglip {
 
     /// The output for an input that is already normalised: rows of pixels of three channels.
     pub fn forward(&mut self, input: &[f32]) -> Vec<f32> {
-        let mut tokens = self.positions.clone();
-        self.embedding.add_to(&patches(input, GRID, PATCH), &mut tokens);
-        self.encoder.run(&mut tokens, TOKENS);
-        self.head.pool(&tokens, &mut self.encoder.scratch)
+        self.0.run(Slot::Input, input, Wanted::Whole)
     }
 }

@@ -8,7 +8,7 @@ mod tests;
 mod text;
 mod vocabulary;
 
-pub use image::Siglip;
+pub use image::{Siglip, describe};
 #[cfg(not(target_arch = "wasm32"))]
 pub use pack::{pack_siglip, pack_siglip_text};
 pub use text::{SiglipText, prompt};

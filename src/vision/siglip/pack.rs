@@ -19,9 +19,10 @@ const FINEST: Rounding = Rounding::Steps(f32::INFINITY);
 /// The image tower, in the order in which `Siglip::new` reads.
 pub fn pack_siglip(safetensors: &[u8]) -> Result<Vec<u8>, WeightsError> {
     let published = &Published::new(safetensors)?;
-    let mut packed = positions(published, "vision_model", image::TOKENS)?;
+    let mut packed = positions(published, "vision_model", image::PATCHING.tokens())?;
     let name = "vision_model.embeddings.patch_embedding";
-    Affine::for_patches(published, name, FEATURES, image::PATCH)?.write(FINEST, &mut packed);
+    Affine::for_patches(published, name, FEATURES, image::PATCHING.patch_side)?
+        .write(FINEST, &mut packed);
     write_encoder(|index| block(published, "vision_model", index), IMAGE_ROUNDING, &mut packed)?;
     pooling_head(published)?.write(IMAGE_ROUNDING, &mut packed);
     Ok(packed)

@@ -7,7 +7,10 @@ use kitoken::Kitoken;
 use super::FEATURES;
 use crate::math::normalise;
 use crate::vision::WeightsError;
-use crate::vision::transformer::{Encoder, Linear, Norm, Precision};
+use crate::vision::transformer::{
+    Block, Ending, LinearWeights, Norm, Precision, Sink, Slot, Step, Transformer, Wanted,
+    describe_encoder,
+};
 use crate::vision::weights::{Quantised, expect_end, read_bytes, read_halves};
 
 pub(super) const TOKENS: usize = 64;
@@ -21,14 +24,22 @@ pub fn prompt(subject: &str) -> String {
     format!("a photo of a {subject}")
 }
 
+/// The steps from tokens to features.
+fn describe(packed: &mut dyn Read, sink: Sink) -> Result<(), WeightsError> {
+    describe_encoder(packed, FEATURES, Precision::Byte, Block::Last, sink)?;
+    let norm = Norm::read(packed, FEATURES)?;
+    sink(Step::Normalise { norm, from: Slot::Tokens, to: Slot::Normalised });
+    let layer = LinearWeights::read(packed, [FEATURES; 2], Precision::Byte)?;
+    sink(Step::Linear { layer, from: Slot::Normalised, to: Slot::Output, ending: Ending::Write });
+    Ok(())
+}
+
 /// The text tower with its working memory.
 pub struct SiglipText {
     tokenizer: Kitoken,
     pieces: Quantised,
     positions: Vec<f32>,
-    encoder: Encoder,
-    final_norm: Norm,
-    head: Linear,
+    transformer: Transformer,
 }
 
 impl SiglipText {
@@ -40,9 +51,7 @@ impl SiglipText {
             tokenizer: tokenizer.map_err(|_| WeightsError::Length)?,
             pieces: Quantised::read(packed, PIECES, FEATURES)?,
             positions: read_halves(packed, TOKENS * FEATURES)?,
-            encoder: Encoder::read(packed, FEATURES, Precision::Byte)?,
-            final_norm: Norm::read(packed, FEATURES)?,
-            head: Linear::read(packed, [FEATURES; 2], Precision::Byte)?,
+            transformer: Transformer::new(FEATURES, |sink| describe(packed, sink))?,
         };
         expect_end(packed).map(|()| network)
     }
@@ -58,12 +67,9 @@ impl SiglipText {
         let mut tokens = Vec::from_iter(pieces.zip(self.positions.chunks(FEATURES)).map(token));
         // The last token sums up the text. Attention knows no order, so it can come first.
         tokens.reverse();
-        let (mut tokens, mut normalised) = (tokens.concat(), Vec::new());
-        self.encoder.run(&mut tokens, 1);
-        self.final_norm.apply(&tokens, &mut normalised);
-        self.head.write_to(&normalised, &mut tokens);
-        normalise(&mut tokens);
-        tokens
+        let mut features = self.transformer.run(Slot::Tokens, &tokens.concat(), Wanted::Whole);
+        normalise(&mut features);
+        features
     }
 
     /// The network was trained on lower case without punctuation.

@@ -4,7 +4,9 @@ use std::f32::consts::LOG2_E;
 
 use crate::math::{ROUNDER, dot};
 
-const LAYER_NORM_EPSILON: f32 = 1e-6;
+pub const LAYER_NORM_EPSILON: f32 = 1e-6;
+/// The logit of the normal distribution function over `x`, as a polynomial in the square of `x`.
+pub const GELU_SLOPE: [f32; 3] = [1.595_015_8, 0.074_011_29, -0.000_703_033_6];
 
 /// Writes a token with a mean of zero and a variance of one.
 pub fn standardise(token: &[f32], out: &mut [f32]) {
@@ -29,7 +31,7 @@ pub fn gelu(values: &mut [f32]) {
     for x in values {
         // The fit holds up to 6, and by then the distribution function is flat.
         let square = smaller(*x * *x, 36.0);
-        let slope = 1.595_015_8 + square * (0.074_011_29 - square * 0.000_703_033_6);
+        let slope = GELU_SLOPE[0] + square * (GELU_SLOPE[1] + square * GELU_SLOPE[2]);
         *x /= 1.0 + exp2(-LOG2_E * *x * slope);
     }
 }

@@ -2,12 +2,11 @@
 
 use std::io::Read;
 
-use ndarray::ArrayView2;
+use half::f16;
 
 use super::activation::standardise;
-use crate::math::{Finish, Packed};
 use crate::vision::WeightsError;
-use crate::vision::weights::{Quantised, read_halves};
+use crate::vision::weights::{Quantised, read_bytes, read_halves};
 
 /// How a layer's weights are shipped.
 #[derive(Debug, Clone, Copy)]
@@ -17,47 +16,47 @@ pub enum Precision {
     Byte,
 }
 
-/// `input · weights + bias`.
-pub struct Linear {
-    weights: Packed,
-    bias: Vec<f32>,
+/// `input · weights + bias`, as it is shipped.
+#[derive(Clone)]
+pub struct LinearWeights {
+    pub inputs: usize,
+    pub matrix: Matrix,
+    pub bias: Vec<f32>,
 }
 
-impl Linear {
-    /// Takes a row of inputs for each output, then the biases, off the front of `packed`.
+/// A row of inputs for each output.
+#[derive(Clone)]
+pub enum Matrix {
+    Halves(Vec<f16>),
+    Bytes(Quantised),
+}
+
+impl LinearWeights {
+    /// Takes the matrix, then the biases, off the front of `packed`.
     pub fn read(
         packed: &mut dyn Read,
         [inputs, outputs]: [usize; 2],
         precision: Precision,
     ) -> Result<Self, WeightsError> {
-        let weights = match precision {
+        let matrix = match precision {
             Precision::Half => {
-                Packed::half_precision(matrix(&read_halves(packed, outputs * inputs)?, inputs).t())
+                let bytes = read_bytes(packed, 2 * outputs * inputs)?;
+                Matrix::Halves(
+                    bytes.as_chunks().0.iter().copied().map(f16::from_le_bytes).collect(),
+                )
             }
-            Precision::Byte => {
-                let Quantised { steps, units } = Quantised::read(packed, outputs, inputs)?;
-                Packed::bytes(&steps, units)
-            }
+            Precision::Byte => Matrix::Bytes(Quantised::read(packed, outputs, inputs)?),
         };
-        Ok(Self { weights, bias: read_halves(packed, outputs)? })
-    }
-
-    pub fn add_to(&self, input: &[f32], out: &mut [f32]) {
-        let finish = Finish { bias: Some(&self.bias), accumulate: true, ..Finish::default() };
-        self.weights.product_into(input, finish, out);
-    }
-
-    pub fn write_to(&self, input: &[f32], out: &mut [f32]) {
-        let finish = Finish { bias: Some(&self.bias), ..Finish::default() };
-        self.weights.product_into(input, finish, out);
+        Ok(Self { inputs, matrix, bias: read_halves(packed, outputs)? })
     }
 }
 
 /// Layer normalisation. Folding its gains into the next layer would make that layer's weights so
 /// uneven that rounding them loses four times as much.
+#[derive(Clone)]
 pub struct Norm {
-    gain: Vec<f32>,
-    bias: Vec<f32>,
+    pub gain: Vec<f32>,
+    pub bias: Vec<f32>,
 }
 
 impl Norm {
@@ -75,8 +74,4 @@ impl Norm {
             }
         }
     }
-}
-
-pub(super) fn matrix(values: &[f32], width: usize) -> ArrayView2<'_, f32> {
-    ArrayView2::from_shape((values.len() / width, width), values).expect("whole rows")
 }

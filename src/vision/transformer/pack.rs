@@ -63,7 +63,7 @@ impl Affine {
         Self { weights, bias: &self.bias * f32::from(index == 0) }
     }
 
-    /// For [`super::Linear::read`].
+    /// For [`super::LinearWeights::read`].
     pub fn write(&self, rounding: Rounding, packed: &mut Vec<u8>) {
         match rounding {
             Rounding::Half => packed.extend(halves(self.weights.iter().copied())),
@@ -102,7 +102,7 @@ impl BlockWeights {
         ])
     }
 
-    /// For [`super::Block::read`].
+    /// For [`super::Block::describe`].
     pub fn write(self, rounding: Rounding, packed: &mut Vec<u8>) {
         let Self { norms, projections: [query, key, value], mix, perceptron } = self;
         let (width, [expand, contract]) = (mix.bias.len(), perceptron);
@@ -115,7 +115,7 @@ impl BlockWeights {
     }
 }
 
-/// For [`super::Encoder::read`], given the block of each number.
+/// For [`super::describe_encoder`], given the block of each number.
 pub fn write_encoder(
     block: impl Fn(usize) -> Result<BlockWeights, WeightsError>,
     rounding: Rounding,

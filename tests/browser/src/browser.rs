@@ -23,6 +23,15 @@ pub enum Engine {
     Firefox,
 }
 
+/// What WebGPU finds in Chromium.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Graphics {
+    None,
+    Software,
+    /// The machine's GPU, if it has one.
+    Hardware,
+}
+
 /// A headless browser, which is killed when this is dropped.
 pub struct Browser {
     engine: Engine,
@@ -45,15 +54,21 @@ impl Browser {
     pub fn launch(engine: Engine) -> Result<Self> {
         let scratch = TempDir::new()?;
         let profile = scratch.path().join("profile");
-        Self::start(engine, &profile, scratch)
+        Self::start(engine, Graphics::None, &profile, scratch)
+    }
+
+    /// Starts Chromium with a new, empty profile.
+    pub fn with_graphics(graphics: Graphics) -> Result<Self> {
+        let scratch = TempDir::new()?;
+        Self::start(Engine::Chromium, graphics, &scratch.path().join("profile"), scratch)
     }
 
     /// Starts a browser on a profile folder, whose storage lasts from one launch to the next.
     pub fn with_profile(engine: Engine, profile: impl AsRef<Path>) -> Result<Self> {
-        Self::start(engine, profile.as_ref(), TempDir::new()?)
+        Self::start(engine, Graphics::None, profile.as_ref(), TempDir::new()?)
     }
 
-    fn start(engine: Engine, profile: &Path, scratch: TempDir) -> Result<Self> {
+    fn start(engine: Engine, graphics: Graphics, profile: &Path, scratch: TempDir) -> Result<Self> {
         let (downloads, log) = (scratch.path().join("downloads"), scratch.path().join("log"));
         fs::create_dir_all(profile)?;
         fs::create_dir(&downloads)?;
@@ -65,7 +80,7 @@ impl Browser {
         fs::remove_file(profile.join(port_file)).ok();
         let mut command = Command::new(env::var_os(variable).unwrap_or(usual_name.into()));
         match engine {
-            Engine::Chromium => chromium::configure(&mut command, profile),
+            Engine::Chromium => chromium::configure(&mut command, profile, graphics),
             Engine::Firefox => firefox::configure(&mut command, profile, &downloads)?,
         }
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);

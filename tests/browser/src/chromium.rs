@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
+use crate::browser::Graphics;
 use crate::connection::{Connection, members, text};
 use crate::keys::Chord;
 use crate::processes::is_root;
@@ -21,10 +22,9 @@ const SHIFT_BIT: u32 = 8;
 const MODIFIER_BITS: [(&str, u32); 4] =
     [("Alt", 1), ("Control", 2), ("Meta", 4), ("Shift", SHIFT_BIT)];
 
-const FLAGS: [&str; 15] = [
+const FLAGS: [&str; 14] = [
     "--headless",
     "--remote-debugging-port=0",
-    "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
@@ -40,7 +40,28 @@ const FLAGS: [&str; 15] = [
     "--use-mock-keychain",
 ];
 
-pub fn configure(command: &mut Command, profile: &Path) {
+/// On Linux, WebGPU and NVIDIA's half floats are not on by default, as they are elsewhere.
+const LINUX_GPU_FLAGS: [&str; 5] = [
+    "--ignore-gpu-blocklist",
+    "--use-angle=vulkan",
+    "--enable-features=Vulkan",
+    "--disable-vulkan-surface",
+    "--enable-dawn-features=vulkan_enable_f16_on_nvidia",
+];
+
+pub fn configure(command: &mut Command, profile: &Path, graphics: Graphics) {
+    match graphics {
+        Graphics::None => command.arg("--disable-gpu"),
+        Graphics::Software => command.args([
+            "--disable-gpu",
+            "--enable-unsafe-webgpu",
+            "--use-webgpu-adapter=swiftshader",
+        ]),
+        Graphics::Hardware if cfg!(target_os = "linux") => {
+            command.arg("--enable-gpu").args(LINUX_GPU_FLAGS)
+        }
+        Graphics::Hardware => command.arg("--enable-gpu"),
+    };
     command.args(FLAGS).arg(format!("--user-data-dir={}", profile.display()));
     // Chromium refuses to start its sandbox as root.
     command.args(is_root().then_some("--no-sandbox")).arg("about:blank");

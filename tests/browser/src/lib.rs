@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use anyhow::Result;
 pub use app::App;
-pub use browser::{Browser, Engine};
+pub use browser::{Browser, Engine, Graphics};
 pub use drawn::Drawn;
 pub use protocol::Point;
 pub use server::Server;

@@ -1,14 +1,16 @@
 //! Both wasm builds of the numeric code, run in Chromium, against results from outside wasm.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::Path;
+use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::Context;
 use coppice::vision::{
     Extractor, Network, Picture, pack_dinov2, pack_mobilenet, pack_siglip, pack_siglip_text,
 };
-use coppice_browser::{Browser, Engine, Result, Server, Tab};
+use coppice_browser::{Browser, Engine, Graphics, Result, Server, Tab};
 use ndarray::{Array2, ArrayView1, aview1};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -33,12 +35,43 @@ fn the_relaxed_build_computes_what_native_code_does() -> Result<()> {
     check_build("relaxed")
 }
 
-fn check_build(build: &str) -> Result<()> {
-    let setting = |name| env::var_os(name).with_context(|| format!("{name} is not set"));
+/// The native tests have the awkward shapes. This has the browser's own compiler read the kernels.
+#[test]
+#[ignore = "needs COPPICE_PROBE and the weights, which `cargo xtask test` sets"]
+fn a_transformer_passes_its_trial_on_the_browsers_webgpu() -> Result<()> {
+    let site = site_with_probe("relaxed")?;
+    fs::write(site.path().join("weights"), pack_dinov2(&fs::read(setting("COPPICE_DINOV2")?)?)?)?;
+    let (server, browser) = (Server::new(&site)?, Browser::with_graphics(Graphics::Software)?);
+    let mut tab = browser.new_tab()?;
+    tab.set_patience(Duration::from_secs(600));
+    tab.goto(&server.url())?;
+    let batch = tab.eval(
+        "(async () => {
+            await wasm_bindgen();
+            const weights = await (await fetch('weights')).bytes();
+            const trial = new wasm_bindgen.OnProcessor('Dinov2', weights).trial();
+            return (await wasm_bindgen.OnGpu.open(weights, trial)).batch();
+        })()",
+    )?;
+    assert_eq!(batch, 1, "a slow device gets one picture at a time");
+    Ok(())
+}
+
+fn setting(name: &str) -> Result<OsString> {
+    env::var_os(name).with_context(|| format!("{name} is not set"))
+}
+
+fn site_with_probe(build: &str) -> Result<TempDir> {
     let (probe, site) = (setting("COPPICE_PROBE")?, TempDir::new()?);
     for file in ["probe.js", "probe_bg.wasm"] {
         fs::copy(Path::new(&probe).join(build).join(file), site.path().join(file))?;
     }
+    fs::write(site.path().join("index.html"), PAGE)?;
+    Ok(site)
+}
+
+fn check_build(build: &str) -> Result<()> {
+    let site = site_with_probe(build)?;
     let mobilenet = pack_mobilenet(&fs::read(setting("COPPICE_MOBILENET")?)?)?;
     fs::write(site.path().join("Network"), mobilenet)?;
     fs::write(site.path().join("Dinov2"), pack_dinov2(&fs::read(setting("COPPICE_DINOV2")?)?)?)?;
@@ -46,7 +79,6 @@ fn check_build(build: &str) -> Result<()> {
     fs::write(site.path().join("Siglip"), pack_siglip(&siglip)?)?;
     let text_tower = pack_siglip_text(&siglip, &fs::read(setting("COPPICE_SIGLIP_TOKENS")?)?)?;
     fs::write(site.path().join("SiglipText"), text_tower)?;
-    fs::write(site.path().join("index.html"), PAGE)?;
 
     let server = Server::new(&site)?;
     let browser = Browser::launch(Engine::Chromium)?;

@@ -13,6 +13,7 @@ mod faults;
 mod figures;
 mod folders;
 mod gestures;
+mod gpu;
 mod image_kinds;
 mod imports;
 mod labeling;

@@ -12,9 +12,10 @@ mod start;
 use std::ops::Deref;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::ensure;
-use coppice_browser::{App, Browser, Drawn, Engine, Result, Server, Tab, site_folder};
+use coppice_browser::{App, Browser, Drawn, Engine, Graphics, Result, Server, Tab, site_folder};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -51,6 +52,15 @@ impl Page {
         })
     }
 
+    /// The same in a Chromium whose WebGPU has a software adapter.
+    pub fn with_webgpu(script: &str) -> Result<Self> {
+        let (server, browser) =
+            (Server::new(site_folder())?, Browser::with_graphics(Graphics::Software)?);
+        Self::visit(browser.into(), server.into(), TempDir::new()?.into(), |tab| {
+            tab.on_new_document(script)
+        })
+    }
+
     /// A new project of the folder's images, all read.
     pub fn with(folder: impl AsRef<Path>) -> Result<Self> {
         let page = Self::new()?;
@@ -73,6 +83,10 @@ impl Page {
         let tab = browser.new_tab()?;
         prepare(&tab)?;
         Ok(Self { app: App::open_in(tab, &server.url())?, browser, server, profile })
+    }
+
+    pub fn set_patience(&mut self, patience: Duration) {
+        self.app.tab.set_patience(patience);
     }
 
     pub fn second_tab(&self) -> Result<Self> {

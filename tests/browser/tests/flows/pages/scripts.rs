@@ -68,30 +68,35 @@ pub const POISON: &str = "{
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message, ...rest) {
         const isPoisoned = message[0] === 'read files'
-            && message[1].some((content) => content.blob.name === 'poison.jpg');
+            && message[1].contents.some((content) => content.blob.name === 'poison.jpg');
         post.call(this, isPoisoned ? ['poison', null] : message, ...rest);
     };
 }";
 
+/// Has every worker run a script before its own.
+pub fn in_workers(script: &str) -> String {
+    let script = serde_json::json!(format!("{{ {script} }}"));
+    format!(
+        "window.Blob = new Proxy(Blob, {{
+            construct: (Blob, [parts, options]) => new Blob(
+                options?.type === 'text/javascript' ? [{script}, ...parts] : parts, options),
+        }});"
+    )
+}
+
 /// Adds noise of up to `range` to the workers' canvas reads, and notes in `wasNoisy` that it did.
 pub fn canvas_noise(range: u8) -> String {
+    let noise = in_workers(&format!(
+        "const read = OffscreenCanvasRenderingContext2D.prototype.getImageData;
+        OffscreenCanvasRenderingContext2D.prototype.getImageData = function (...area) {{
+            const pixels = read.apply(this, area);
+            for (let at = 0; at < pixels.data.length; at += 4) pixels.data[at] ^= Math.random() * {range};
+            new BroadcastChannel('noise').postMessage(null);
+            return pixels;
+        }};"
+    ));
     format!(
-        "{{
-            const addNoise = () => {{
-                const read = OffscreenCanvasRenderingContext2D.prototype.getImageData;
-                OffscreenCanvasRenderingContext2D.prototype.getImageData = function (...area) {{
-                    const pixels = read.apply(this, area);
-                    for (let at = 0; at < pixels.data.length; at += 4) pixels.data[at] ^= Math.random() * {range};
-                    new BroadcastChannel('noise').postMessage(null);
-                    return pixels;
-                }};
-            }};
-            new BroadcastChannel('noise').onmessage = () => {{ window.wasNoisy = true; }};
-            window.Blob = new Proxy(Blob, {{
-                construct: (Blob, [parts, options]) => new Blob(
-                    options?.type === 'text/javascript' ? [`(${{addNoise}})();`, ...parts] : parts, options),
-            }});
-        }}"
+        "new BroadcastChannel('noise').onmessage = () => {{ window.wasNoisy = true; }}; {noise}"
     )
 }
 
@@ -106,7 +111,7 @@ pub fn pause_reading_after(files: usize) -> String {
             const resumed = new Promise((resume) => {{ window.readOn = resume; }});
             const post = Worker.prototype.postMessage;
             Worker.prototype.postMessage = function (message, ...rest) {{
-                const isHeld = message[0] === 'read files' && (allowed -= message[1].length) < 0;
+                const isHeld = message[0] === 'read files' && (allowed -= message[1].contents.length) < 0;
                 if (isHeld) resumed.then(() => post.call(this, message, ...rest));
                 else post.call(this, message, ...rest);
             }};
