@@ -14,6 +14,7 @@
  * @property {string[]} plain The files of the worker without relaxed SIMD.
  * @property {string[]} relaxed The files of the worker with it.
  * @property {string[]} words The files of the worker for SigLIP's text tower, which are optional too.
+ * @property {string[]} gpu The files of the worker for the GPU, likewise.
  * @property {string[]} optional Large files that are kept only once the page has asked for them.
  */
 
@@ -62,6 +63,7 @@ async function install() {
   const otherWorker = WebAssembly.validate(RELAXED_MADD) ? BUILD.plain : BUILD.relaxed;
   const unused = [...otherWorker, ...BUILD.optional];
   if (await keepsTextTower()) await Promise.all(BUILD.words.map(keep));
+  if (await hasUsedGpu()) await Promise.all(BUILD.gpu.map(keep));
   const paths = [PAGE, ...Object.keys(BUILD.hashes)].filter((path) => !unused.includes(path));
   const responses = await Promise.all(paths.map(obtain));
   const cache = await caches.open(CACHE);
@@ -73,6 +75,12 @@ async function install() {
 async function keepsTextTower() {
   const parts = BUILD.optional.filter((path) => path.startsWith("siglip-text-"));
   return parts.length > 0 && Boolean(await cached(parts[0]));
+}
+
+/** @returns {Promise<boolean>} The same for the GPU's worker. */
+async function hasUsedGpu() {
+  const kept = (await caches.has(OPTIONAL_CACHE)) ? await (await caches.open(OPTIONAL_CACHE)).keys() : [];
+  return kept.some(({ url }) => url.startsWith(`${worker.registration.scope}gpu-`));
 }
 
 /**

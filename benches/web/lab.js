@@ -54,7 +54,9 @@ async function comparePhotos(peer) {
 /** What WebGPU would give the page, if anything. */
 async function adapter() {
   const { gpu } = /** @type {any} */ (navigator);
-  const found = await gpu?.requestAdapter({ powerPreference: "high-performance" });
+  // Chromium never answers if it is told to use a GPU and finds only a software driver.
+  const silence = new Promise((resolve) => setTimeout(resolve, 10_000));
+  const found = await Promise.race([gpu?.requestAdapter({ powerPreference: "high-performance" }), silence]);
   if (!found) return null;
   const { vendor, architecture, description, isFallbackAdapter } = found.info;
   const name = description || `${vendor} ${architecture}`;

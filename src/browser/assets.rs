@@ -56,6 +56,7 @@ pub struct Assets {
     manifest: Manifest,
     worker: OnceCell<Program>,
     decoder: OnceCell<Program>,
+    gpu: OnceCell<Program>,
 }
 
 impl Assets {
@@ -64,7 +65,12 @@ impl Assets {
         let element = tab::document().get_element_by_id("assets");
         let text = element.and_then(|element| element.text_content()).unwrap_or_default();
         let manifest = serde_wasm_bindgen::from_value(JSON::parse(&text)?)?;
-        Ok(Self { manifest, worker: OnceCell::new(), decoder: OnceCell::new() })
+        Ok(Self {
+            manifest,
+            worker: OnceCell::new(),
+            decoder: OnceCell::new(),
+            gpu: OnceCell::new(),
+        })
     }
 
     /// Whether this build has the network's weights.
@@ -123,7 +129,7 @@ impl Assets {
 
     /// Starts a worker that can own the GPU.
     pub async fn start_gpu_worker(&self) -> Result<Link> {
-        Link::start(&compile(&self.manifest.gpu).await?)
+        Link::start(self.gpu.get_or_try_init(|| compile(&self.manifest.gpu)).await?)
     }
 
     /// Starts a worker that can hold the text tower.

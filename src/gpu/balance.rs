@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 /// A GPU that would add less than this share to the processor's pace is not worth its memory.
 const LEAST_GAIN: f64 = 0.1;
+const TELLING_SECONDS: f64 = 0.5;
 /// How many of the latest batches tell which devices are at work.
 const RECENT_BATCHES: usize = 32;
 
@@ -72,7 +73,18 @@ impl Balance {
 
     /// Notes that a batch is done.
     pub fn finish(&mut self, device: Device, pictures: usize) {
-        self.lane(device).waiting -= pictures;
+        let lane = self.lane(device);
+        // The batch may be older than this balance, if the GPU was lost and has come back.
+        lane.waiting = lane.waiting.saturating_sub(pictures);
+    }
+
+    /// Follows a GPU whose pace changes, as on battery or beside a game. A short job tells nothing,
+    /// since it is mostly the way there and back.
+    pub fn note_gpu_job(&mut self, pictures: usize, seconds: f64) {
+        if seconds >= TELLING_SECONDS {
+            self.gpu.seconds_per_picture =
+                self.gpu.seconds_per_picture.midpoint(seconds / pictures as f64);
+        }
     }
 
     /// Those that got the latest batches.
@@ -132,6 +144,15 @@ mod tests {
             assert!(pace > 0.99 * cores.max(gpu), "{pace} at {gpu_seconds}");
             assert!(pace > 0.8 * (cores + gpu), "{pace} at {gpu_seconds}");
         }
+    }
+
+    #[test]
+    fn a_gpu_that_slows_down_loses_its_work() {
+        let mut balance = Balance::new(1.0, CORES, 0.01).unwrap();
+        balance.note_gpu_job(1, 0.2);
+        assert_eq!(balance.gpu_seconds(), 0.01);
+        balance.note_gpu_job(4, 20.0);
+        assert_eq!(balance.assign(1), Device::Processor);
     }
 
     #[test]

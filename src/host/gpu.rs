@@ -1,4 +1,4 @@
-//! Starts the GPU's worker, feeds it, and lets go of it at the first sign of trouble.
+//! Starts the GPU's worker, feeds it, and lets go of it at any sign of trouble.
 
 use std::cell::RefCell;
 use std::pin::pin;
@@ -23,6 +23,9 @@ use crate::worker::squares::{DescribeOnGpu, OpenGpu, RunTrial, Square};
 const BATCHES_PER_JOB: usize = 8;
 /// A device that takes this much longer than it should is taken to hang.
 const PATIENCE_SECONDS: f64 = 20.0;
+
+/// A device that has worked is often only lost for a moment, as when the machine sleeps.
+const MOST_STARTS: usize = 3;
 
 /// A batch, and where its rows go. If the GPU fails, that end is dropped.
 pub(super) type Request = (Vec<Square>, oneshot::Sender<Parcel<Vec<FeatureRow>>>);
@@ -66,12 +69,16 @@ pub(super) async fn run(
     slot: AcceleratorSlot,
 ) {
     let key = pace_key(task.network);
-    if let Some((mut link, balance)) = open(host, task, weights, readers).await {
+    for _ in 0..MOST_STARTS {
+        let Some((mut link, balance)) = open(host, task, weights.clone(), readers).await else {
+            break;
+        };
         let (seconds, (requests, waiting)) = (balance.gpu_seconds(), mpsc::unbounded());
         tab::remember(&key, &seconds.to_string());
         slot.replace(Some(Accelerator { balance, requests }));
-        serve(&mut link, seconds, waiting).await;
+        serve(&mut link, &slot, waiting).await;
         slot.take();
+        tab::remember(&key, "");
     }
     tab::remember(&key, "");
 }
@@ -92,16 +99,21 @@ async fn open(
 /// Ends when a job fails, and so drops every request that is still open.
 async fn serve(
     link: &mut Link<GpuExtractor>,
-    seconds_per_picture: f64,
+    slot: &AcceleratorSlot,
     waiting: mpsc::UnboundedReceiver<Request>,
 ) {
     let mut jobs = waiting.ready_chunks(BATCHES_PER_JOB);
     while let Some(requests) = jobs.next().await {
         let (batches, replies): (Vec<_>, Vec<_>) = requests.into_iter().unzip();
-        let expected = seconds_per_picture * batches.iter().flatten().count() as f64;
+        let (pictures, began_ms) = (batches.iter().flatten().count(), tab::uptime_ms());
+        let expected =
+            slot.borrow().as_ref().map_or(0.0, |it| it.balance.gpu_seconds()) * pictures as f64;
         let deadline = TimeoutFuture::new((1e3 * (PATIENCE_SECONDS + 4.0 * expected)) as u32);
         let job = pin!(link.call(DescribeOnGpu(batches)));
         let Either::Left((Ok(results), _)) = select(job, deadline).await else { return };
+        if let Some(gpu) = slot.borrow_mut().as_mut() {
+            gpu.balance.note_gpu_job(pictures, (tab::uptime_ms() - began_ms) / 1e3);
+        }
         replies.into_iter().zip(results).for_each(|(reply, rows)| _ = reply.send(rows));
     }
 }

@@ -17,7 +17,7 @@ use crate::storage::project::Reading;
 use crate::storage::{PREVIEW_SIDE, Preview};
 use crate::vision::Network;
 use crate::worker::codec::Convert;
-use crate::worker::reading::{Attempt, DescribePreviews, LoadNetwork, ReadFiles, Reader};
+use crate::worker::reading::{Attempt, LoadNetwork, ReadFiles, Reader};
 
 /// Fetches a network, and the worker beside it. The `known` images will not be decoded again.
 pub(super) async fn setup(
@@ -98,9 +98,8 @@ impl FileReaders {
             Ok(file) => Preview(file.bytes().to_vec()),
             Err(fault) => return Ok(Err(fault)),
         };
-        let describe = DescribePreviews { previews: vec![preview.clone()], masks: Vec::new() };
-        let rows = self.describer.readers.try_call(describe).await?;
-        Ok(rows.map(|rows| Reading::Described { image, preview, features: rows.open().remove(0) }))
+        let rows = self.describer.describe_previews(vec![preview.clone()], Vec::new()).await;
+        Ok(rows.map(|mut rows| Reading::Described { image, preview, features: rows.remove(0) }))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::fault::Result;
 use crate::math::Reduction;
 use crate::project::{ItemId, ItemSet};
 
+const ROWS_PER_BLOCK: usize = 16;
 /// A few megabytes.
 const BLOCKS_PER_READ: u32 = 128;
 
@@ -18,10 +19,12 @@ pub type ScatteredFeatures = Series<Vec<(ItemId, FeatureRow)>>;
 impl ScatteredFeatures {
     /// The write that stores some rows after the `stored` ones.
     pub fn append(&self, stored: usize, rows: Vec<(ItemId, FeatureRow)>) -> Batch {
-        match rows.len() {
-            0 => Batch::default(),
-            added => Batch::putting(self, (stored + added) as u32, &rows),
+        let (mut batch, mut end) = (Batch::default(), stored);
+        for block in rows.chunks(ROWS_PER_BLOCK) {
+            end += block.len();
+            batch.put(self, end as u32, &block.to_vec());
         }
+        batch
     }
 
     /// The images that have a row.

@@ -88,7 +88,7 @@ fn assemble(mut files: Files, weights: Weights) -> Result<Files> {
     }
     let build = json!({
         "id": id, "hashes": hashes, "plain": urls("worker"), "relaxed": urls("worker_relaxed"),
-        "words": urls("words"), "optional": optional,
+        "words": urls("words"), "gpu": urls("gpu"), "optional": optional,
     });
     let build = Value::from(build.to_string()).to_string();
     files.insert(SERVICE_WORKER.into(), fill(&service_worker, r#""{{build}}""#, &build)?.into());

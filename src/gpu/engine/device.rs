@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use futures::channel::oneshot;
+use web_time::Instant;
 use wgpu::{Buffer, BufferUsages, ComputePipeline, ErrorFilter, Features};
 
 use crate::vision::WeightsError;
@@ -145,6 +146,19 @@ impl Gpu {
     pub(super) async fn wait_for(&self, submission: Submission) -> Result<(), GpuError> {
         self.poll(submission.index)?;
         submission.done.await.map_err(|_| GpuError::Lost)
+    }
+
+    /// The seconds that it takes to hear of work that is done. In Firefox that is up to a tenth.
+    pub(super) async fn latency(&self) -> Result<f64, GpuError> {
+        let mut seconds = 0.0;
+        // The first wait also covers whatever was under way.
+        for _ in 0..2 {
+            let began = Instant::now();
+            self.wait_for(self.submit(self.device.create_command_encoder(&Default::default())))
+                .await?;
+            seconds = began.elapsed().as_secs_f64();
+        }
+        Ok(seconds)
     }
 
     /// The first values of a buffer that can be mapped, once all work is done.

@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::device::{Gpu, GpuError};
 use super::kernels::Tile;
 use super::mobilenet::MobileNet;
-use super::pass::Pass;
+use super::pass::{Pacing, Pass};
 use super::transformer::Transformer;
 use crate::gpu::{SIDE, Task, Trial};
 use crate::math::normalise;
@@ -25,7 +25,10 @@ pub struct GpuExtractor {
     gpu: Gpu,
     task: Task,
     pass: Pass,
-    seconds_per_picture: f64,
+    /// See [`Gpu::latency`].
+    latency_seconds: f64,
+    /// Nothing until a pass has been timed.
+    seconds_per_picture: Option<f64>,
 }
 
 enum Weights {
@@ -43,7 +46,8 @@ impl GpuExtractor {
             Ok((weights.pass(&gpu, task, 1, Tile::ALL[0]), weights))
         };
         let (pass, weights) = gpu.checked(upload).await?;
-        let mut extractor = Self { gpu, task, pass, seconds_per_picture: UNTIMED_SECONDS };
+        let latency_seconds = gpu.latency().await?;
+        let mut extractor = Self { gpu, task, pass, latency_seconds, seconds_per_picture: None };
         // The first run also compiles the kernels, so its time says nothing.
         extractor.try_out(trial, 1).await?;
         extractor.grow_batch(&weights, trial).await?;
@@ -55,7 +59,7 @@ impl GpuExtractor {
 
     /// With a full batch, from sending the pixels to having the features.
     pub fn seconds_per_picture(&self) -> f64 {
-        self.seconds_per_picture
+        self.seconds_per_picture.unwrap_or(UNTIMED_SECONDS)
     }
 
     /// How many pictures go through the network at once.
@@ -73,9 +77,8 @@ impl GpuExtractor {
     ) -> Result<Vec<Vec<Vec<f32>>>, GpuError> {
         let (picture_bytes, mut described) = (3 * SIDE * SIDE, Vec::new());
         for batch in pixels.chunks(self.pass.capacity * picture_bytes) {
-            let seconds = (batch.len() / picture_bytes) as f64 * self.seconds_per_picture;
-            let submissions = 1 + (seconds / SUBMISSION_SECONDS) as usize;
-            let values = self.gpu.checked(self.pass.run(&self.gpu, batch, submissions)).await?;
+            let pacing = self.pacing(batch.len() / picture_bytes);
+            let values = self.gpu.checked(self.pass.run(&self.gpu, batch, pacing)).await?;
             for values in values.chunks(self.pass.values_per_picture) {
                 // A half float that overflows spreads to all of a picture's values.
                 if !values.iter().all(|value| value.is_finite()) {
@@ -85,6 +88,19 @@ impl GpuExtractor {
             }
         }
         Ok(described)
+    }
+
+    /// The part of a picture's time in which the device is at work.
+    fn busy_seconds(&self) -> f64 {
+        (self.seconds_per_picture() - self.latency_seconds / self.pass.capacity as f64).max(0.0)
+    }
+
+    fn pacing(&self, pictures: usize) -> Pacing {
+        let submissions = 1 + (pictures as f64 * self.busy_seconds() / SUBMISSION_SECONDS) as usize;
+        // With one running and enough waiting, the device never idles, and the screen gets its turn soon.
+        let enough = 2 + (self.latency_seconds / SUBMISSION_SECONDS) as usize;
+        // The first timing, of one picture, is to measure the device and not the waits.
+        Pacing { submissions, in_flight: self.seconds_per_picture.map_or(submissions, |_| enough) }
     }
 
     fn rows(&self, mut values: Vec<f32>, mask: Option<&Segmentation>) -> Vec<Vec<f32>> {
@@ -99,40 +115,53 @@ impl GpuExtractor {
 
     async fn grow_batch(&mut self, weights: &Weights, trial: &Trial) -> Result<(), GpuError> {
         loop {
-            self.seconds_per_picture = self.try_out(trial, 0).await?;
-            let fitting = (PASS_SECONDS / self.seconds_per_picture) as usize;
-            let capacity = fitting.min(weights.most_pictures()).next_power_of_two();
-            if capacity <= self.pass.capacity {
+            self.seconds_per_picture = Some(self.try_out(trial, 0).await?);
+            let fitting =
+                (PASS_SECONDS.max(4.0 * self.latency_seconds) / self.busy_seconds()) as usize;
+            // In steps, since a timing that is mostly latency says little of a far larger batch.
+            let capacity = fitting
+                .min(8 * self.pass.capacity)
+                .min(weights.most_pictures())
+                .next_power_of_two();
+            let busy_seconds = self.busy_seconds();
+            if capacity <= self.pass.capacity
+                || self.replace_pass(weights, capacity, Tile::ALL[0]).await?.is_none()
+            {
                 return Ok(());
             }
-            self.replace_pass(weights, capacity, Tile::ALL[0]).await?;
+            self.seconds_per_picture = Some(busy_seconds + self.latency_seconds / capacity as f64);
         }
     }
 
     /// Devices with few registers do better with smaller tiles, and only trying tells which those are.
     async fn choose_tile(&mut self, weights: &Weights, trial: &Trial) -> Result<(), GpuError> {
         for &tile in &Tile::ALL[1..] {
-            let best = self.replace_pass(weights, self.pass.capacity, tile).await?;
+            let Some(best) = self.replace_pass(weights, self.pass.capacity, tile).await? else {
+                break;
+            };
             self.try_out(trial, 1).await?;
             let seconds = self.try_out(trial, 0).await?;
-            if seconds >= self.seconds_per_picture {
+            if seconds >= self.seconds_per_picture() {
                 self.pass = best;
                 break;
             }
-            self.seconds_per_picture = seconds;
+            self.seconds_per_picture = Some(seconds);
         }
         Ok(())
     }
 
-    /// Gives the one before.
+    /// Gives the one before. If there is no room for both, that one stays.
     async fn replace_pass(
         &mut self,
         weights: &Weights,
         capacity: usize,
         tile: Tile,
-    ) -> Result<Pass, GpuError> {
+    ) -> Result<Option<Pass>, GpuError> {
         let pass = async { Ok(weights.pass(&self.gpu, self.task, capacity, tile)) };
-        Ok(std::mem::replace(&mut self.pass, self.gpu.checked(pass).await?))
+        match self.gpu.checked(pass).await {
+            Err(GpuError::Memory) => Ok(None),
+            pass => Ok(Some(std::mem::replace(&mut self.pass, pass?))),
+        }
     }
 
     /// The seconds for each of a full batch of trial pictures from the `first` on, if its features are right.

@@ -7,8 +7,14 @@ use wgpu::{BindGroup, Buffer, BufferUsages, ComputePipeline};
 use super::device::{Gpu, GpuError};
 use super::kernels::{Grid, Kernel};
 
-/// With one running and one waiting, the device never idles, and the screen gets its turn soon.
-const SUBMISSIONS_IN_FLIGHT: usize = 2;
+/// How a pass is fed to the device.
+#[derive(Debug, Clone, Copy)]
+pub struct Pacing {
+    /// The work is split evenly into about so many.
+    pub submissions: usize,
+    /// How many of them may be on the device at once.
+    pub in_flight: usize,
+}
 
 struct Dispatch {
     pipeline: ComputePipeline,
@@ -77,7 +83,9 @@ impl<'a> Recording<'a> {
     /// The `output` ends up with so many floats for each picture.
     pub fn finish(self, output: Buffer, values_per_picture: usize) -> Pass {
         let Self { gpu, capacity, pixels, picture_bytes, dispatches, memory: _memory } = self;
-        let readable = gpu.buffer(4 * capacity * values_per_picture, BufferUsages::MAP_READ);
+        let values = dispatches.len() + capacity * values_per_picture;
+        let (readable, stamp) =
+            (gpu.buffer(4 * values, BufferUsages::MAP_READ), gpu.buffer(4, BufferUsages::COPY_SRC));
         Pass {
             capacity,
             values_per_picture,
@@ -86,6 +94,8 @@ impl<'a> Recording<'a> {
             dispatches,
             output,
             readable,
+            stamp,
+            runs: 0,
             _memory,
         }
     }
@@ -99,28 +109,39 @@ pub struct Pass {
     pixels: Buffer,
     dispatches: Vec<Dispatch>,
     output: Buffer,
+    /// A stamp from each submission, and then the output.
     readable: Buffer,
+    stamp: Buffer,
+    runs: u16,
     _memory: Memory,
 }
 
 impl Pass {
-    /// The values of each picture in turn. The work is split evenly into about so many submissions.
+    /// The values of each picture in turn.
+    ///
+    /// Some drivers abort a submission and report nothing. So each ends by copying this run's number,
+    /// and one that is missing fails the run.
     pub async fn run(
-        &self,
+        &mut self,
         gpu: &Gpu,
         pixels: &[u8],
-        submissions: usize,
+        pacing: Pacing,
     ) -> Result<Vec<f32>, GpuError> {
         let pictures = pixels.len() / self.picture_bytes;
         assert!((1..=self.capacity).contains(&pictures), "the pass has room for the pictures");
         gpu.queue.write_buffer(&self.pixels, 0, pixels);
-        let encoder = || gpu.device.create_command_encoder(&Default::default());
-        let mut in_flight = VecDeque::new();
-        for part in self.dispatches.chunks(self.dispatches.len().div_ceil(submissions)) {
-            if in_flight.len() == SUBMISSIONS_IN_FLIGHT {
+        self.runs = self.runs % 1_000 + 1;
+        let stamp = f32::from(self.runs);
+        gpu.queue.write_buffer(&self.stamp, 0, &stamp.to_le_bytes());
+
+        let (first, values) = (self.dispatches.len(), pictures * self.values_per_picture);
+        let parts = self.dispatches.chunks(first.div_ceil(pacing.submissions));
+        let (count, mut in_flight) = (parts.len(), VecDeque::new());
+        for (place, part) in parts.enumerate() {
+            if in_flight.len() == pacing.in_flight {
                 gpu.wait_for(in_flight.pop_front().expect("it is full")).await?;
             }
-            let mut commands = encoder();
+            let mut commands = gpu.device.create_command_encoder(&Default::default());
             let mut pass = commands.begin_compute_pass(&Default::default());
             for Dispatch { pipeline, bindings, grid } in part {
                 pass.set_pipeline(pipeline);
@@ -129,11 +150,20 @@ impl Pass {
                 pass.dispatch_workgroups(x, y, 1);
             }
             drop(pass);
+            if place + 1 == count {
+                commands.copy_buffer_to_buffer(
+                    &self.output,
+                    0,
+                    &self.readable,
+                    4 * first as u64,
+                    4 * values as u64,
+                );
+            }
+            commands.copy_buffer_to_buffer(&self.stamp, 0, &self.readable, 4 * place as u64, 4);
             in_flight.push_back(gpu.submit(commands));
         }
-        let (mut commands, values) = (encoder(), pictures * self.values_per_picture);
-        commands.copy_buffer_to_buffer(&self.output, 0, &self.readable, 0, 4 * values as u64);
-        gpu.submit(commands);
-        gpu.read(&self.readable, values).await
+        let mut read = gpu.read(&self.readable, first + values).await?;
+        let is_whole = read[..count].iter().all(|&found| found == stamp);
+        is_whole.then(|| read.split_off(first)).ok_or(GpuError::Lost)
     }
 }

@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use super::kernels::Tile;
 use super::mobilenet::MobileNet;
-use super::pass::Pass;
+use super::pass::{Pacing, Pass};
 use super::transformer::Transformer;
 use super::*;
 use crate::gpu::{Task, Trial};
@@ -48,9 +48,17 @@ fn pixels(pictures: &[Picture]) -> Vec<u8> {
 
 /// Runs a full batch, and then a smaller one over what that left behind.
 #[track_caller]
-fn assert_agrees(gpu: &Gpu, pass: &Pass, pictures: &[Picture], expected: &[Vec<f32>], most: f32) {
+fn assert_agrees(
+    gpu: &Gpu,
+    mut pass: Pass,
+    pictures: &[Picture],
+    expected: &[Vec<f32>],
+    most: f32,
+) {
     for first in [0, pictures.len() - 1] {
-        let found = block_on(gpu.checked(pass.run(gpu, &pixels(&pictures[first..]), 5))).unwrap();
+        let pacing = Pacing { submissions: 5, in_flight: 2 };
+        let found =
+            block_on(gpu.checked(pass.run(gpu, &pixels(&pictures[first..]), pacing))).unwrap();
         assert_eq!(found.len(), expected[first..].concat().len());
         for (found, expected) in found.chunks(pass.values_per_picture).zip(&expected[first..]) {
             let error = relative_error(found, expected);
@@ -140,7 +148,7 @@ fn transformers_of_awkward_shapes_agree_with_the_processor() {
             let most = if gpu.abilities.halves { 0.01 } else { 0.001 };
             for tile in Tile::ALL {
                 let pass = network.pass(gpu, wanted, count, tile);
-                assert_agrees(gpu, &pass, &pictures, &expected, most);
+                assert_agrees(gpu, pass, &pictures, &expected, most);
             }
         }
     }
@@ -174,7 +182,7 @@ fn convolutions_of_awkward_shapes_agree_with_the_processor() {
     for (side, count) in [(2, 1), (10, 3), (26, 7)] {
         let pictures = pictures(side, count);
         let expected = Vec::from_iter(pictures.iter().map(|it| processor.pooled(it, side)));
-        assert_agrees(&gpu, &network.pass(&gpu, side, count), &pictures, &expected, 1e-4);
+        assert_agrees(&gpu, network.pass(&gpu, side, count), &pictures, &expected, 1e-4);
     }
 }
 

@@ -159,9 +159,10 @@ impl Lowering<'_> {
 
     /// Where a step writes to this slot.
     fn target(&mut self, slot: Slot, tokens: usize, width: usize) -> Tensor {
-        // Tokens are sums of all blocks' results, and too large and too fine for half floats.
-        let is_half =
-            self.recording.gpu.abilities.halves && !matches!(slot, Slot::Tokens | Slot::Output);
+        // Tokens are sums of all blocks' results, and too large and too fine for half floats. A single
+        // patch's token also strays much further in them than the whole picture's does.
+        let has_halves = self.recording.gpu.abilities.halves && self.wanted == Wanted::Whole;
+        let is_half = has_halves && !matches!(slot, Slot::Tokens | Slot::Output);
         let scalar = if is_half { Scalar::Half } else { Scalar::Single };
         let tensor = self.made.entry((slot, tokens)).or_insert_with(|| {
             let buffer = self.recording.storage(tokens * width * scalar.bytes());

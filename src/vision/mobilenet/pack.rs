@@ -10,12 +10,19 @@ pub fn pack_mobilenet(safetensors: &[u8]) -> Result<Vec<u8>, WeightsError> {
     let tensors = Published::new(safetensors)?;
     let (body, head) = body_and_head();
     let mut packed = Vec::new();
-    for shape in body.iter().flat_map(|block| &block.layers).chain([&head]) {
+    for shape in body.iter().flat_map(|block| &block.layers) {
         packed.extend(halves(folded(&tensors, shape)?));
     }
+    packed.extend(halves(folded(&tensors, &head)?.into_iter().map(coarsened)));
     // Low bytes are noise and high ones are not, so they compress better apart.
     let plane = |first| packed.iter().copied().skip(first).step_by(2);
     Ok(plane(0).chain(plane(1)).collect())
+}
+
+/// To seven bits after the point, where a half float has ten. The last layer has half of all the
+/// weights, and nothing after it magnifies their rounding, so this saves 0.4 MB of the first visit.
+fn coarsened(value: f32) -> f32 {
+    half::bf16::from_f32(value).to_f32()
 }
 
 /// One layer's values in the order in which `LayerWeights::read` takes them.

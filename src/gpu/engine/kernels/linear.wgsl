@@ -57,7 +57,7 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     let x = thread % ACROSS;
     let y = thread / ACROSS;
     {% for row in 0..tile.rows %}{% for quad in 0..tile.quads %}
-    var sum_{{ row }}_{{ quad }} = Quad();
+    var total_{{ row }}_{{ quad }} = vec4f();
     {% endfor %}{% endfor %}
 
     // Each thread fetches its share of the next slab while it multiplies this one.
@@ -89,6 +89,10 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
         next_weight_{{ load }} = weights[weight_at_{{ load }} + next * SLAB * WEIGHT_QUADS];
         {% endfor %}
 
+        // Half floats sum only one slab, since a longer run loses too much.
+        {% for row in 0..tile.rows %}{% for quad in 0..tile.quads %}
+        var sum_{{ row }}_{{ quad }} = {% if input == Scalar::Half %} Quad() {% else %} total_{{ row }}_{{ quad }} {% endif %};
+        {% endfor %}{% endfor %}
         for (var step = 0u; step < SLAB_QUADS; step++) {
             {% for row in 0..tile.rows %}
             let input_{{ row }} = input_slab[step * TILE_ROWS + {{ row }}u * DOWN + y];
@@ -102,6 +106,9 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
             }
             {% endfor %}{% endfor %}
         }
+        {% for row in 0..tile.rows %}{% for quad in 0..tile.quads %}
+        total_{{ row }}_{{ quad }} {% if input == Scalar::Half %} += {% else %} = {% endif %} vec4f(sum_{{ row }}_{{ quad }});
+        {% endfor %}{% endfor %}
         workgroupBarrier();
     }
 
@@ -109,7 +116,7 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     finish(
         group.y * TILE_ROWS + {{ row }}u * DOWN + y,
         group.x * TILE_QUADS + {{ quad }}u * ACROSS + x,
-        vec4f(sum_{{ row }}_{{ quad }})
+        total_{{ row }}_{{ quad }}
     );
     {% endfor %}{% endfor %}
 }

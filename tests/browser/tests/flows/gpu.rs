@@ -17,9 +17,16 @@ const VERDICT: &str = "localStorage['coppice-gpu-seconds-mobilenetv4-small-224']
 /// The software adapter shares the cores with the other tests.
 const PATIENCE: Duration = Duration::from_secs(300);
 
-/// In the page: a real adapter seems to be there, and `progress` gathers what the bar says.
+/// In the page: a real adapter seems to be there, `progress` gathers what the bar says, and
+/// `wasDropped` tells whether the page has let go of the GPU.
 const PAGE: &str = "navigator.gpu.requestAdapter = async () => ({ info: {} });
     window.progress = '';
+    window.wasDropped = false;
+    const remember = Storage.prototype.setItem;
+    Storage.prototype.setItem = function (key, value) {
+        wasDropped ||= key.includes('gpu') && !value;
+        remember.call(this, key, value);
+    };
     new MutationObserver(() => {
         progress += document.querySelector('[role=progressbar]')?.ariaValueText;
     }).observe(document, { subtree: true, attributeFilter: ['aria-valuetext'] });";
@@ -61,7 +68,7 @@ fn has_gpu_code(page: &Page) -> bool {
 }
 
 /// Reads the folder while `fault` acts on the GPU's worker, and checks the features. Tells whether
-/// the bar ever named the GPU, and whether the GPU is still counted on.
+/// the bar ever named the GPU, and whether the page kept it throughout.
 fn read_with(fault: &str, expected: &Array2<f32>) -> Result<(bool, bool)> {
     let (disk, workers) = (Disk::new()?, in_workers(&format!("{WORKERS} {fault}")));
     let mut page = Page::with_webgpu(&format!("{PAGE} {workers} {}", pause_reading_after(0)))?;
@@ -76,7 +83,7 @@ fn read_with(fault: &str, expected: &Array2<f32>) -> Result<(bool, bool)> {
     assert!(cosines.iter().all(|&cosine| cosine > 0.9999), "{cosines}");
     assert!(has_gpu_code(&page));
     let holds = |condition: &str| anyhow::Ok(page.tab.eval(condition)? == true);
-    Ok((holds("progress.includes('on the GPU')")?, holds(&format!("{VERDICT} > 0"))?))
+    Ok((holds("progress.includes('on the GPU')")?, holds("!wasDropped")?))
 }
 
 #[test]
@@ -106,6 +113,8 @@ fn a_gpu_gives_the_processors_features_or_hands_back_all_its_work() -> Result<()
         })",
         // Work that is rejected leaves the last pictures' features in the buffer.
         "wrap(GPUComputePassEncoder, 'dispatchWorkgroups', (run, given) => run(...(jobs > 1 ? [1e6] : given)))",
+        // A driver that aborts work and reports nothing.
+        "wrap(GPUQueue, 'submit', (submit, given) => jobs > 1 || submit(...given))",
         "wrap(GPUBuffer, 'mapAsync', (map, given) => jobs > 0 ? new Promise(() => {}) : map(...given))",
     ] {
         assert!(!read_with(fault, &expected)?.1, "{fault}");
