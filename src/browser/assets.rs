@@ -80,7 +80,7 @@ impl Assets {
 
     /// Those that can describe items of this kind, with the default first.
     pub fn networks_for(&self, kind: ItemKind) -> Vec<Network> {
-        let suitable = Network::by_preference(kind.traits().is_part);
+        let suitable = Network::by_preference(kind.traits().is_pooled);
         suitable.iter().copied().filter(|&network| self.offers(network)).collect()
     }
 

@@ -52,6 +52,16 @@ impl Orientation {
         }
     }
 
+    /// The one with this EXIF number, if there is one.
+    pub fn from_exif(number: u8) -> Option<Self> {
+        (1..=8).contains(&number).then_some(Self(number))
+    }
+
+    /// Whether the stored columns, and the stored rows, are displayed in reverse.
+    pub fn flips(self) -> [bool; 2] {
+        [matches!(self.0, 2 | 3 | 7 | 8), matches!(self.0, 3 | 4 | 6 | 7)]
+    }
+
     /// Whether stored rows are displayed as columns.
     pub fn swaps_sides(self) -> bool {
         self.0 >= 5
@@ -65,8 +75,8 @@ impl Orientation {
     /// Where the displayed pixel `x`, `y` lies in a stored image of this width and height.
     pub(super) fn stored_position(self, x: u32, y: u32, width: u32, height: u32) -> (u32, u32) {
         let (x, y) = if self.swaps_sides() { (y, x) } else { (x, y) };
-        let x = if matches!(self.0, 2 | 3 | 7 | 8) { width - 1 - x } else { x };
-        let y = if matches!(self.0, 3 | 4 | 6 | 7) { height - 1 - y } else { y };
+        let x = if self.flips()[0] { width - 1 - x } else { x };
+        let y = if self.flips()[1] { height - 1 - y } else { y };
         (x, y)
     }
 }

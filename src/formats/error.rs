@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::decode::Charset;
-use crate::project::LabelError;
+use crate::project::{LabelError, MAX_ITEMS};
 
 /// The largest file of labels or paths. The JSON of a full project takes about 50 MB.
 pub const MAX_LABEL_FILE_BYTES: usize = 250_000_000;
@@ -19,7 +19,9 @@ pub enum ImportError {
     Workbook,
     #[error("Line {line} is not text in this encoding. Choose another, or save the file as UTF-8.")]
     WrongCharset { line: usize },
-    #[error("This JSON file is not a Coppice export. Other tools' labels can come in as CSV.")]
+    #[error(
+        "This JSON file is not a Coppice export, and has no COCO or MegaDetector boxes. Other tools' labels can come in as CSV."
+    )]
     ForeignJson,
     #[error("The JSON file is damaged: {0}.")]
     DamagedJson(String),
@@ -47,6 +49,14 @@ pub enum ImportError {
     OpenQuote { line: usize },
     #[error("Line {line}: {error}")]
     LabelOnLine { line: usize, error: LabelError },
+    #[error("These files hold no boxes in COCO, YOLO, Pascal VOC or MegaDetector's format.")]
+    NoBoxes,
+    #[error("“{path}” cannot be read, so nothing was imported. {cause}")]
+    InFile { path: String, cause: String },
+    #[error("The class “{name}” cannot be a label. {error}")]
+    BadClass { name: String, error: LabelError },
+    #[error("That would make {0} boxes, and a project holds at most {MAX_ITEMS}.")]
+    TooManyBoxes(usize),
     #[error(transparent)]
     Label(#[from] LabelError),
 }

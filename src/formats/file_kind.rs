@@ -11,6 +11,8 @@ pub enum FileKind {
     Backup,
     Log,
     Labels,
+    /// Of boxes, and of nothing else.
+    Annotations,
     Features,
     /// Or anything else, since images are known by their content.
     Image,
@@ -21,11 +23,16 @@ impl FileKind {
     /// else that is mixed is taken for images.
     pub fn of_all(names: &[&str]) -> Self {
         match *names {
-            [name] => Self::of(name),
+            [name] if Self::of(name) != Self::Annotations => Self::of(name),
             _ if names.iter().any(|name| Self::of(name) == Self::Features) => Self::Features,
-            [_, ..] if names.iter().all(|name| Self::of(name) == Self::Labels) => Self::Labels,
+            [_, ..] if names.iter().all(|name| Self::of(name).is_about_images()) => Self::Labels,
             _ => Self::Image,
         }
+    }
+
+    /// Whether it may hold labels or boxes.
+    pub fn is_about_images(self) -> bool {
+        matches!(self, Self::Labels | Self::Annotations)
     }
 
     /// Goes by the name's ending. Any unknown one is taken for an image.
@@ -34,6 +41,7 @@ impl FileKind {
             BACKUP_ENDING => Self::Backup,
             LOG_ENDING => Self::Log,
             ".json" | ".csv" | ".tsv" | ".txt" | ".xlsx" => Self::Labels,
+            ".xml" | ".yaml" | ".yml" | ".names" => Self::Annotations,
             ".npy" | ".npz" => Self::Features,
             _ => Self::Image,
         }

@@ -29,6 +29,15 @@ impl FileNames {
         self.taken.insert(folded(&path), 1);
         path
     }
+
+    /// The same for a path that has folders of its own, none of which can lead out of `folder`.
+    pub fn claim_nested(&mut self, folder: &str, wanted: &str) -> String {
+        let mut parts =
+            Vec::from_iter(wanted.split(['/', '\\']).filter(|it| !matches!(*it, "" | "." | "..")));
+        let name = parts.pop().unwrap_or_default();
+        let folders = [folder.to_owned()].into_iter().chain(parts.into_iter().map(safe));
+        self.claim(&Vec::from_iter(folders.filter(|it| !it.is_empty())).join("/"), name)
+    }
 }
 
 /// By way of upper case, so that `ß` meets `ss` and `ς` meets `σ`.

@@ -85,8 +85,8 @@ pub enum Meaning {
 impl Meaning {
     pub fn of(name: &str) -> Self {
         let name = name_key(name);
-        let runs = |is_part: fn(char) -> bool| -> Vec<&str> {
-            name.split(|c| !is_part(c)).filter(|run| !run.is_empty()).collect()
+        let runs = |is_pooled: fn(char) -> bool| -> Vec<&str> {
+            name.split(|c| !is_pooled(c)).filter(|run| !run.is_empty()).collect()
         };
         let (words, numbers) = (runs(char::is_alphabetic), runs(|c| c.is_ascii_digit()));
         let is_year =

@@ -16,6 +16,9 @@ pub struct Forecast {
     pub seen: usize,
     /// Images with only a prediction.
     pub predicted: usize,
+    /// Boxes that are written with only their broad label, and with none.
+    pub broad: usize,
+    pub unlabelled: usize,
     /// An image that came under two paths is two files.
     pub files: BTreeMap<Split, usize>,
     pub converted: usize,

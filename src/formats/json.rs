@@ -11,7 +11,7 @@ use super::masks::RegionRecord;
 use super::snapshot::{Row, iso_8601, rounded};
 use super::{ExportOptions, ImportError, Snapshot};
 use crate::learn::Prediction;
-use crate::project::{ImageId, LabelTree, Source};
+use crate::project::{ImageId, LabelTree, Rect, Source};
 
 const FORMAT: &str = "coppice-labels";
 const VERSION: u64 = 1;
@@ -61,6 +61,16 @@ pub(super) struct ImageRecord<'a> {
     captured: Option<String>,
     #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
     regions: Vec<RegionRecord<'a>>,
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    boxes: Vec<BoxEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct BoxEntry<'a> {
+    bbox: [f32; 4],
+    label: Option<&'a str>,
+    source: Option<Source>,
+    prediction: Option<PredictionRecord<'a>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -94,10 +104,10 @@ impl<T: Serialize, E: Display, I: Iterator<Item = Result<T, E>> + Clone> Seriali
     }
 }
 
-/// The JSON export of the whole images.
-pub fn export(snapshot: &Snapshot) -> Vec<u8> {
+/// The JSON export of the whole images, and of their boxes if there are any.
+pub fn export<'a>(snapshot: &Snapshot<'a>, boxes: Option<&Snapshot<'a>>) -> Vec<u8> {
     let rows = snapshot.rows(ExportOptions::EVERYTHING);
-    let images = Vec::from_iter(rows.iter().map(|row| image_record(snapshot, row)));
+    let images = Vec::from_iter(rows.iter().map(|row| image_record(snapshot, boxes, row)));
     serde_json::to_vec_pretty(&document(snapshot, images)).expect("records are plain data")
 }
 
@@ -105,13 +115,14 @@ pub fn export(snapshot: &Snapshot) -> Vec<u8> {
 /// have a line of its own.
 pub fn write_with_regions<'a, E: Display>(
     snapshot: &Snapshot<'a>,
+    boxes: Option<&Snapshot<'a>>,
     regions_of: impl Fn(ImageId) -> Result<Vec<RegionRecord<'a>>, E>,
     out: impl io::Write,
 ) -> io::Result<()> {
     let rows = snapshot.rows(ExportOptions::EVERYTHING);
     let images = rows.iter().map(|row| {
         regions_of(snapshot.images.get(row.item).image)
-            .map(|regions| ImageRecord { regions, ..image_record(snapshot, row) })
+            .map(|regions| ImageRecord { regions, ..image_record(snapshot, boxes, row) })
     });
     Ok(serde_json::to_writer(out, &document(snapshot, Lazy(images)))?)
 }
@@ -145,12 +156,34 @@ pub(super) fn parse(text: &str) -> Result<Document<'static>, ImportError> {
     }
 }
 
-fn image_record<'a>(snapshot: &Snapshot<'a>, row: &Row<'a>) -> ImageRecord<'a> {
+fn box_entries<'a>(boxes: &Snapshot<'a>, image: ImageId) -> Vec<BoxEntry<'a>> {
+    let entry = |item| {
+        let Rect { x, y, width, height } = boxes.images.rect(item)?;
+        let (label, prediction) = boxes.selected(item, ExportOptions::EVERYTHING);
+        let label = label.or(boxes.labeling.broad(item).map(|it| (it, Source::Imported)));
+        Some(BoxEntry {
+            bbox: [x, y, width, height],
+            label: label.map(|it| boxes.name(it.0)),
+            source: label.map(|it| it.1),
+            prediction: prediction.map(|it| PredictionRecord::new(it, boxes.labeling.labels())),
+        })
+    };
+    boxes.images.present_in(image, boxes.labeling).into_iter().filter_map(entry).collect()
+}
+
+fn image_record<'a>(
+    snapshot: &Snapshot<'a>,
+    boxes: Option<&Snapshot<'a>>,
+    row: &Row<'a>,
+) -> ImageRecord<'a> {
     let image = snapshot.images.image(row.item);
     ImageRecord {
         path: row.place.path.as_str().into(),
         hash: image.hash.0,
         regions: Vec::new(),
+        boxes: boxes
+            .map(|it| box_entries(it, snapshot.images.get(row.item).image))
+            .unwrap_or_default(),
         width: image.width,
         height: image.height,
         label: row.label.map(|(label, _)| snapshot.name(label).into()),

@@ -22,6 +22,13 @@ pub struct Ambiguity {
     pub candidates: Vec<String>,
 }
 
+impl Ambiguity {
+    /// Whether the candidates are all that there are.
+    pub(super) fn is_complete(&self) -> bool {
+        self.candidates.len() < MAX_CANDIDATES
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Match {
     One(ItemId),

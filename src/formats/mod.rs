@@ -3,6 +3,7 @@
 //! Every export reads a [`Snapshot`]. Every source of labels becomes an [`Import`], which can be
 //! previewed and then applied as one step.
 
+pub mod boxes;
 pub mod csv;
 mod error;
 mod file_kind;
@@ -37,5 +38,5 @@ pub use snapshot::{ExportOptions, Snapshot};
 pub use splits::{GivenSplits, Split};
 pub use table::Role;
 pub use text_format::TextFormat;
-pub use training::{Convention, ExportFile, Layout, Original, Placement, SplitRule};
+pub use training::{Convention, ExportFile, Layout, Original, Placement, SetLayout, SplitRule};
 pub use zip_stream::ZipStream;

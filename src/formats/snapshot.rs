@@ -9,7 +9,7 @@ use crate::project::{
     ImagePath, ItemId, Items, LabelId, LabelTree, Labeling, PATH_SEPARATOR, Source,
 };
 
-/// All that an export of whole images is made from.
+/// All that an export of one collection is made from.
 #[derive(Debug, Clone, Copy)]
 pub struct Snapshot<'a> {
     pub images: Items<'a>,
@@ -30,6 +30,8 @@ pub struct ExportOptions {
     pub keeps_bytes: bool,
     /// Whether a preview may stand in for an original that is out of reach.
     pub previews_will_do: bool,
+    /// Whether a set of boxes is written without its images.
+    pub leaves_out_images: bool,
 }
 
 impl ExportOptions {
@@ -41,6 +43,7 @@ impl ExportOptions {
         levels: None,
         keeps_bytes: false,
         previews_will_do: false,
+        leaves_out_images: false,
     };
 
     /// The label as this export writes it.
@@ -80,23 +83,35 @@ impl Row<'_> {
 impl<'a> Snapshot<'a> {
     /// Every path of every image that was not removed, sorted by path and then by hash.
     pub(super) fn rows(&self, selection: ExportOptions) -> Vec<Row<'a>> {
-        let cut = |label| selection.cut(label, self.labeling.labels());
         let mut rows = Vec::with_capacity(self.images.len());
         for item in self.images.ids().filter(|&item| !self.labeling.removed().contains(item)) {
-            let label = (self.labeling.get(item))
-                .map(|assignment| (cut(assignment.label), assignment.source))
-                .filter(|&(_, source)| selection.inherited || source != Source::Inherited);
-            let prediction = (self.predictions.get(item, self.labeling))
-                .filter(|_| selection.predictions)
-                .map(|exact| Prediction {
-                    label: cut(exact.label),
-                    confidence: rounded(exact.confidence),
-                });
+            let (label, prediction) = self.selected(item, selection);
             let places = self.images.paths(item).iter();
             rows.extend(places.map(|place| Row { item, place, label, prediction }));
         }
-        rows.sort_unstable_by_key(|row| (&row.place.path, &self.images.image(row.item).hash));
+        rows.sort_unstable_by_key(|row| {
+            (&row.place.path, &self.images.image(row.item).hash, self.images.origin(row.item))
+        });
         rows
+    }
+
+    /// The item's label, and its prediction, as far as the selection lets them through.
+    pub(super) fn selected(
+        &self,
+        item: ItemId,
+        selection: ExportOptions,
+    ) -> (Option<(LabelId, Source)>, Option<Prediction>) {
+        let cut = |label| selection.cut(label, self.labeling.labels());
+        let label = (self.labeling.get(item))
+            .map(|assignment| (cut(assignment.label), assignment.source))
+            .filter(|&(_, source)| selection.inherited || source != Source::Inherited);
+        let prediction = (self.predictions.get(item, self.labeling))
+            .filter(|_| selection.predictions)
+            .map(|exact| Prediction {
+                label: cut(exact.label),
+                confidence: rounded(exact.confidence),
+            });
+        (label, prediction)
     }
 
     pub(super) fn name(&self, label: LabelId) -> &'a str {

@@ -24,6 +24,11 @@ impl Split {
         }
     }
 
+    /// The one that the innermost of a path's last few parts stands for.
+    pub(super) fn in_path(path: &str) -> Option<Self> {
+        path.rsplit(['/', '\\']).filter(|part| !part.is_empty()).take(2).find_map(Self::named)
+    }
+
     /// The one that a name such as `valid`, `train2017` or `seg_test` stands for.
     fn named(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
@@ -73,9 +78,14 @@ impl GivenSplits {
         self.0.is_empty()
     }
 
+    /// Puts one file into a split, whatever its folders say.
+    pub(super) fn set(&mut self, path: &str, split: Split) {
+        self.0.insert(path.to_owned(), split);
+    }
+
     /// That of the file at this path.
     pub fn of(&self, path: &str) -> Option<Split> {
-        self.level_of(path).map(|(_, split)| split)
+        self.0.get(path).copied().or_else(|| self.level_of(path).map(|(_, split)| split))
     }
 
     /// Those that any of an image's paths are in.

@@ -88,7 +88,7 @@ impl Guide {
 
     fn space(&self) -> Space<'_> {
         let (points, views) = (self.atlas.embedding(), self.atlas.views());
-        let is_of_parts = self.kind.traits().is_part;
+        let is_of_parts = self.kind.traits().is_pooled;
         Space { points, is_of_parts, neighbours: self.atlas.neighbours(), views, axes: &self.axes }
     }
 

@@ -40,9 +40,9 @@ pub(super) fn start(host: &'static Host, task: CloserTask) {
         CloserTask::Weigh => {
             host.spawn(async move { report(CloserReport::Weighed(weigh(host).await)) })
         }
-        CloserTask::DescribeImages => host
-            .closer_look
-            .spawn(host, async move { report(CloserReport::Ended(describe_images(host).await)) }),
+        CloserTask::DescribeImages(id) => host.closer_look.spawn(host, async move {
+            report(CloserReport::Ended(describe_images(host, id).await))
+        }),
         CloserTask::DescribePrompts(prompts) => host.spawn(async move {
             report(CloserReport::PromptsDescribed(describe_prompts(host, prompts).await))
         }),
@@ -61,12 +61,12 @@ pub fn rough_prospect(host: &Host) -> Option<Prospect> {
 /// What starting it would cost, in words, if it can be started.
 pub fn closer_look_cost(host: &Host, session: &Session) -> Option<String> {
     let prospect = || session.closer_prospect().or_else(|| rough_prospect(host));
-    let unseen = session.catalog().len().saturating_sub(session.closer_rows());
+    let unseen = session.subject_size().saturating_sub(session.closer_rows());
     Some(session.can_look_closer().then(prospect)??.text(unseen))
 }
 
 /// The images that SigLIP has seen, those that the words fit best first.
-pub async fn search(host: &Host, words: String) -> Result<Vec<ItemId>> {
+pub async fn search(host: &Host, id: CollectionId, words: String) -> Result<Vec<ItemId>> {
     if host.session().closer_rows() == 0 {
         return Ok(Vec::new());
     }
@@ -75,12 +75,12 @@ pub async fn search(host: &Host, words: String) -> Result<Vec<ItemId>> {
             "Searching needs a download. Click “Label by name” or “Look closer” first.",
         ));
     }
-    Ok(ask_text_tower(host, SearchByWords(host.id, words)).await?.open())
+    Ok(ask_text_tower(host, SearchByWords(host.id, id, words)).await?.open())
 }
 
 /// Each holds about 190 MB, and a large project needs half of the 1.5 GB for itself.
 fn worker_count(host: &Host) -> usize {
-    tab::worker_count().min(if host.session().catalog().len() > 20_000 { 2 } else { 4 })
+    tab::worker_count().min(if host.session().subject_size() > 20_000 { 2 } else { 4 })
 }
 
 fn known_pace() -> Option<f64> {
@@ -124,18 +124,18 @@ async fn download(host: &'static Host) -> Result<()> {
     Ok(())
 }
 
-async fn describe_images(host: &'static Host) -> Result<()> {
+async fn describe_images(host: &'static Host, id: CollectionId) -> Result<()> {
     download(host).await?;
-    let mut described = host.start_worker().await?.call(ListDescribed(host.id)).await?.open();
+    let mut described = host.start_worker().await?.call(ListDescribed(host.id, id)).await?.open();
     host.send(Report::Closer(CloserReport::Stored(described.len(), Devices::Processor)));
     let mut kept: Option<(usize, Rc<Describer>)> = None;
     loop {
-        let round = next_round(host, &described).await;
+        let round = next_round(host, id, &described).await;
         if round.is_empty() {
             return Ok(());
         }
         // After a drop there may be room for fewer workers, or enough work for a GPU.
-        let images = host.session().catalog().len();
+        let images = host.session().subject_size();
         let describer = match kept.take().filter(|(images_then, _)| *images_then == images) {
             Some((_, describer)) => describer,
             None => {
@@ -144,24 +144,28 @@ async fn describe_images(host: &'static Host) -> Result<()> {
                 Describer::new(host, Workload { task, pictures, workers, known: &[] }).await?
             }
         };
-        describe_round(host, &describer, round, &mut described).await?;
+        describe_round(host, id, &describer, round, &mut described).await?;
         kept = Some((images, describer));
     }
 }
 
 /// The images that matter most among those that have no row.
-async fn next_round(host: &Host, described: &ItemSet) -> Vec<ItemId> {
-    // The first groups matter more.
-    host.until(|session| !session.is_reading()).await;
-    let ranked = guides::consult(host, CollectionId::Images, RankForCloserLook).await;
+async fn next_round(host: &Host, id: CollectionId, described: &ItemSet) -> Vec<ItemId> {
+    // The first groups matter more, and boxes get their crops in that job.
+    host.until(|session| {
+        !session.is_reading() && (id == CollectionId::Images || !session.is_behind(id))
+    })
+    .await;
+    let ranked = guides::consult(host, id, RankForCloserLook).await;
     let ranked = ranked.map(|ranked| ranked.open()).unwrap_or_default();
-    let ungrouped = (ranked.len()..host.session().catalog().len()).map(ItemId::from_index);
+    let ungrouped = (ranked.len()..host.session().subject_size()).map(ItemId::from_index);
     let missing = ranked.into_iter().chain(ungrouped).filter(|&item| !described.contains(item));
     missing.take(described.len().max(LEAST_ROUND)).collect()
 }
 
 async fn describe_round(
     host: &'static Host,
+    id: CollectionId,
     describer: &Rc<Describer>,
     round: Vec<ItemId>,
     described: &mut ItemSet,
@@ -173,7 +177,7 @@ async fn describe_round(
             let (describer, items) = (describer.clone(), round[places].to_vec());
             async move {
                 host.until(|session| !session.is_reading()).await;
-                let previews = series::previews();
+                let previews = series::pictures(id);
                 let previews =
                     try_join_all(items.iter().map(|item| previews.require(&host.store, item.0)))
                         .await?;
@@ -189,7 +193,7 @@ async fn describe_round(
         let stored = described.len();
         if block.len() >= LEAST_PER_WRITE.min(end - stored) {
             described.extend(block.iter().map(|row| row.0));
-            host.store.write(series::closer_features().append(stored, take(&mut block))).await?;
+            host.store.write(series::closer_features(id).append(stored, take(&mut block))).await?;
             host.send(Report::Closer(CloserReport::Stored(described.len(), describer.at_work())));
             revise_prospect(host);
         }

@@ -31,7 +31,7 @@ pub async fn find(
     progress: impl Fn(f32),
 ) -> Result<Vec<Vec<ItemId>>> {
     let near = guides::consult(host, id, FindNearDuplicates).await.map(|sets| sets.open());
-    match id.kind().traits().is_part {
+    match id != CollectionId::Images {
         true => near,
         // Pixels need no groups.
         false => {

@@ -42,7 +42,7 @@ pub(super) fn carry_out(host: &'static Host, effect: Effect) {
         Effect::Close(id) => guides::close(host, id),
         Effect::Closer(task) => closer_look::start(host, task),
         Effect::StopDescribingImages => host.closer_look.stop(),
-        Effect::Tune(task) => host.tuning.spawn(host, tuning::run(host, task)),
+        Effect::Tune(id, task) => host.tuning.spawn(host, tuning::run(host, id, task)),
         Effect::StopTuning => host.tuning.stop(),
         Effect::TrainModel => host.model.spawn(host, model::run(host)),
         Effect::StopModel => host.model.stop(),

@@ -1,9 +1,9 @@
-//! The label files and backups that come inside a dropped folder.
+//! The label files, boxes and backups that come inside a dropped folder.
 
 use wasm_bindgen_futures::spawn_local;
 
-use super::exports;
 use super::state::{Host, Output};
+use super::{box_imports, exports};
 use crate::browser::incoming::Found;
 use crate::fault::Result;
 use crate::formats::FileKind;
@@ -13,12 +13,13 @@ use crate::worker::label_files::PickPromising;
 const MOST_EXAMINED: usize = 20;
 
 /// Offers those among the files of a drop, and leaves the ones to read. True if that is none.
-pub(super) fn offer(host: &'static Host, files: &mut Vec<Found>) -> bool {
+pub(super) async fn offer(host: &'static Host, files: &mut Vec<Found>) -> Result<bool> {
+    let boxes = box_imports::take_box_files(host, files).await?;
     let is = |file: &Found, kind| FileKind::of(&file.path) == kind;
     let backups = Vec::from_iter(files.extract_if(.., |file| is(file, FileKind::Backup)));
     // These stay among the files, since an image may have any name.
     let mut tables = Vec::from_iter(files.iter().filter(|it| is(it, FileKind::Labels)).cloned());
-    let is_all = tables.len() == files.len() && tables.len() + backups.len() > 0;
+    let is_all = tables.len() == files.len() && tables.len() + backups.len() + boxes.len() > 0;
     tables.sort_by_cached_key(|it| {
         (it.path.ends_with(".txt"), it.path.matches('/').count(), it.path.clone())
     });
@@ -26,13 +27,13 @@ pub(super) fn offer(host: &'static Host, files: &mut Vec<Found>) -> bool {
     spawn_local(async move {
         host.until(|session| !session.is_adding_items()).await;
         let mut promising = promising(host, &tables).await.unwrap_or_default();
-        if is_all && promising.is_empty() && backups.is_empty() {
+        if is_all && promising.is_empty() && backups.is_empty() && boxes.is_empty() {
             // Its preview says what is wrong with it.
             promising.push(tables.remove(0));
         }
-        (host.output)(Output::Enclosed { tables: promising, backups, is_all });
+        (host.output)(Output::Enclosed { tables: promising, boxes, backups, is_all });
     });
-    is_all
+    Ok(is_all)
 }
 
 async fn promising(host: &Host, tables: &[Found]) -> Result<Vec<Found>> {

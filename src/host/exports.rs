@@ -38,16 +38,16 @@ pub async fn clerk(host: &Host) -> Result<Link<Clerk>> {
 pub async fn text(host: &'static Host, format: TextFormat) -> Result<()> {
     let download = |format: TextFormat| download(host, ExportText(format), format.ending(), |_| {});
     if format != TextFormat::Json {
-        await_predictions(host, &[CollectionId::Images]).await;
+        await_predictions(host, &[format.collection()]).await;
         return download(format).await.map(drop);
     }
     let collections = Vec::from_iter(host.session().log().collections());
     await_predictions(host, &collections).await;
     match download(format).await {
         Ok(entries) => _ = host.send(Report::Downloaded { entries, is_backup: false }),
-        Err(fault) if collections.len() > 1 => {
-            download(TextFormat::JsonOfWholeImages).await?;
-            let text = format!("The file has the whole images only. {fault}");
+        Err(fault) if host.session().log().layer().is_some() => {
+            download(TextFormat::JsonWithoutRegions).await?;
+            let text = format!("The file has no regions. {fault}");
             (host.output)(Output::Notice(Notice::warning(text)));
         }
         Err(fault) => return Err(fault),
@@ -83,7 +83,9 @@ pub async fn backup(host: &'static Host, progress: impl FnMut(f32)) -> Result<()
     host.until(|session| !session.is_adding_items()).await;
     let job = BackUp {
         summary: host.session().summary().clone(),
-        closer_rows: host.session().closer_rows(),
+        closer_rows: CollectionId::PICTURED
+            .map(|id| (id, host.session().closer_rows_in(id)))
+            .into(),
         meanings: host.session().meanings().len(),
     };
     let entries = download(host, job, BACKUP_ENDING, progress).await?;

@@ -10,6 +10,7 @@ use crate::browser::walk::Walk;
 use crate::decode::Charset;
 use crate::decode::archive::{ArchiveEntry, ArchiveListing, is_archive, unpacked_prefix};
 use crate::fault::Result;
+use crate::formats::FileKind;
 use crate::project::MAX_ITEMS;
 use crate::session::{Progress, Report};
 use crate::tune::{Highest, path_hash};
@@ -85,7 +86,8 @@ pub(super) async fn list(
 ) -> Result<(Vec<Found>, Option<Charset>)> {
     let (mut listing, mut files, mut found) = (Listing::new(host, incoming), Vec::new(), 0);
     let mut sample = Highest::new(if let Selection::Sample(size) = selection { *size } else { 0 });
-    while files.len() <= MAX_ITEMS
+    let mut sidecars = 0;
+    while is_within_limits(files.len(), sidecars)
         && goes_on()
         && let Some(next) = listing.next().await?
     {
@@ -93,7 +95,11 @@ pub(super) async fn list(
         found += next.len();
 
         match selection {
-            Selection::All | Selection::Originals => files.extend(next),
+            Selection::All => {
+                sidecars += count_sidecars(&next);
+                files.extend(next);
+            }
+            Selection::Originals => files.extend(next),
             Selection::Sample(_) => {
                 next.into_iter().for_each(|file| sample.offer(path_hash(&file.path) as f32, file))
             }
@@ -110,6 +116,20 @@ pub(super) async fn list(
     }
     files.extend(sample.into_values());
     Ok((files, listing.charset))
+}
+
+/// Whether [`list`] has given up on these.
+pub(super) fn are_too_many(files: &[Found]) -> bool {
+    !is_within_limits(files.len(), count_sidecars(files))
+}
+
+/// Each image may come with a file of boxes, and a few more files with those.
+fn is_within_limits(files: usize, sidecars: usize) -> bool {
+    files - sidecars <= MAX_ITEMS && sidecars <= 2 * MAX_ITEMS
+}
+
+fn count_sidecars(files: &[Found]) -> usize {
+    files.iter().filter(|file| FileKind::of(&file.path).is_about_images()).count()
 }
 
 fn known_paths(host: &Host) -> BTreeSet<u64> {

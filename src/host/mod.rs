@@ -2,9 +2,11 @@
 //! browser's storage and workers, and reports back. It also runs what changes nothing in the
 //! session, such as exports and the loading of pictures.
 
+pub mod box_imports;
 pub mod closer_look;
 pub mod copies;
 mod describer;
+mod describing;
 mod effects;
 mod enclosures;
 pub mod exports;

@@ -49,9 +49,15 @@ async fn train(host: &'static Host) -> Result<ModelCard> {
         Fault::new("A model needs images of two labels, of which neither is a kind of the other.")
     })?;
     let progress = |share| _ = host.send(Report::Model(ModelReport::Progress(share)));
-    let trained =
-        trainers::train(host, &plan.courses, plan.class_count(), ModelPlan::EFFORT, progress)
-            .await?;
+    let trained = trainers::train(
+        host,
+        images,
+        &plan.courses,
+        plan.class_count(),
+        ModelPlan::EFFORT,
+        progress,
+    )
+    .await?;
     let job = StoreModel { project: host.id, plan: Parcel::new(&plan), trained };
     Ok(host.start_worker().await?.call(job).await?.open())
 }

@@ -17,6 +17,7 @@ use crate::present::cut::{Loss, LossTrial};
 use crate::project::{CollectionId, ImageId, Item, ItemId, Part};
 use crate::storage::{Encoded, Preview, StoredError, series};
 use crate::vision::Segmentation;
+use crate::worker::crops::{Boxes, CropPreview};
 use crate::worker::regions::{CountLostLabels, CutPreviews, DrawTile, Outlines, TraceOutlines};
 
 /// Several screens of the densest view.
@@ -34,11 +35,8 @@ impl Default for PictureCache {
 }
 
 impl PictureCache {
-    fn insert(&mut self, key: (CollectionId, ItemId), Preview(file): &Preview) -> Arc<str> {
-        // Browsers go by the content, so this type serves for a PNG as well.
-        let mut url = String::from("data:image/jpeg;base64,");
-        BASE64_STANDARD.encode_string(file, &mut url);
-        let url = Arc::<str>::from(url);
+    fn insert(&mut self, key: (CollectionId, ItemId), picture: &Preview) -> Arc<str> {
+        let url = data_url(picture);
         self.bytes += url.len();
         self.bytes -= self.urls.put(key, url.clone()).map_or(0, |old| old.len());
         while self.bytes > MAX_URL_BYTES
@@ -47,6 +45,23 @@ impl PictureCache {
             self.bytes -= old.len();
         }
         url
+    }
+}
+
+fn data_url(Preview(file): &Preview) -> Arc<str> {
+    // Browsers go by the content, so this type serves for a PNG as well.
+    let mut url = String::from("data:image/jpeg;base64,");
+    BASE64_STANDARD.encode_string(file, &mut url);
+    url.into()
+}
+
+/// They are all of one image.
+pub(super) fn boxes_to_cut(host: &Host, items: &[ItemId]) -> Boxes {
+    let session = host.session();
+    let table = session.catalog().items(CollectionId::Boxes);
+    Boxes {
+        size: table.image(items[0]).size(),
+        rects: items.iter().filter_map(|&it| table.rect(it)).collect(),
     }
 }
 
@@ -63,6 +78,15 @@ pub async fn tile(host: &Host, id: CollectionId, item: ItemId) -> Option<Arc<str
     let Item { image, part } = host.session().catalog().items(id).get(item);
     let picture = match part {
         Part::Whole => preview(host, image).await.ok()?,
+        Part::Box { .. } => match series::pictures(id).get(&host.store, item.0).await.ok()? {
+            Some(crop) => crop,
+            // Until the sharp one has been cut, so it is not kept.
+            None => {
+                let job =
+                    CropPreview(preview(host, image).await.ok()?, boxes_to_cut(host, &[item]));
+                return Some(data_url(&host.renderers.call(job).await.ok()?.pop()?));
+            }
+        },
         Part::Region(region) => {
             let (preview, mask) =
                 futures::try_join!(preview(host, image), mask(host, id, image)).ok()?;
@@ -111,15 +135,15 @@ pub(super) async fn preview(host: &Host, image: ImageId) -> Result<Preview> {
     series::previews().require(&host.store, image.0).await
 }
 
-/// Reads the tiles of whole images in one transaction, which costs less than one for each.
+/// Reads stored tiles in one transaction, which costs less than one for each.
 pub(super) async fn fetch_tiles(host: &Host, id: CollectionId, items: &[ItemId]) {
     let is_needed =
-        |&&item: &&ItemId| id == CollectionId::Images && cached_tile(host, id, item).is_none();
+        |&&item: &&ItemId| !id.kind().traits().is_pooled && cached_tile(host, id, item).is_none();
     let numbers = Vec::from_iter(items.iter().filter(is_needed).map(|item| item.0));
     if numbers.is_empty() {
         return;
     }
-    let previews = series::previews().get_each(&host.store, &numbers).await.unwrap_or_default();
+    let previews = series::pictures(id).get_each(&host.store, &numbers).await.unwrap_or_default();
     for (number, preview) in numbers.into_iter().zip(previews) {
         preview.map(|preview| host.pictures.borrow_mut().insert((id, ItemId(number)), &preview));
     }

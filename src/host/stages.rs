@@ -9,7 +9,7 @@ use futures::{StreamExt, TryStreamExt};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::describer::{Describer, Workload};
+use super::describing::describe;
 use super::files::{self, HeldFiles};
 use super::listing::{self, Selection};
 use super::readers::FileReaders;
@@ -20,10 +20,10 @@ use crate::browser::pool::{Pool, in_batches, in_changing_batches};
 use crate::browser::tab;
 use crate::fault::{Fault, Result};
 use crate::formats::FileKind;
-use crate::gpu::{Devices, Task};
-use crate::project::{CollectionId, DropId, ItemId, Layer, MAX_ITEMS};
+use crate::gpu::Devices;
+use crate::project::{CollectionId, DropId, Layer, MAX_ITEMS};
 use crate::session::{FilesId, Progress, Report, Stage, StageOutcome};
-use crate::storage::features::{self, FeatureSet};
+
 use crate::storage::project::{self, Reading};
 use crate::storage::{Encoded, Store, series};
 use crate::vision::Network;
@@ -33,7 +33,7 @@ use crate::worker::reading::HashFiles;
 use crate::worker::regions::CutPreviews;
 
 /// Batches stored in one transaction at most.
-const BATCHES_PER_WRITE: usize = 8;
+pub(super) const BATCHES_PER_WRITE: usize = 8;
 const FILES_PER_HASHING: usize = 64;
 const IMAGES_PER_CUT: usize = 16;
 
@@ -72,7 +72,7 @@ async fn run(host: &'static Host, stage: Stage, stop: Stop) -> Result<StageOutco
     }
 }
 
-fn count(host: &'static Host, done: usize, total: usize, devices: Devices) {
+pub(super) fn count(host: &'static Host, done: usize, total: usize, devices: Devices) {
     host.send(Report::Progress(Progress::Counted { done, total, devices }));
 }
 
@@ -85,11 +85,11 @@ async fn list(host: &'static Host, id: FilesId, mut stop: Stop) -> Result<StageO
     let folders = incoming.folders().await;
     let (mut listed, charset) =
         listing::list(host, &incoming, &selection, &mut || stop.try_recv().is_ok()).await?;
-    host.too_many.replace((listed.len() > MAX_ITEMS).then_some(incoming));
-    let is_read = matches!(selection, Selection::All) && listed.len() <= MAX_ITEMS;
-    if is_read && stop.try_recv().is_ok() && enclosures::offer(host, &mut listed) {
+    let is_read = matches!(selection, Selection::All) && !listing::are_too_many(&listed);
+    if is_read && stop.try_recv().is_ok() && enclosures::offer(host, &mut listed).await? {
         return Ok(StageOutcome::NoImages);
     }
+    host.too_many.replace((listed.len() > MAX_ITEMS).then_some(incoming));
     let outcome = StageOutcome::Listed { files: listed.len(), charset };
     host.files
         .borrow_mut()
@@ -177,53 +177,6 @@ async fn import_features(host: &'static Host, files: Vec<Found>) -> Result<Stage
         paths: list.location.open().await?,
     };
     Ok(StageOutcome::FeaturesImported { rows: exports::clerk(host).await?.call(job).await? })
-}
-
-async fn describe(host: &'static Host, id: CollectionId, network: Network) -> Result<StageOutcome> {
-    let (set, store) = (FeatureSet::of(id, network), &host.store);
-    let first = series::features(set).coverage(store).await?;
-    let (total, images) = {
-        let session = host.session();
-        let items = session.catalog().items(id);
-        if first >= items.len() {
-            return Ok(StageOutcome::Done);
-        }
-        (
-            items.len() - first,
-            items.get(ItemId::from_index(first)).image.index()..items.images_covered(),
-        )
-    };
-    let task = Task { network, is_for_regions: id != CollectionId::Images };
-    let workload =
-        Workload { task, pictures: images.len(), workers: tab::worker_count(), known: &[] };
-    let describer = Describer::new(host, workload).await?;
-    let blocks = in_changing_batches(
-        images,
-        || describer.batch_limit(),
-        |images| {
-            let describer = describer.clone();
-            async move {
-                let previews = series::previews().require_all(store, images.clone()).await?;
-                let masks = match id {
-                    CollectionId::Images => Vec::new(),
-                    CollectionId::Regions(layer) => {
-                        series::masks(layer).require_all(store, images).await?
-                    }
-                };
-                describer.describe_previews(previews, masks).await
-            }
-        },
-    );
-    let (mut blocks, mut done) = (pin!(blocks.ready_chunks(BATCHES_PER_WRITE)), 0);
-    count(host, done, total, Devices::Processor);
-    while let Some(ready) = blocks.next().await {
-        let rows = ready.into_iter().collect::<Result<Vec<_>>>()?.concat();
-        let place = first + done;
-        done += rows.len();
-        store.write(features::append(set, place, rows)).await?;
-        count(host, done, total, describer.at_work());
-    }
-    Ok(StageOutcome::Done)
 }
 
 async fn cut(host: &'static Host, layer: Layer, stop: Stop) -> Result<StageOutcome> {

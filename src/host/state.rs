@@ -40,6 +40,7 @@ pub enum Output {
     /// What a drop held besides images.
     Enclosed {
         tables: Vec<Found>,
+        boxes: Vec<Found>,
         backups: Vec<Found>,
         /// Whether it held nothing else.
         is_all: bool,

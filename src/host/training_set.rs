@@ -12,12 +12,13 @@ use crate::browser::link::{Link, Parcel};
 use crate::browser::pool::Pool;
 use crate::browser::tab;
 use crate::fault::{Fault, Result};
+use crate::formats::boxes::BoxFormat;
 use crate::formats::{Convention, ExportOptions, Forecast, SplitRule};
 use crate::project::CollectionId;
 use crate::worker::codec::Convert;
 use crate::worker::training_set::{
-    Destination, FinishTrainingSet, LaidOut, LayOut, SetWriter, Unconverted, WriteConverted,
-    WriteOriginals, WriteStored,
+    Destination, FinishTrainingSet, LaidOut, LayOut, SetKind, SetWriter, Unconverted,
+    WriteConverted, WriteOriginals, WriteStored,
 };
 
 const FILES_PER_CALL: usize = 128;
@@ -35,29 +36,33 @@ pub enum Written {
 /// What [`write()`] would write now.
 pub async fn forecast(
     host: &'static Host,
-    convention: Convention,
+    kind: SetKind,
     options: ExportOptions,
 ) -> Result<Forecast> {
-    Ok(lay_out(host, convention, options, Destination::Zip).await?.1.forecast)
+    Ok(lay_out(host, kind, options, Destination::Zip).await?.1.forecast)
 }
 
 /// Writes it into a new folder inside `folder`, or else downloads it as a ZIP.
 pub async fn write(
     host: &'static Host,
-    convention: Convention,
+    kind: SetKind,
     options: ExportOptions,
     folder: Option<Folder>,
     mut progress: impl FnMut(f32),
 ) -> Result<Written> {
-    let name = host.session().summary().file_name(match convention {
-        Convention::ClassFolders => "-classes",
-        Convention::HuggingFace => "-imagefolder",
+    let name = host.session().summary().file_name(match kind {
+        SetKind::Images(Convention::ClassFolders) => "-classes",
+        SetKind::Images(Convention::HuggingFace) => "-imagefolder",
+        SetKind::Crops => "-crops",
+        SetKind::Boxes(BoxFormat::Yolo) => "-yolo",
+        SetKind::Boxes(BoxFormat::Voc) => "-voc",
+        SetKind::Boxes(_) => "-coco",
     });
     let destination = folder.map_or(Destination::Zip, |it| Destination::Folder(it, name.clone()));
     let (mut writer, LaidOut { images, forecast }) =
-        lay_out(host, convention, options, destination).await?;
-    if images.is_empty() {
-        return Err(Fault::new("No image has a label of the kinds that you chose."));
+        lay_out(host, kind, options, destination).await?;
+    if forecast.files.is_empty() {
+        return Err(Fault::new("Nothing has a label of the kinds that you chose."));
     } else if forecast.missing > 0 {
         return Ok(Written::OriginalsMissing);
     }
@@ -93,28 +98,31 @@ pub async fn write(
     if let (_, Some(archive)) = writer.set_up(FinishTrainingSet).await? {
         tab::download(&format!("{name}.zip"), &archive.0)?;
     }
-    Ok(Written::All { files: images.len() })
+    Ok(Written::All { files: forecast.files.values().sum() })
 }
 
 async fn lay_out(
     host: &'static Host,
-    convention: Convention,
+    kind: SetKind,
     options: ExportOptions,
     destination: Destination,
 ) -> Result<(Link<SetWriter>, LaidOut)> {
     host.until(|session| !session.is_adding_items()).await;
-    await_predictions(host, &[CollectionId::Images]).await;
+    let id =
+        if matches!(kind, SetKind::Images(_)) { CollectionId::Images } else { CollectionId::Boxes };
+    if kind == SetKind::Crops {
+        host.until(|session| session.work().is_none()).await;
+    }
+    await_predictions(host, &[id]).await;
     let copies = match options.split {
-        SplitRule::ByImage(_) | SplitRule::ByFolder(_) => {
-            copies::find(host, CollectionId::Images, |_| {}).await?
-        }
+        _ if matches!(kind, SetKind::Boxes(_)) => Vec::new(),
+        SplitRule::ByImage(_) | SplitRule::ByFolder(_) => copies::find(host, id, |_| {}).await?,
         // They would only be remarked on, so the export neither waits for them nor fails with them.
         _ => Vec::new(),
     };
     let folders = originals::permitted_folders(host, false).await;
     let out_of_reach = Parcel::new(&originals::out_of_reach(host, &folders));
-    let job =
-        LayOut { convention, options, copies: Parcel::new(&copies), out_of_reach, destination };
+    let job = LayOut { kind, options, copies: Parcel::new(&copies), out_of_reach, destination };
     let (writer, laid_out) = clerk(host).await?.set_up(job).await?;
     Ok((writer, laid_out.open()))
 }

@@ -23,10 +23,10 @@ use crate::worker::tuning::{
 const IMAGES_PER_CALL: usize = 32;
 const CALLS_PER_WRITE: usize = 4;
 
-pub(super) async fn run(host: &'static Host, task: TuningTask) -> Report {
+pub(super) async fn run(host: &'static Host, id: CollectionId, task: TuningTask) -> Report {
     Report::Tuning(TuningReport::Ended(match task {
-        TuningTask::Learn(milestone, rivals) => learn(host, milestone, rivals).await,
-        TuningTask::Describe(rivals) => describe(host, rivals).await,
+        TuningTask::Learn(milestone, rivals) => learn(host, id, milestone, rivals).await,
+        TuningTask::Describe(rivals) => describe(host, id, rivals).await,
     }))
 }
 
@@ -34,18 +34,25 @@ fn report(host: &'static Host, report: TuningReport) {
     host.send(Report::Tuning(report));
 }
 
-async fn learn(host: &'static Host, milestone: Milestone, rivals: Rivals) -> Result<()> {
-    let last = series::tuning().get(&host.store, 0).await.unwrap_or_default();
+async fn learn(
+    host: &'static Host,
+    id: CollectionId,
+    milestone: Milestone,
+    rivals: Rivals,
+) -> Result<()> {
+    let last = series::tuning(id).get(&host.store, 0).await.unwrap_or_default();
     let number = last.map_or(0, |last| last.number + 1);
     let mut tuning = Tuning { number, milestone, has_networks: true, verdict: None };
-    match guides::consult(host, CollectionId::Images, PlanPair).await?.open() {
+    match guides::consult(host, id, PlanPair).await?.open() {
         Ok(PairPlan { class_count, halves, learned }) => {
             let courses = halves.map(|examples| Course { examples, tested: Vec::new() });
             let progress = |share| report(host, TuningReport::Progress(share));
-            let trained = trainers::train(host, &courses, class_count, PairPlan::EFFORT, progress);
+            let trained =
+                trainers::train(host, id, &courses, class_count, PairPlan::EFFORT, progress);
             let trained = trained.await?.try_into().ok().expect("one for each half");
             let job = StorePair {
                 project: host.id,
+                collection: id,
                 tuning: tuning.clone(),
                 trained,
                 learned: Parcel::new(&learned),
@@ -56,7 +63,7 @@ async fn learn(host: &'static Host, milestone: Milestone, rivals: Rivals) -> Res
         Err(untuned) => {
             (tuning.has_networks, tuning.verdict) = (false, Some((rivals, untuned)));
             report(host, TuningReport::Replacing);
-            host.store.write(tuning::replace(&tuning, None)).await?;
+            host.store.write(tuning::replace(id, &tuning, None)).await?;
         }
     }
     report(host, TuningReport::Stored(tuning, 0));
@@ -64,22 +71,22 @@ async fn learn(host: &'static Host, milestone: Milestone, rivals: Rivals) -> Res
 }
 
 /// The labelled images go first, since the others are not worth the time unless those win.
-async fn describe(host: &'static Host, rivals: Rivals) -> Result<()> {
-    let tuning = series::tuning().require(&host.store, 0).await?;
+async fn describe(host: &'static Host, id: CollectionId, rivals: Rivals) -> Result<()> {
+    let tuning = series::tuning(id).require(&host.store, 0).await?;
     if !tuning.has_networks {
         report(host, TuningReport::Stored(tuning, 0));
         return Ok(());
     }
-    let (mut pass, learned) = Pass::resume(host, tuning).await?;
+    let (mut pass, learned) = Pass::resume(host, id, tuning).await?;
     if pass.tuning.appraisal(rivals).is_none() {
         pass.describe(learned.iter()).await?;
         let appraise = Appraise(pass.describers.call(ReduceTuned).await?);
-        let appraisal = guides::consult(host, CollectionId::Images, appraise).await?;
+        let appraisal = guides::consult(host, id, appraise).await?;
         pass.tuning.verdict = Some((rivals, appraisal));
-        pass.store(Batch::putting(&series::tuning(), 0, &pass.tuning)).await?;
+        pass.store(Batch::putting(&series::tuning(id), 0, &pass.tuning)).await?;
     }
     if pass.tuning.winning_features(rivals).is_some() {
-        let count = host.session().catalog().len();
+        let count = host.session().catalog().items(id).len();
         pass.describe((0..count).map(ItemId::from_index)).await?;
     }
     Ok(())
@@ -88,6 +95,7 @@ async fn describe(host: &'static Host, rivals: Rivals) -> Result<()> {
 /// The stored pair's way through the images.
 struct Pass {
     host: &'static Host,
+    id: CollectionId,
     tuning: Tuning,
     describers: Rc<Pool<Describer>>,
     first_copies: Vec<ItemId>,
@@ -97,14 +105,17 @@ struct Pass {
 
 impl Pass {
     /// It also gives the images that the pair has learned from.
-    async fn resume(host: &'static Host, tuning: Tuning) -> Result<(Self, ItemSet)> {
+    async fn resume(
+        host: &'static Host,
+        id: CollectionId,
+        tuning: Tuning,
+    ) -> Result<(Self, ItemSet)> {
         let describers = Pool::new(move || async move {
-            Ok(host.start_worker().await?.set_up(LoadPair(host.id)).await?.0)
+            Ok(host.start_worker().await?.set_up(LoadPair(host.id, id)).await?.0)
         });
         let (learned, described) = describers.call(ListTuned).await?.open();
-        let first_copies =
-            guides::consult(host, CollectionId::Images, FindFirstCopies).await?.open();
-        let pass = Self { host, tuning, describers, first_copies, described };
+        let first_copies = guides::consult(host, id, FindFirstCopies).await?.open();
+        let pass = Self { host, id, tuning, describers, first_copies, described };
         pass.store(Batch::default()).await?;
         Ok((pass, learned))
     }
@@ -126,7 +137,7 @@ impl Pass {
                 blocks.iter_mut().zip(rows?).for_each(|(block, rows)| block.extend(rows));
             }
             let mut batch = Batch::default();
-            let networks = series::tuned_features().into_iter().zip(&mut self.described);
+            let networks = series::tuned_features(self.id).into_iter().zip(&mut self.described);
             for ((features, described), block) in networks.zip(blocks) {
                 let stored = described.len();
                 described.extend(block.iter().map(|row| row.0));

@@ -58,7 +58,14 @@ impl View {
     pub(super) fn is_answered_by(self, command: &Command) -> bool {
         match self {
             Self::Label => {
-                matches!(command, Command::Main | Command::Name(_) | Command::Mixed | Command::Skip)
+                matches!(
+                    command,
+                    Command::Main
+                        | Command::Name(_)
+                        | Command::Mixed
+                        | Command::Skip
+                        | Command::Delete
+                )
             }
             Self::Paint => *command == Command::Main,
             Self::Explore | Self::Review | Self::Model | Self::Export => false,

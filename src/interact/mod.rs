@@ -4,6 +4,7 @@
 //! a [`Command`] of it or drops it. Each view's own state, a [`Page`], a [`Selection`] or a
 //! [`Painter`], turns that command into a [`Reaction`]: at most one step of undo, and what to say.
 
+mod box_editor;
 mod command;
 mod gestures;
 mod keys;
@@ -17,6 +18,7 @@ mod selection;
 #[cfg(test)]
 mod tests;
 
+pub use box_editor::{BoxEditor, BoxedImage};
 pub use command::{Choice, Command, View};
 pub use gestures::{CommandTarget, Focus, Gestures, Input, LOOKING_MS, Response, Showing};
 pub use keys::KeyPress;

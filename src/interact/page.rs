@@ -2,6 +2,7 @@
 
 mod answering;
 mod pointing;
+mod refusing;
 mod wording;
 
 use std::collections::BTreeMap;

@@ -161,7 +161,8 @@ fn evidence_with_names(
     ledger: &Ledger,
 ) -> (Evidence, Option<(Names, f32)>) {
     let axis = |(label, prompt)| Some((label, space.axes.get(&prompt)?));
-    let axes = BTreeMap::from_iter(prompts(ledger.labels()).filter_map(axis));
+    let classes = prompts(ledger.labels()).filter(|it| !ledger.labeling().is_broad(it.0));
+    let axes = BTreeMap::from_iter(classes.filter_map(axis));
     let count = space.points.nrows();
     let evidence = Evidence::new(count, ledger, hidden, axes.keys().copied());
     let axes = Vec::from_iter(evidence.labels.iter().map(|label| axes.get(label).copied()));

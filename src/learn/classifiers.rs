@@ -26,7 +26,7 @@ pub enum Classifier {
 impl Classifier {
     /// Those that can learn from items of this kind.
     pub fn all_for(kind: ItemKind) -> &'static [Self] {
-        if kind.traits().is_part { &[Self::Quick] } else { &[Self::Quick, Self::Ensemble] }
+        if kind == ItemKind::Image { &[Self::Quick, Self::Ensemble] } else { &[Self::Quick] }
     }
 
     /// Its name, and a sentence about it.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::review::{Standing, accepting};
 use super::tally::Tally;
 use super::text::percent;
+use crate::formats::boxes::BoxFormat;
 use crate::formats::masks::MaskFormat;
 use crate::formats::{Convention, ExportOptions};
 use crate::learn::Predictions;
@@ -25,10 +26,23 @@ pub enum Target {
     Features,
     Model,
     Backup,
+    Boxes(BoxFormat),
+    Crops,
+    Counts,
 }
 
 /// Each with its title and a few words on it.
-const TARGETS: [(Target, &str, &str); 11] = [
+const TARGETS: [(Target, &str, &str); 17] = [
+    (Target::Boxes(BoxFormat::Coco), "COCO", "Boxes in one JSON file for each split"),
+    (Target::Boxes(BoxFormat::Yolo), "YOLO", "For Ultralytics, with a data.yaml"),
+    (Target::Boxes(BoxFormat::Voc), "Pascal VOC", "An XML file for each image"),
+    (
+        Target::Boxes(BoxFormat::MegaDetector),
+        "MegaDetector",
+        "Its JSON, for Timelapse and the like",
+    ),
+    (Target::Crops, "Crops", "Each box as a picture, in class folders"),
+    (Target::Counts, "Counts", "A CSV of how many each image has"),
     (Target::Masks(MaskFormat::Png), "Masks", "A palette PNG for each image"),
     (Target::Masks(MaskFormat::Coco), "COCO", "Run lengths in one JSON file"),
     (
@@ -58,6 +72,8 @@ impl Target {
     ) -> Vec<(Self, &'static str, &'static str)> {
         let suits = |target: Self| match (kind, target) {
             (_, Self::Json | Self::Backup) => true,
+            (_, Self::Boxes(_) | Self::Crops | Self::Counts) => kind == ItemKind::Box,
+            (ItemKind::Box, _) => false,
             (ItemKind::Image, Self::Changes) => changed_labels > 0,
             (ItemKind::Image, _) => !matches!(target, Self::Masks(_)),
             (ItemKind::Region, _) => matches!(target, Self::Masks(_)),
@@ -85,6 +101,18 @@ impl Target {
             Self::Masks(MaskFormat::Coco) => {
                 "Upright and at full size, with one annotation for each label in each image."
             }
+            Self::Boxes(BoxFormat::MegaDetector) => {
+                "Each detection keeps its category and confidence, and a finer label becomes its classification."
+            }
+            Self::Boxes(_) => {
+                "Boxes that came in this format keep their coordinates, ids and other fields. A manifest says where each label came from."
+            }
+            Self::Crops => {
+                "Each box with a little of its surroundings, at most 640 pixels long, in train/CLASS/."
+            }
+            Self::Counts => {
+                "A row for each file and a column for each label. An image that no file of boxes has listed has empty cells."
+            }
             Self::Csv => {
                 "Every file's path, hash, label, source, capture time and folder. A label that you leave out is an empty cell."
             }
@@ -111,16 +139,38 @@ impl Target {
 
     /// Whether the person chooses which labels it holds.
     pub fn takes_options(self) -> bool {
-        matches!(self, Self::Images(_) | Self::Masks(_) | Self::Csv | Self::LabelStudio)
+        matches!(
+            self,
+            Self::Images(_)
+                | Self::Masks(_)
+                | Self::Csv
+                | Self::LabelStudio
+                | Self::Boxes(_)
+                | Self::Crops
+                | Self::Counts
+        )
+    }
+
+    /// Whether it is a set of boxes that can hold the images too.
+    pub fn is_box_set(self) -> bool {
+        matches!(self, Self::Boxes(format) if format != BoxFormat::MegaDetector)
+    }
+
+    /// Whether it holds original files, with these options.
+    pub fn has_originals(self, options: ExportOptions) -> bool {
+        matches!(self, Self::Images(_)) || (self.is_box_set() && !options.leaves_out_images)
     }
 
     /// The names of its main button and of any second one.
     pub fn buttons(self, can_write_folders: bool) -> (&'static str, Option<&'static str>) {
         match self {
-            Self::Images(_) => ("Download ZIP", can_write_folders.then_some("Write to a folder…")),
+            Self::Boxes(BoxFormat::MegaDetector) => ("Download JSON", None),
+            Self::Images(_) | Self::Boxes(_) | Self::Crops => {
+                ("Download ZIP", can_write_folders.then_some("Write to a folder…"))
+            }
             Self::Masks(_) => ("Download ZIP", None),
             Self::Json => ("Download JSON", None),
-            Self::Csv | Self::Changes => ("Download CSV", None),
+            Self::Csv | Self::Changes | Self::Counts => ("Download CSV", None),
             Self::LabelStudio => ("Download tasks", Some("Download configuration")),
             Self::Features => ("Download .npy", Some("Download paths")),
             Self::Model => ("Download model", None),

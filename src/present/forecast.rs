@@ -3,6 +3,7 @@
 use super::export::{ContentRow, Target};
 use super::review::Standing;
 use super::text::{count, list, number, percent};
+use crate::formats::boxes::BoxFormat;
 use crate::formats::{Convention, Forecast, Split, SplitRule};
 use crate::project::{LabelId, LabelTree, Source};
 
@@ -58,8 +59,8 @@ pub fn of_contents(rows: &[ContentRow]) -> Forecast {
 pub fn summary(forecast: &Forecast, target: Target, total: usize, noun: &str) -> String {
     // A table keeps predictions apart, where a folder or a mask has no place for that.
     let (labelled, apart) = match target {
-        Target::Images(_) | Target::Masks(_) => (forecast.labelled + forecast.predicted, 0),
-        _ => (forecast.labelled, forecast.predicted),
+        Target::Json | Target::Csv | Target::LabelStudio => (forecast.labelled, forecast.predicted),
+        _ => (forecast.labelled + forecast.predicted, 0),
     };
     let labels = match labelled {
         0 => format!("No {noun} has a label of these kinds yet."),
@@ -109,7 +110,7 @@ pub fn remarks(forecast: &Forecast, target: Target, labels: &LabelTree) -> Vec<R
         _ if !is_split => {
             "No class can be split this way, so there is no validation set.".to_owned()
         }
-        Target::Images(Convention::ClassFolders) => format!(
+        Target::Images(Convention::ClassFolders) | Target::Crops => format!(
             "Left out: {} of {small}, which cannot be split. Loaders need every class in every split.",
             count(forecast.too_small_files, "file")
         ),
@@ -139,6 +140,18 @@ pub fn remarks(forecast: &Forecast, target: Target, labels: &LabelTree) -> Vec<R
         _ => format!("{files} will be a preview of at most 640 pixels, and not the original."),
     });
     say(forecast.missing, true, &|files| format!("The originals of {files} are out of reach."));
+    let only_train = target == Target::Boxes(BoxFormat::Yolo) && forecast.files.len() == 1;
+    say(only_train.into(), true, &|_| {
+        "There is no split, so data.yaml validates on the training images.".to_owned()
+    });
+    for (boxes, fate) in [
+        (forecast.broad, "only the broad class that they came with"),
+        (forecast.unlabelled, "the class “unlabelled”"),
+    ] {
+        say(boxes, true, &|_| {
+            format!("{} with no label of these kinds will have {fate}.", count(boxes, "box"))
+        });
+    }
     remarks
 }
 

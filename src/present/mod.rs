@@ -1,5 +1,6 @@
 //! What the views show, worked out as plain data.
 
+pub mod box_import;
 pub mod camera;
 pub mod closer_look;
 pub mod colour;

@@ -169,8 +169,10 @@ impl Filter {
                 (None, None) if !labeling.removed().contains(item) => (Standing::Unknown, None),
                 _ => Standing::of(item, labeling, predictions),
             };
-            let within =
-                |wanted| label.is_some_and(|label| labeling.labels().is_within(label, wanted));
+            let within = |wanted| {
+                label.is_some_and(|label| labeling.labels().is_within(label, wanted))
+                    || labeling.broad(item) == Some(wanted)
+            };
             let in_folder =
                 |path: &str| folder.as_ref().is_none_or(|folder| path.starts_with(folder));
             self.standing.map_or(standing != Standing::Removed, |wanted| standing == wanted)
@@ -199,8 +201,8 @@ pub fn by_path(items: Items) -> Vec<ItemId> {
 
 /// The images that have items, by path, so that frames follow each other.
 pub fn images_by_path(items: Items, whole_images: &Labeling) -> Vec<ImageId> {
-    let mut images = items.images_with_items(whole_images);
-    let path = |image: &ImageId| items.catalog().paths(*image)[0].path.as_str();
+    let (mut images, catalog) = (items.images_with_items(whole_images), items.catalog());
+    let path = |image: &ImageId| catalog.paths(*image)[0].path.as_str();
     images.sort_by(|a, b| alphanumeric_sort::compare_str(path(a), path(b)));
     images
 }

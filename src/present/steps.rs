@@ -1,24 +1,32 @@
 //! Steps of the log in words: what an undo took back, and what deleting would lose.
 
 use super::text::{count, list};
-use crate::project::{
-    Action, Change, CollectionId, ItemSet, LabelId, Ledger, Source, Step, Verdict,
-};
+use crate::project::{Action, Change, ItemKind, ItemSet, LabelId, Ledger, Source, Step, Verdict};
 
 /// A step of the project's log, as a phrase that can follow "Took back".
 pub fn describe(step: &Step, ledger: &Ledger) -> String {
     if let Some(layer) = step.new_layer() {
         return format!("the cut into {} regions an image", layer.regions_per_image);
     }
-    // An image's regions follow it, so the step is about regions only if it is about no image.
-    let is_about = |regions: bool| {
-        Vec::from_iter(step.changes.iter().filter_map(|change| match change {
-            Change::OnRegions { change, .. } => regions.then_some(&**change),
-            change => (!regions).then_some(change),
-        }))
+    if let Some(placement) = step.placement() {
+        let is_move = step.changes.iter().any(|it| matches!(it, Change::OnBoxes(_)));
+        return match placement.import {
+            None if placement.rows.len() == 1 => {
+                format!("{} a box", if is_move { "moving" } else { "drawing" })
+            }
+            _ => format!("the import of {}", count(placement.items().len(), "box")),
+        };
+    }
+    // An image's parts follow it, so the step is about those only if it is about no image.
+    let phrase = |kind: ItemKind| {
+        let changes = Vec::from_iter(step.changes.iter().filter_map(|change| match change {
+            Change::OnRegions { change, .. } => (kind == ItemKind::Region).then_some(&**change),
+            Change::OnBoxes(change) => (kind == ItemKind::Box).then_some(&**change),
+            change => (kind == ItemKind::Image).then_some(change),
+        }));
+        about_items(&changes, kind.traits().noun, ledger)
     };
-    let phrase = |regions, noun| about_items(&is_about(regions), noun, ledger);
-    (phrase(false, "image").or_else(|| phrase(true, "region")))
+    (ItemKind::ALL.into_iter().find_map(phrase))
         .or_else(|| about_labels(&step.changes, ledger))
         .unwrap_or_else(|| "a change".to_owned())
 }
@@ -98,34 +106,38 @@ fn quoted(label: LabelId, ledger: &Ledger) -> String {
 
 /// All the work that a project's log holds, such as "3 labels and 40 labelled regions".
 pub fn work_in(ledger: &Ledger) -> Option<String> {
-    let regions = ledger.layer().map_or(0, |layer| {
-        CollectionId::Regions(layer).view_all(ledger).labeling().labelled().count()
-    });
-    let parts = [
-        (ledger.labels().len(), "label"),
-        (ledger.labeling().labelled().count(), "labelled image"),
-        (regions, "labelled region"),
-        (ledger.strokes().values().map(Vec::len).sum(), "brush stroke"),
-    ];
-    let parts = Vec::from_iter(
-        parts.into_iter().filter(|part| part.0 > 0).map(|(size, noun)| count(size, noun)),
-    );
+    let labelled =
+        counted_in_each(ledger, |_| true).map(|(size, noun)| (size, format!("labelled {noun}")));
+    let strokes = ledger.strokes().values().map(Vec::len).sum();
+    let parts = [(ledger.labels().len(), "label".to_owned())]
+        .into_iter()
+        .chain(labelled)
+        .chain([(strokes, "brush stroke".to_owned())]);
+    let parts =
+        Vec::from_iter(parts.filter(|part| part.0 > 0).map(|(size, noun)| count(size, &noun)));
     (!parts.is_empty()).then(|| list(&parts))
+}
+
+/// How many items of each collection have a label that passes the test, and what they are called.
+fn counted_in_each(
+    ledger: &Ledger,
+    test: impl Fn(LabelId) -> bool,
+) -> impl Iterator<Item = (usize, &'static str)> {
+    ledger.collections().map(move |id| {
+        let view = id.view_all(ledger);
+        let passing = view.labeling().labelled().filter(|(_, held)| test(held.label));
+        (passing.count(), id.kind().traits().noun)
+    })
 }
 
 /// What deleting a label would do, in whole sentences.
 pub fn deleting(label: LabelId, ledger: &Ledger) -> String {
     let labels = ledger.labels();
-    let having = |ledger: &Ledger| {
-        ledger.labeling().labelled().filter(|(_, held)| held.label == label).count()
-    };
-    let regions =
-        ledger.layer().map_or(0, |layer| having(&CollectionId::Regions(layer).view_all(ledger)));
+
     let strokes = ledger.strokes().values().flatten().filter(|it| it.label == label).count();
-    let holders = [(having(ledger), "image"), (regions, "region"), (strokes, "brush stroke")];
-    let holders = Vec::from_iter(
-        holders.into_iter().filter(|it| it.0 > 0).map(|(size, noun)| count(size, noun)),
-    );
+    let holders = counted_in_each(ledger, |held| held == label).chain([(strokes, "brush stroke")]);
+    let holders =
+        Vec::from_iter(holders.filter(|it| it.0 > 0).map(|(size, noun)| count(size, noun)));
     let parent = labels.parent(label).map(|parent| format!("“{}”", labels.name(parent)));
     let own = match (&parent, holders.is_empty()) {
         (_, true) => "Nothing has just this label.".to_owned(),

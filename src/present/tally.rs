@@ -16,6 +16,8 @@ pub struct Tally {
     pub guessed: usize,
     /// Items with each label or a kind of it.
     pub by_label: BTreeMap<LabelId, usize>,
+    /// The unlabelled items that have each broad label.
+    pub by_broad_label: BTreeMap<LabelId, usize>,
 }
 
 impl Tally {
@@ -63,6 +65,11 @@ impl Tally {
             for ancestor in labeling.labels().lineage(label) {
                 *tally.by_label.entry(ancestor).or_default() += count;
             }
+        }
+        let present =
+            labeling.broadly_labelled().filter(|&item| !labeling.removed().contains(item));
+        for label in present.filter_map(|item| labeling.broad(item)) {
+            *tally.by_broad_label.entry(label).or_default() += 1;
         }
         tally
     }

@@ -15,7 +15,12 @@ pub fn number(value: usize) -> String {
 
 /// `1 image`, `2 images`.
 pub fn count(value: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+    if value == 1 { format!("1 {noun}") } else { format!("{} {}", number(value), plural(noun)) }
+}
+
+/// `images`, `boxes`.
+pub fn plural(noun: &str) -> String {
+    format!("{noun}{}", if noun.ends_with(['x', 's']) { "es" } else { "s" })
 }
 
 /// `a`, `a and b`, `a, b and c`.

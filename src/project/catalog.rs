@@ -6,8 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::item_table::ItemTable;
-use super::{CollectionId, ImageId, Item, ItemBlock, Items, Part};
-use crate::decode::Format;
+use super::{CollectionId, ImageId, Item, ItemBlock, Items, Part, Placement};
+use crate::decode::{Format, Orientation};
 
 /// The SHA-256 of a file's bytes: an image's identity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -36,6 +36,13 @@ pub struct Image {
     pub file: Option<FileFacts>,
 }
 
+impl Image {
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+}
+
 /// What an export must know of a file without opening it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileFacts {
@@ -44,6 +51,8 @@ pub struct FileFacts {
     pub conversion: Option<Format>,
     /// Whether the stored preview is the very file.
     pub is_own_preview: bool,
+    /// Unknown for the images that an earlier release read.
+    pub orientation: Option<Orientation>,
 }
 
 /// One place where an image was found.
@@ -144,6 +153,22 @@ impl Catalog {
         table.cover(block.images_covered.min(images));
         let known = block.items.into_iter().take_while(|item| item.image.index() < images);
         known.for_each(|item| table.push(item));
+    }
+
+    /// Appends the rows that a step of the log has placed, unless the table has them.
+    pub fn place(&mut self, placement: &Placement) {
+        if self.items(CollectionId::Boxes).len() == placement.first.index() {
+            let block = ItemBlock { items: placement.rows.clone(), images_covered: 0 };
+            self.add_items(CollectionId::Boxes, block);
+        }
+    }
+
+    /// How many images are yet to have their items made. Boxes are not made, but brought.
+    pub fn uncut(&self, collection: CollectionId) -> usize {
+        match collection {
+            CollectionId::Regions(_) => self.len() - self.items(collection).images_covered(),
+            CollectionId::Images | CollectionId::Boxes => 0,
+        }
     }
 
     /// Forgets a table that the log never came to name, such as that of a cut that was stopped.

@@ -13,6 +13,7 @@ use super::{Action, Change, Entry, Layer, Ledger, Step};
 pub enum ItemKind {
     Image,
     Region,
+    Box,
 }
 
 /// All that the views need to know about a kind of items.
@@ -24,16 +25,18 @@ pub struct KindTraits {
     pub switch_name: &'static str,
     /// The button in Settings that makes the items anew, if they are made at all.
     pub remake_name: Option<&'static str>,
-    /// Whether an item is a part of a picture. Such tiles are square and have no original file,
-    /// and their features come from a network's maps.
-    pub is_part: bool,
-    /// Whether the Paint view shows these items in their pictures.
-    pub is_painted: bool,
+    /// Whether an item has no picture of its own, so that its features are pooled from a network's
+    /// maps of its image. SigLIP and tuning cannot see such items.
+    pub is_pooled: bool,
+    /// The tab that shows these items in their pictures, if they are parts of those.
+    pub picture_tab: Option<&'static str>,
+    /// What removing one is called, if that is an answer to a question.
+    pub refusal_name: Option<&'static str>,
 }
 
 impl ItemKind {
     /// In the order in which they are offered.
-    pub const ALL: [Self; 2] = [Self::Image, Self::Region];
+    pub const ALL: [Self; 3] = [Self::Image, Self::Region, Self::Box];
 
     /// The kind's row in the table of kinds.
     pub fn traits(self) -> &'static KindTraits {
@@ -42,15 +45,25 @@ impl ItemKind {
                 noun: "image",
                 switch_name: "Whole images",
                 remake_name: None,
-                is_part: false,
-                is_painted: false,
+                is_pooled: false,
+                picture_tab: None,
+                refusal_name: None,
             },
             Self::Region => &KindTraits {
                 noun: "region",
                 switch_name: "Label regions",
                 remake_name: Some("Change the size of regions…"),
-                is_part: true,
-                is_painted: true,
+                is_pooled: true,
+                picture_tab: Some("Paint"),
+                refusal_name: None,
+            },
+            Self::Box => &KindTraits {
+                noun: "box",
+                switch_name: "Label boxes",
+                remake_name: None,
+                is_pooled: false,
+                picture_tab: Some("Draw"),
+                refusal_name: Some("Not an object"),
             },
         }
     }
@@ -63,28 +76,39 @@ pub enum CollectionId {
     Images,
     /// The regions of one cut.
     Regions(Layer),
+    Boxes,
 }
 
 impl CollectionId {
+    /// Those whose items have pictures of their own.
+    pub const PICTURED: [Self; 2] = [Self::Images, Self::Boxes];
+
     /// What its items are.
     pub fn kind(self) -> ItemKind {
         match self {
             Self::Images => ItemKind::Image,
             Self::Regions(_) => ItemKind::Region,
+            Self::Boxes => ItemKind::Box,
         }
     }
 
     /// An entry of the project's log as it concerns this collection. Every step stays, even if it
     /// is left empty, so that undo and redo count the same in both logs.
     pub fn view(self, entry: &Entry) -> Entry {
-        let (Self::Regions(own), Action::Do(step)) = (self, &entry.action) else {
-            return entry.clone();
+        let step = match &entry.action {
+            Action::Do(step) if self != Self::Images => step,
+            _ => return entry.clone(),
         };
-        let unwrap = |change: &Change| match change {
-            Change::OnRegions { layer, change } => {
-                (*layer == own.number).then(|| (**change).clone())
+        let unwrap = |change: &Change| match (self, change) {
+            (Self::Regions(own), Change::OnRegions { layer, change }) if *layer == own.number => {
+                Some((**change).clone())
             }
-            shared => (!shared.names_items()).then(|| shared.clone()),
+            (Self::Boxes, Change::OnBoxes(change)) => Some((**change).clone()),
+            (Self::Boxes, Change::Place(placement)) => {
+                Some(Change::Add { items: placement.items() })
+            }
+            (_, Change::OnRegions { .. } | Change::OnBoxes(_) | Change::Place(_)) => None,
+            (_, shared) => (!shared.names_items()).then(|| shared.clone()),
         };
         let changes = step.changes.iter().filter_map(unwrap).collect();
         Entry { time_ms: entry.time_ms, action: Action::Do(Step { changes }) }
@@ -97,10 +121,12 @@ impl CollectionId {
 
     /// A step that was made on this collection's items, as the project's log holds it.
     pub fn wrap(self, step: Step) -> Step {
-        let Self::Regions(layer) = self else { return step };
-        let wrap = |change: Change| match change.names_items() {
-            true => Change::OnRegions { layer: layer.number, change: Box::new(change) },
-            false => change,
+        let wrap = |change: Change| match self {
+            Self::Regions(layer) if change.names_items() => {
+                Change::OnRegions { layer: layer.number, change: Box::new(change) }
+            }
+            Self::Boxes if change.names_items() => Change::OnBoxes(Box::new(change)),
+            _ => change,
         };
         Step { changes: step.changes.into_iter().map(wrap).collect() }
     }
@@ -109,7 +135,11 @@ impl CollectionId {
 impl Ledger {
     /// The collections that are in force: the whole images, then at most one of each other kind.
     pub fn collections(&self) -> impl Iterator<Item = CollectionId> + use<> {
-        [CollectionId::Images].into_iter().chain(self.layer().map(CollectionId::Regions))
+        let boxes = self.placements().next().map(|_| CollectionId::Boxes);
+        [CollectionId::Images]
+            .into_iter()
+            .chain(self.layer().map(CollectionId::Regions))
+            .chain(boxes)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Catalog, ContentHash, Image, ImageId, ImagePath, ItemId, ItemSet, Labeling};
+use super::{Catalog, ContentHash, Image, ImageId, ImagePath, ItemId, ItemSet, Labeling, Rect};
 
 /// A part of an image. Stored, so it only gains variants at its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,6 +10,11 @@ pub enum Part {
     Whole,
     /// The region with this number in the image's mask.
     Region(u32),
+    Box {
+        rect: Rect,
+        /// The row that it had before it was ever moved.
+        origin: ItemId,
+    },
 }
 
 /// One row of a collection's table.

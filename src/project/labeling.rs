@@ -88,6 +88,8 @@ pub struct Labeling {
     blank: ItemSet,
     /// The first imported label of each item that has since been given any other, or lost it.
     replaced_imports: BTreeMap<ItemId, LabelId>,
+    /// The items that have each broad label.
+    broad: BTreeMap<LabelId, ItemSet>,
     answer_count: u32,
 }
 
@@ -146,6 +148,27 @@ impl Labeling {
         (self.label(item) != Some(imported)).then_some(imported)
     }
 
+    /// The broad label that the item came with, unless it has a label or was seen not to have that one.
+    pub fn broad(&self, item: ItemId) -> Option<LabelId> {
+        self.came_as(item).filter(|_| self.get(item).is_none())
+    }
+
+    /// The same, even if it has a label by now.
+    pub fn came_as(&self, item: ItemId) -> Option<LabelId> {
+        let (&label, _) = self.broad.iter().find(|(_, items)| items.contains(item))?;
+        self.labels.current(label).filter(|&it| !self.rejects(item, it))
+    }
+
+    /// The items for which [`Self::broad`] may hold.
+    pub fn broadly_labelled(&self) -> impl Iterator<Item = ItemId> + '_ {
+        self.broad.values().flat_map(ItemSet::iter)
+    }
+
+    /// Whether some items came with this label, to be refined.
+    pub fn is_broad(&self, label: LabelId) -> bool {
+        self.broad.contains_key(&label)
+    }
+
     /// How many of the items would have `label` once it is given to a group of `group_size` that
     /// they are unseen members of. With no label, for one that is yet to be made.
     pub fn heirs(&self, items: &ItemSet, label: Option<LabelId>, group_size: usize) -> usize {
@@ -170,6 +193,12 @@ impl Labeling {
     /// Those of the removed items that cannot be brought back.
     pub fn deleted(&self) -> &ItemSet {
         &self.deleted
+    }
+
+    /// Makes the items not exist, until they are added.
+    pub(super) fn withdraw(&mut self, items: &ItemSet) {
+        self.removed.add_all(items);
+        self.deleted.add_all(items);
     }
 
     /// Only a damaged log holds a change that does not fit the label tree; it has no effect.
@@ -213,16 +242,39 @@ impl Labeling {
                 self.removed.remove_all(items);
                 self.removed.add_all(&self.deleted);
             }
-            Change::Delete { items } => {
-                self.removed.add_all(items);
-                self.deleted.add_all(items);
+            Change::Delete { items } => self.withdraw(items),
+            Change::Add { items } => {
+                self.removed.remove_all(items);
+                self.deleted.remove_all(items);
+            }
+            &Change::Succeed { old, new } => self.succeed(old, new),
+            Change::AssignBroad { items, label } => {
+                self.broad.values_mut().for_each(|others| others.remove_all(items));
+                self.broad.entry(*label).or_default().add_all(items);
             }
             Change::Cut(_)
             | Change::FinalCut(_)
             | Change::OnRegions { .. }
+            | Change::Place(_)
+            | Change::OnBoxes(_)
             | Change::Paint { .. }
             | Change::Erase { .. } => {}
         }
+    }
+
+    fn succeed(&mut self, old: ItemId, new: ItemId) {
+        let rejected = Vec::from_iter(self.rejected(old).map(|label| (new, label)));
+        self.rejections.extend(rejected);
+        if let Some(held) = self.get(old) {
+            self.assign(new, held);
+        }
+        let imported = self.replaced_imports.get(&old).map(|&label| (new, label));
+        self.replaced_imports.extend(imported);
+        for items in self.broad.values_mut().chain([&mut self.blank]).filter(|it| it.contains(old))
+        {
+            items.insert(new);
+        }
+        self.withdraw(&ItemSet::from_iter([old]));
     }
 
     /// Gives the answer the next number, and returns what makes its assignments.

@@ -1,6 +1,6 @@
 //! The log together with its fold, kept in step.
 
-use super::{Action, Answer, Change, Edit, Entry, LabelId, LabelTree, Labeling, Step};
+use super::{Action, Answer, Change, Edit, Entry, ItemSet, LabelId, LabelTree, Labeling, Step};
 
 /// A log together with its fold.
 #[derive(Debug, Clone, Default)]
@@ -12,6 +12,8 @@ pub struct Ledger {
     undone: Vec<usize>,
     labeling: Labeling,
     next_label: u32,
+    /// The items of every [`Change::Add`], in force or not.
+    ever_added: ItemSet,
 }
 
 impl Ledger {
@@ -89,8 +91,15 @@ impl Ledger {
                 self.done.push(self.entries.len());
                 self.undone.clear();
                 for change in &step.changes {
-                    if let Change::CreateLabel { id, .. } = change {
-                        self.next_label = self.next_label.max(id.0.saturating_add(1));
+                    match change {
+                        Change::CreateLabel { id, .. } => {
+                            self.next_label = self.next_label.max(id.0.saturating_add(1))
+                        }
+                        Change::Add { items } => {
+                            self.ever_added.add_all(items);
+                            self.labeling.withdraw(items);
+                        }
+                        _ => {}
                     }
                 }
             }
@@ -109,6 +118,7 @@ impl Extend<Entry> for Ledger {
             self.push(entry);
             if self.done.len() < folded {
                 self.labeling = Labeling::default();
+                self.labeling.withdraw(&self.ever_added);
                 folded = 0;
             }
         }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, ImageId, ItemId, ItemSet, LabelError, LabelId, LabelName, LabelTree, Layer, Source,
-    Stroke,
+    Answer, ImageId, ItemId, ItemSet, LabelError, LabelId, LabelName, LabelTree, Layer, Placement,
+    Source, Stroke,
 };
 
 /// One line of the log.
@@ -109,6 +109,25 @@ pub enum Change {
     Delete {
         items: ItemSet,
     },
+    /// Brings boxes into being.
+    Place(Placement),
+    /// A change whose items are boxes.
+    OnBoxes(Box<Change>),
+    /// What a [`Change::Place`] is in the boxes' own view. Its items do not exist unless it is in force.
+    Add {
+        items: ItemSet,
+    },
+    /// A moved box takes over all that was said of the old one, which is gone.
+    Succeed {
+        old: ItemId,
+        new: ItemId,
+    },
+    /// Gives items a label that says too little, such as "animal". They count as unlabelled, so that
+    /// they are asked about, and can inherit and be predicted.
+    AssignBroad {
+        items: ItemSet,
+        label: LabelId,
+    },
 }
 
 impl Step {
@@ -154,12 +173,14 @@ impl Change {
             Self::MoveLabel { id, parent } => labels.reparent(*id, *parent),
             Self::MergeLabels { from, into } => labels.merge(*from, *into),
             Self::DeleteLabel { id } => labels.delete(*id),
-            Self::Assign { label, .. } => labels.get(*label).map(drop).ok_or(LabelError::Missing),
+            Self::Assign { label, .. } | Self::AssignBroad { label, .. } => {
+                labels.get(*label).map(drop).ok_or(LabelError::Missing)
+            }
             _ => Ok(()),
         }
     }
 
-    /// Whether the change means something else for images than for regions.
+    /// Whether the change means something else in each collection.
     pub(super) fn names_items(&self) -> bool {
         matches!(
             self,
@@ -171,6 +192,8 @@ impl Change {
                 | Self::Delete { .. }
                 | Self::Clear { .. }
                 | Self::Carried { .. }
+                | Self::Succeed { .. }
+                | Self::AssignBroad { .. }
         )
     }
 }

@@ -17,6 +17,8 @@ mod layer;
 mod ledger;
 mod log;
 mod mask;
+mod placement;
+mod rect;
 
 #[cfg(test)]
 pub(crate) mod testing;
@@ -39,3 +41,5 @@ pub use layer::{Layer, PaintedStroke};
 pub use ledger::Ledger;
 pub use log::{Action, Change, Entry, Step};
 pub use mask::Stroke;
+pub use placement::Placement;
+pub use rect::Rect;

@@ -1,9 +1,9 @@
-//! SigLIP at work behind the person's back: on the whole images, and on the labels' names.
+//! SigLIP at work behind the person's back: on the images or boxes, and on the labels' names.
 //!
 //! It is no job of the queue, since it can take hours and nothing should wait for it. What it has
 //! stored reaches the guide through a grouping in the background, whenever there is enough new.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::pace::Pace;
 use super::regrouping::Regrouping;
@@ -31,8 +31,8 @@ const PROMPTS_PER_TASK: usize = 32;
 pub enum CloserTask {
     /// Finds out what a closer look would cost. Ends with `Weighed`.
     Weigh,
-    /// Downloads what is missing, and describes every image that has no row. Ends with `Ended`.
-    DescribeImages,
+    /// Downloads what is missing, and describes every item that has no row. Ends with `Ended`.
+    DescribeImages(CollectionId),
     /// Ends with `PromptsDescribed`.
     DescribePrompts(Vec<String>),
 }
@@ -67,7 +67,8 @@ enum Pass {
 
 #[derive(Default)]
 pub(super) struct Closer {
-    rows: usize,
+    /// How many items of each collection it has described.
+    rows: BTreeMap<CollectionId, usize>,
     meanings: Vec<Meaning>,
     has_asked_cost: bool,
     prospect: Option<Prospect>,
@@ -85,15 +86,20 @@ pub(super) struct Closer {
 }
 
 impl Closer {
-    pub fn new(rows: usize, meanings: Vec<Meaning>) -> Self {
+    pub fn new(rows: BTreeMap<CollectionId, usize>, meanings: Vec<Meaning>) -> Self {
         Self { rows, meanings, ..Self::default() }
     }
 }
 
 impl Session {
-    /// How many images SigLIP has described.
+    /// How many SigLIP has described of the items that it works on.
     pub fn closer_rows(&self) -> usize {
-        self.closer.rows
+        self.closer_rows_in(self.subject)
+    }
+
+    /// And how many of any collection's.
+    pub fn closer_rows_in(&self, id: CollectionId) -> usize {
+        self.closer.rows.get(&id).copied().unwrap_or(0)
     }
 
     /// What it has made of each name so far. The list only grows.
@@ -122,13 +128,13 @@ impl Session {
 
     /// Whether the person could start a closer look, or go on with one, at the items on screen.
     pub fn can_look_closer(&self) -> bool {
-        self.shows_whole_images() && !self.is_looking_closer()
+        self.shows_subject() && !self.is_looking_closer()
     }
 
     /// How far the closer look has come, until every image is seen by it, and then how far tuning has.
     pub fn looking(&self) -> Option<Looking> {
-        let Closer { rows, pass, is_announced, .. } = self.closer;
-        let total = self.catalog.len();
+        let Closer { pass, is_announced, .. } = self.closer;
+        let (rows, total) = (self.closer_rows(), self.subject_size());
         let looking = match pass {
             Some(Pass::Downloading { done_bytes, total_bytes }) => {
                 Looking::Downloading { done_bytes, total_bytes }
@@ -153,8 +159,7 @@ impl Session {
 
     /// How many of SigLIP's rows a grouping of this collection is to use.
     pub(super) fn closer_rows_for(&self, id: CollectionId) -> usize {
-        let is_used = id == CollectionId::Images && self.summary.closer_look != CloserLook::Off;
-        if is_used { self.closer.rows } else { 0 }
+        if self.summary.closer_look == CloserLook::Off { 0 } else { self.closer_rows_in(id) }
     }
 
     pub(super) fn note_closer(&mut self, report: CloserReport) {
@@ -165,7 +170,7 @@ impl Session {
                 closer.pass = Some(Pass::Downloading { done_bytes, total_bytes });
             }
             CloserReport::Stored(rows, devices) => {
-                closer.rows = rows;
+                closer.rows.insert(self.subject, rows);
                 closer.prospect.iter_mut().for_each(|prospect| prospect.download_bytes = 0);
                 closer.pass = closer.pass.map(|pass| pass.after(rows, devices, now_ms));
             }
@@ -193,11 +198,17 @@ impl Session {
         self.closer.pass.is_some() || (self.closer.fault.is_none() && self.is_closer_grouping_due())
     }
 
-    pub(super) fn advance_closer_look(&mut self) {
-        if !self.is_looking_closer() && self.closer.pass.take().is_some() {
+    pub(super) fn stop_describing_closer(&mut self) {
+        if self.closer.pass.take().is_some() {
             self.effects.push(Effect::StopDescribingImages);
         }
-        if !self.shows_whole_images() || self.closer.fault.is_some() {
+    }
+
+    pub(super) fn advance_closer_look(&mut self) {
+        if !self.is_looking_closer() {
+            self.stop_describing_closer();
+        }
+        if !self.shows_subject() || self.closer.fault.is_some() {
             self.closer.is_announced &= self.closer.fault.is_none() && self.closer.pass.is_some();
             return;
         }
@@ -207,11 +218,11 @@ impl Session {
         if is_idle && !is_asked && !std::mem::replace(&mut self.closer.has_asked_cost, true) {
             self.effects.push(Effect::Closer(CloserTask::Weigh));
         }
-        let has_work = self.closer.rows < self.catalog.len() || self.closer.may_need_download;
+        let has_work = self.closer_rows() < self.subject_size() || self.closer.may_need_download;
         if is_on && has_work && self.closer.pass.is_none() && (is_asked || is_idle) {
             self.closer.pass = Some(Pass::Downloading { done_bytes: 0, total_bytes: 0 });
             self.closer.may_need_download = false;
-            self.effects.push(Effect::Closer(CloserTask::DescribeImages));
+            self.effects.push(Effect::Closer(CloserTask::DescribeImages(self.subject)));
         }
         if is_on && !matches!(self.closer.pass, Some(Pass::Downloading { .. })) {
             self.describe_prompts_if_due();
@@ -219,8 +230,8 @@ impl Session {
         if self.is_closer_grouping_due() {
             self.regroup_in_background(Regrouping::CloserLook);
         }
-        let images = self.whole_images();
-        let in_use = if images.is_reopening() { self.closer.rows } else { images.closer_rows() };
+        let images = self.subject();
+        let in_use = if images.is_reopening() { self.closer_rows() } else { images.closer_rows() };
         let Closer { pass, is_describing_prompts, is_announced, .. } = self.closer;
         let is_under_way = pass.is_some()
             || self.regrouping == Some(Regrouping::CloserLook)
@@ -228,19 +239,15 @@ impl Session {
             || images.is_reopening()
             || images.awaits_first_plan()
             || (is_asked && self.work().is_some());
-        let is_behind = in_use < self.catalog.len() || pass.is_some();
+        let is_behind = in_use < self.subject_size() || pass.is_some();
         self.closer.is_announced = is_on && is_under_way && (is_behind || is_announced);
-    }
-
-    pub(super) fn shows_whole_images(&self) -> bool {
-        self.shown().id() == CollectionId::Images && !self.catalog.is_empty()
     }
 
     /// Whether it may go on unasked. A large drop can change that.
     fn is_quick(&self) -> bool {
-        let default = FeatureSet::of(CollectionId::Images, Network::by_preference(false)[0]);
-        let unseen = self.catalog.len().saturating_sub(self.closer.rows);
-        self.features(CollectionId::Images) == default
+        let default = FeatureSet::of(self.subject, Network::by_preference(false)[0]);
+        let unseen = self.subject_size().saturating_sub(self.closer_rows());
+        self.features(self.subject) == default
             && self
                 .closer
                 .prospect
@@ -248,15 +255,15 @@ impl Session {
     }
 
     fn is_closer_grouping_due(&self) -> bool {
-        let wanted = self.closer_rows_for(CollectionId::Images);
-        let in_use = self.whole_images().closer_rows();
-        let worthwhile = in_use.min(self.catalog.len() / 4).max(LEAST_NEW_ROWS);
+        let wanted = self.closer_rows_for(self.subject);
+        let in_use = self.subject().closer_rows();
+        let worthwhile = in_use.min(self.subject_size() / 4).max(LEAST_NEW_ROWS);
         wanted != in_use && (self.closer.pass.is_none() || wanted >= in_use + worthwhile)
     }
 
     fn describe_prompts_if_due(&mut self) {
         let entries = Some(self.log().entries().len());
-        if self.closer_rows_for(CollectionId::Images) == 0
+        if self.closer_rows_for(self.subject) == 0
             || self.closer.is_describing_prompts
             || self.closer.prompts_checked_at == entries
         {
@@ -281,7 +288,7 @@ impl Session {
             self.closer.meanings.push(meaning);
         }
         self.effects.push(Effect::WriteUnreported(batch));
-        self.update(CollectionId::Images, |images, _| images.reconsider());
+        self.update(self.subject, |images, _| images.reconsider());
     }
 }
 

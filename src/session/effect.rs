@@ -50,7 +50,7 @@ pub enum Effect {
     /// Calls off [`CloserTask::DescribeImages`], of which nothing more is heard.
     StopDescribingImages,
     /// Only one runs at a time. Reported as `Tuning`.
-    Tune(TuningTask),
+    Tune(CollectionId, TuningTask),
     /// Calls that off, and nothing more is heard of it.
     StopTuning,
     /// Trains and stores the model to export. Reported as `Model`.
@@ -95,7 +95,7 @@ pub enum Stage {
     Locate(FilesId),
     ReadLog(FilesId),
     ImportFeatures(FilesId),
-    /// Goes on from where the stored features end, from the stored previews.
+    /// Goes on from where the stored features end, from the stored pictures. Boxes get theirs here.
     Describe(CollectionId, Network),
     /// Cuts the images that the layer does not cover yet, reporting `ItemsAdded`.
     Cut(Layer),

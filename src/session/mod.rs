@@ -63,6 +63,8 @@ pub struct Session {
     collections: Vec<Collection>,
     /// Stands in for a collection that an undo has just closed, until its views are gone.
     closed: Collection,
+    /// The last collection on screen whose items have pictures. SigLIP and tuning work on that one.
+    subject: CollectionId,
     /// How many images have imported features.
     imported_rows: usize,
     saving: Saving,
@@ -100,7 +102,7 @@ impl Session {
             imported_rows,
             closer_rows,
             meanings,
-            tuning,
+            tunings,
             model,
             sorting,
         } = project;
@@ -112,12 +114,13 @@ impl Session {
             catalog,
             collections: vec![whole_images],
             closed: Collection::new(CollectionId::Images, Ledger::default(), 0),
+            subject: CollectionId::Images,
             imported_rows,
             saving,
             backups: Backups::default(),
             work: WorkQueue::default(),
             closer: Closer::new(closer_rows, meanings),
-            tuner: Tuner::new(tuning),
+            tuner: Tuner::new(tunings),
             regrouping: None,
             model: ModelState::new(model),
             sorting: SortingState::new(sorting),
@@ -206,7 +209,11 @@ impl Session {
             Intent::React(reaction) => self.react(reaction),
             Intent::Record(step) => self.commit(step),
             Intent::Import(step) => {
+                let has_boxes = step.placement().is_some();
                 self.commit(step);
+                if has_boxes {
+                    self.show(ItemKind::Box);
+                }
                 // The question on screen was planned without these labels.
                 self.shown_mut().start_afresh();
             }
@@ -302,6 +309,9 @@ impl Session {
     fn show(&mut self, kind: ItemKind) {
         self.edit_summary().shown = self.of_kind(kind).map_or(ItemKind::Image, |_| kind);
         let id = self.shown().id();
+        if !id.kind().traits().is_pooled {
+            self.turn_to(id);
+        }
         self.wake(id);
         self.work.is_catch_up_due = true;
         self.catch_up_if_due();
@@ -323,6 +333,9 @@ impl Session {
         for id in Vec::from_iter(closed.map(|it| it.id())) {
             self.effects.push(Effect::Close(id));
             self.stop_work_on(id);
+            if id == self.subject {
+                self.turn_to(CollectionId::Images);
+            }
         }
         for id in in_force {
             if !self.is_open(id) {

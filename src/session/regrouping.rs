@@ -1,7 +1,7 @@
-//! Groups the whole images again behind the person's back, once there are better features.
+//! Groups the items again behind the person's back, once there are better features.
 
 use super::collection::Replace;
-use super::{Effect, Grouping, Session};
+use super::{Collection, Effect, Grouping, Session};
 use crate::fault::Result;
 use crate::guide::Extent;
 use crate::project::CollectionId;
@@ -14,16 +14,40 @@ pub(super) enum Regrouping {
 }
 
 impl Session {
-    /// Whether the whole images are all grouped, and no job is under way.
+    /// Calls off all that goes on in the background for another collection. It is due again later.
+    pub(super) fn turn_to(&mut self, subject: CollectionId) {
+        if std::mem::replace(&mut self.subject, subject) != subject {
+            self.stop_regrouping();
+            self.stop_describing_closer();
+            self.stop_tuning();
+        }
+    }
+
+    /// The collection that SigLIP and tuning work on.
+    pub(super) fn subject(&self) -> &Collection {
+        self.collection(self.subject)
+    }
+
+    /// How many items that has.
+    pub fn subject_size(&self) -> usize {
+        self.catalog.items(self.subject).len()
+    }
+
+    /// Whether that is on screen, and has any items.
+    pub(super) fn shows_subject(&self) -> bool {
+        self.shown().id() == self.subject && self.subject_size() > 0
+    }
+
+    /// Whether its items are all grouped, and no job is under way.
     pub(super) fn is_idle(&self) -> bool {
-        self.work().is_none() && self.whole_images().grouped() == self.catalog.len()
+        self.work().is_none() && self.subject().grouped() == self.subject_size()
     }
 
     /// Does nothing while a job or another grouping is under way.
     pub(super) fn regroup_in_background(&mut self, purpose: Regrouping) {
         if self.is_idle() && self.regrouping.is_none() {
             self.regrouping = Some(purpose);
-            let grouping = self.grouping(self.features(CollectionId::Images), self.catalog.len());
+            let grouping = self.grouping(self.features(self.subject), self.subject_size());
             self.effects.push(Effect::Group(Grouping { is_background: true, ..grouping }));
         }
     }

@@ -3,6 +3,8 @@
 //! Each step is on disk before the next begins: the networks, their features of the labelled images,
 //! the verdict on those, and then their features of all others. So a reload repeats only one.
 
+use std::collections::BTreeMap;
+
 use super::regrouping::Regrouping;
 use super::{Effect, Session};
 use crate::fault::{Fault, Result};
@@ -40,8 +42,8 @@ pub enum TuningReport {
 
 #[derive(Default)]
 pub(super) struct Tuner {
-    last: Option<Tuning>,
-    rows: usize,
+    /// Each collection's last tuning, and how many items that has described.
+    stored: BTreeMap<CollectionId, (Tuning, usize)>,
     /// With the last progress that was reported.
     task: Option<(TuningTask, f32)>,
     /// It halts tuning until the person tries again, or reloads.
@@ -49,18 +51,24 @@ pub(super) struct Tuner {
 }
 
 impl Tuner {
-    pub fn new(stored: Option<(Tuning, usize)>) -> Self {
-        let (last, rows) = stored.unzip();
-        Self { last, rows: rows.unwrap_or(0), ..Self::default() }
+    pub fn new(stored: BTreeMap<CollectionId, (Tuning, usize)>) -> Self {
+        Self { stored, ..Self::default() }
+    }
+
+    fn rows(&self, id: CollectionId) -> usize {
+        self.stored.get(&id).map_or(0, |stored| stored.1)
     }
 }
 
 impl Session {
     /// What tuning is doing, or has come to.
     pub fn tuning_status(&self) -> TuningStatus {
-        let (last, in_use) = (self.valid_tuning(), self.whole_images().tuning());
-        let next = Milestone::next(last.map(|it| &it.milestone), self.catalog.len());
-        match (&self.tuner.fault, last.and_then(|it| Some((it, it.appraisal(self.rivals())?)))) {
+        let (last, in_use) = (self.valid_tuning(self.subject), self.subject().tuning());
+        let next = Milestone::next(last.map(|it| &it.milestone), self.subject_size());
+        match (
+            &self.tuner.fault,
+            last.and_then(|it| Some((it, it.appraisal(self.rivals(self.subject))?))),
+        ) {
             (Some(fault), _) => TuningStatus::Failed(fault.clone()),
             _ if self.summary.is_tuning_off => TuningStatus::Off { is_in_use: in_use.is_some() },
             _ if self.tuning_share().is_some() => TuningStatus::Running,
@@ -79,7 +87,7 @@ impl Session {
         match self.tuner.task {
             Some((TuningTask::Learn(..), share)) => Some(LEARNED * share),
             Some((TuningTask::Describe(_), _)) => {
-                let share = self.tuner.rows as f32 / self.catalog.len() as f32;
+                let share = self.tuner.rows(self.subject) as f32 / self.subject_size() as f32;
                 Some(LEARNED + (DESCRIBED - LEARNED) * share)
             }
             None => (is_taking_up && !self.summary.is_tuning_off).then_some(DESCRIBED),
@@ -88,8 +96,8 @@ impl Session {
 
     /// The tuned features that a grouping of this collection is to use.
     pub(super) fn tuned_features_for(&self, id: CollectionId) -> Option<TunedFeatures> {
-        let is_complete = id == CollectionId::Images && self.tuner.rows >= self.catalog.len();
-        self.valid_tuning().filter(|_| is_complete)?.winning_features(self.rivals())
+        let is_complete = self.tuner.rows(id) >= self.catalog.items(id).len();
+        self.valid_tuning(id).filter(|_| is_complete)?.winning_features(self.rivals(id))
     }
 
     pub(super) fn set_tuning(&mut self, is_wanted: bool) {
@@ -100,9 +108,16 @@ impl Session {
         self.tuner.fault = None;
     }
 
-    /// For when the store has dropped it.
+    /// For when the store has dropped that of the whole images.
     pub(super) fn forget_tuning(&mut self) {
-        self.tuner = Tuner::default();
+        self.tuner.stored.remove(&CollectionId::Images);
+        self.tuner.fault = None;
+    }
+
+    pub(super) fn stop_tuning(&mut self) {
+        if self.tuner.task.take().is_some() {
+            self.effects.push(Effect::StopTuning);
+        }
     }
 
     /// Keeps the first fault, if there is one.
@@ -114,12 +129,12 @@ impl Session {
         match report {
             TuningReport::Progress(share) => self.tuner.task.iter_mut().for_each(|it| it.1 = share),
             TuningReport::Replacing => {
-                self.tuner.rows = 0;
+                self.tuner.stored.entry(self.subject).and_modify(|stored| stored.1 = 0);
                 // It may be reading the rows that are about to go.
                 self.stop_regrouping();
             }
             TuningReport::Stored(tuning, rows) => {
-                (self.tuner.last, self.tuner.rows) = (Some(tuning), rows)
+                self.tuner.stored.insert(self.subject, (tuning, rows));
             }
             TuningReport::Ended(outcome) => {
                 self.tuner.task = None;
@@ -131,61 +146,65 @@ impl Session {
     /// Tuning takes both cores and much memory, so all other long work goes first.
     pub(super) fn advance_tuning(&mut self) {
         let is_free = self.is_idle()
-            && self.shows_whole_images()
+            && self.shows_subject()
             && !self.is_closer_look_under_way()
             && self.model_share().is_none()
             && !self.is_sorting()
             && self.tuner.fault.is_none();
         let may_run = is_free && !self.summary.is_tuning_off;
         let is_pointless = match &self.tuner.task {
-            Some((TuningTask::Learn(milestone, _), _)) => !milestone.holds(self.log().labeling()),
-            _ => self.valid_tuning().is_none(),
+            Some((TuningTask::Learn(milestone, _), _)) => {
+                !milestone.holds(self.subject().ledger().labeling())
+            }
+            _ => self.valid_tuning(self.subject).is_none(),
         };
-        if (!may_run || is_pointless) && self.tuner.task.take().is_some() {
-            self.effects.push(Effect::StopTuning);
+        if !may_run || is_pointless {
+            self.stop_tuning();
         }
         if !is_free || self.tuner.task.is_some() || self.regrouping.is_some() {
             return;
         }
-        let wanted = self.tuned_features_for(CollectionId::Images).map(|it| it.number);
+        let wanted = self.tuned_features_for(self.subject).map(|it| it.number);
         // The last features stay in use while their successors are on the way.
-        if wanted != self.whole_images().tuning() && !self.is_describing_due() {
+        if wanted != self.subject().tuning() && !self.is_describing_due() {
             self.regroup_in_background(Regrouping::Tuning);
         } else if let Some(task) = self.next_tuning_task().filter(|_| may_run) {
             self.tuner.task = Some((task.clone(), 0.0));
-            self.effects.push(Effect::Tune(task));
+            self.effects.push(Effect::Tune(self.subject, task));
         }
     }
 
     fn next_tuning_task(&self) -> Option<TuningTask> {
         if self.is_describing_due() {
-            return Some(TuningTask::Describe(self.rivals()));
+            return Some(TuningTask::Describe(self.rivals(self.subject)));
         }
-        let milestone = || Milestone::of(self.log().labeling());
-        self.is_learning_due().then(|| TuningTask::Learn(milestone(), self.rivals()))
+        let milestone = || Milestone::of(self.subject().ledger().labeling());
+        self.is_learning_due().then(|| TuningTask::Learn(milestone(), self.rivals(self.subject)))
     }
 
     fn is_learning_due(&self) -> bool {
         let (last, tally) =
-            (self.valid_tuning().map(|it| &it.milestone), self.whole_images().tally());
-        tally.by_label.len() >= 2 && tally.checked() >= Milestone::next(last, self.catalog.len())
+            (self.valid_tuning(self.subject).map(|it| &it.milestone), self.subject().tally());
+        tally.by_label.len() >= 2 && tally.checked() >= Milestone::next(last, self.subject_size())
     }
 
     /// The last tuning, unless the labels or the rivals that it rests on have been replaced.
-    fn valid_tuning(&self) -> Option<&Tuning> {
-        let last = self.tuner.last.as_ref().filter(|it| it.milestone.holds(self.log().labeling()));
-        last.filter(|last| last.has_networks || last.appraisal(self.rivals()).is_some())
+    fn valid_tuning(&self, id: CollectionId) -> Option<&Tuning> {
+        let labeling = self.collection(id).ledger().labeling();
+        let last =
+            self.tuner.stored.get(&id).map(|it| &it.0).filter(|it| it.milestone.holds(labeling));
+        last.filter(|last| last.has_networks || last.appraisal(self.rivals(id)).is_some())
     }
 
     fn is_describing_due(&self) -> bool {
-        self.valid_tuning().filter(|last| last.has_networks).is_some_and(|last| {
-            let lacks_rows = self.tuner.rows < self.catalog.len();
-            last.appraisal(self.rivals()).is_none_or(|it| it.share.is_some() && lacks_rows)
+        self.valid_tuning(self.subject).filter(|last| last.has_networks).is_some_and(|last| {
+            let lacks_rows = self.tuner.rows(self.subject) < self.subject_size();
+            last.appraisal(self.rivals(self.subject))
+                .is_none_or(|it| it.share.is_some() && lacks_rows)
         })
     }
 
-    fn rivals(&self) -> Rivals {
-        let source = self.features(CollectionId::Images).source;
-        Rivals { source, closer_rows: self.closer_rows_for(CollectionId::Images) }
+    fn rivals(&self, id: CollectionId) -> Rivals {
+        Rivals { source: self.features(id).source, closer_rows: self.closer_rows_for(id) }
     }
 }

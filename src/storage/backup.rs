@@ -48,8 +48,8 @@ pub struct Backup<'a> {
     pub arrivals: &'a [Encoded<Arrival>],
     pub catalog: &'a Catalog,
     pub log: &'a Ledger,
-    /// How many images SigLIP had described.
-    pub closer_rows: usize,
+    /// How many items of each collection SigLIP had described.
+    pub closer_rows: Vec<(CollectionId, usize)>,
     /// And how many names.
     pub meanings: usize,
 }
@@ -111,9 +111,15 @@ impl Backup<'_> {
             (series::ensemble_card().id, 1),
             (series::previews().id, images),
             (series::features(FeatureSet::IMPORTED).id, images + 1),
-            (series::closer_features().id, self.closer_rows + 1),
             (series::meanings().id, self.meanings),
         ];
+        all.extend(
+            self.closer_rows.iter().map(|&(id, rows)| (series::closer_features(id).id, rows + 1)),
+        );
+        let boxes = self.catalog.items(CollectionId::Boxes).len();
+        all.push((series::pictures(CollectionId::Boxes).id, boxes));
+        // An import has fewer parts than that, since each but the first has a box.
+        all.extend(self.log.reachable_imports().map(|it| (series::box_import(it).id, boxes + 1)));
         let masks = self.log.reachable_layers().into_iter().map(series::masks);
         all.extend(masks.map(|masks| (masks.id, images)));
         for collection in self.log.collections() {

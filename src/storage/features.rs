@@ -49,6 +49,7 @@ impl FeatureSet {
         match self.collection {
             CollectionId::Images => source.to_owned(),
             CollectionId::Regions(layer) => format!("{source}/layer-{}", layer.number),
+            CollectionId::Boxes => format!("{source}/boxes"),
         }
     }
 }
@@ -87,7 +88,7 @@ pub fn append(set: FeatureSet, first: usize, rows: Vec<FeatureRow>) -> Batch {
 /// The one write that replaces the imported features, and drops what was made of the old ones or
 /// compared with them.
 pub fn replace_imported(rows: Vec<FeatureRow>) -> Batch {
-    let mut batch = tuning::discard();
+    let mut batch = tuning::discard(CollectionId::Images);
     discard(&mut batch, FeatureSet::IMPORTED);
     let (count, mut rows) = (rows.len(), rows.into_iter());
     for first in (0..count).step_by(ROWS_PER_BLOCK) {

@@ -68,7 +68,7 @@ pub enum CloserLook {
 }
 
 impl Versioned for Summary {
-    const VERSION: u16 = 5;
+    const VERSION: u16 = 6;
 
     fn upgrade(version: u16, postcard: &[u8]) -> Option<Self> {
         match version {
@@ -102,7 +102,7 @@ impl Summary {
 
     /// The network that describes new items of this kind.
     pub fn network(&self, kind: ItemKind) -> Network {
-        let default = Network::by_preference(kind.traits().is_part)[0];
+        let default = Network::by_preference(kind.traits().is_pooled)[0];
         self.networks.get(&kind).copied().unwrap_or(default)
     }
 

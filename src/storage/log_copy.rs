@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Record, StoredError, Versioned};
 use crate::project::{
-    Action, Answer, Catalog, Change, ContentHash, Entry, ItemId, ItemSet, Ledger, Verdict,
+    Action, Answer, Catalog, Change, ContentHash, Entry, ImageId, Item, ItemId, ItemSet, Ledger,
+    Part, Placement, Verdict,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -36,11 +37,25 @@ pub fn replay(bytes: &[u8], catalog: &Catalog) -> Result<Replay, StoredError> {
     let LogFile { hashes, mut entries } = LogFile::decode(bytes.to_vec())?;
     let numbers =
         Renumbering(hashes.iter().map(|hash| catalog.whole_images().find(hash)).collect());
+    let boxes = numbers.of_boxes(&entries);
+    let mut placed = 0;
     for entry in &mut entries {
         if let Action::Do(step) = &mut entry.action {
-            step.changes.iter_mut().for_each(|change| numbers.change(change));
+            for change in &mut step.changes {
+                match change {
+                    Change::Place(placement) => placed += numbers.place(placement, &boxes, placed),
+                    Change::OnBoxes(change) => boxes.change(change),
+                    change => numbers.change(change),
+                }
+            }
             step.changes.retain(|change| match change {
                 Change::Answer(answer) => answer.size() > 0,
+                Change::Place(placement) => !placement.items().is_empty(),
+                Change::OnBoxes(change) => match &**change {
+                    Change::Answer(answer) => answer.size() > 0,
+                    Change::Succeed { old, new } => old != new,
+                    _ => true,
+                },
                 // Regions mean nothing without their masks, which only a full backup holds.
                 Change::Cut(_)
                 | Change::FinalCut(_)
@@ -60,6 +75,27 @@ struct Renumbering(Vec<Option<ItemId>>);
 impl Renumbering {
     fn item(&self, old: ItemId) -> Option<ItemId> {
         *self.0.get(old.index())?
+    }
+
+    /// The new number of each box, where these are those of the images.
+    fn of_boxes(&self, entries: &[Entry]) -> Self {
+        let rows = entries.iter().filter_map(Entry::placement).flat_map(|it| &it.rows);
+        let mut free = (0..).map(ItemId);
+        Self(rows.map(|row| self.item(row.image.whole()).and_then(|_| free.next())).collect())
+    }
+
+    /// Keeps the rows whose images are here, after the `placed` ones, and tells how many those are.
+    fn place(&self, placement: &mut Placement, boxes: &Self, placed: u32) -> u32 {
+        let renumbered = |row: &Item| {
+            let Part::Box { rect, origin } = row.part else { return None };
+            let part = Part::Box { rect, origin: boxes.item(origin)? };
+            Some(Item { image: ImageId(self.item(row.image.whole())?.0), part })
+        };
+        placement.rows = placement.rows.iter().filter_map(renumbered).collect();
+        boxes.set(&mut placement.revived);
+        // Only a full backup holds what the imported files said.
+        (placement.first, placement.import) = (ItemId(placed), None);
+        placement.rows.len() as u32
     }
 
     fn set(&self, items: &mut ItemSet) {
@@ -85,7 +121,11 @@ impl Renumbering {
                     .collect();
                 self.set(unseen);
             }
+            Change::Succeed { old, new } => {
+                [*old, *new] = [*old, *new].map(|item| self.item(item).unwrap_or(ItemId(0)));
+            }
             Change::Assign { items, .. }
+            | Change::AssignBroad { items, .. }
             | Change::Unlabel { items }
             | Change::Clear { items }
             | Change::Remove { items }

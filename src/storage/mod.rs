@@ -5,6 +5,7 @@
 //! raises. The IndexedDB schema has one in `browser::database`.
 
 pub mod backup;
+pub mod box_imports;
 pub mod closer_features;
 pub mod features;
 pub mod library;
@@ -22,6 +23,7 @@ mod store;
 mod tests;
 pub mod tuning;
 mod version_1;
+mod version_5;
 
 #[cfg(test)]
 pub use memory::MemoryStore;

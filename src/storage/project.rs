@@ -1,7 +1,8 @@
 //! A project out of its store, and the writes that add to it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
+use futures::future::{join_all, try_join_all};
 use futures::try_join;
 use serde::{Deserialize, Serialize};
 
@@ -31,11 +32,11 @@ pub struct StoredProject {
     pub ensemble: Option<TrainedClassifier>,
     /// How many images have imported features.
     pub imported_rows: usize,
-    /// How many images SigLIP has described.
-    pub closer_rows: usize,
+    /// How many items of each collection SigLIP has described.
+    pub closer_rows: BTreeMap<CollectionId, usize>,
     pub meanings: Vec<Meaning>,
-    /// With how many images it has described.
-    pub tuning: Option<(Tuning, usize)>,
+    /// Each collection's, with how many items it has described.
+    pub tunings: BTreeMap<CollectionId, (Tuning, usize)>,
     pub model: Option<ModelCard>,
     pub sorting: Option<Sorting>,
 }
@@ -44,24 +45,26 @@ pub struct StoredProject {
 /// stored, which is the cheapest way to hand the catalog to a worker.
 pub async fn load(store: &impl Store) -> Result<(StoredProject, Vec<Encoded<Arrival>>)> {
     migrate(store).await?;
-    let (imported, closer) = (series::features(FeatureSet::IMPORTED), series::closer_features());
+    let imported = series::features(FeatureSet::IMPORTED);
+    let closer_rows = async |id| Ok((id, series::closer_features(id).coverage(store).await?));
+    let tuning = async |id| Some((id, tuning::load(store, id).await.ok()??));
     let (
         (catalog, arrivals, log),
         imported_rows,
         closer_rows,
         ensemble,
         meanings,
-        tuning,
+        tunings,
         model,
         sorting,
     ) = try_join!(
         load_catalog_and_log(store),
         imported.coverage(store),
-        closer.coverage(store),
+        try_join_all(CollectionId::PICTURED.map(&closer_rows)),
         // What cannot be read of these is only made again.
         async { Ok(load_ensemble(store).await.unwrap_or_default()) },
         async { Ok(series::meanings().all(store).await.unwrap_or_default()) },
-        async { Ok(tuning::load(store).await.unwrap_or_default()) },
+        async { Ok(join_all(CollectionId::PICTURED.map(&tuning)).await) },
         async { Ok(series::model_card().get(store, 0).await.unwrap_or_default()) },
         async { Ok(series::sorting().get(store, 0).await.unwrap_or_default()) },
     )?;
@@ -70,9 +73,9 @@ pub async fn load(store: &impl Store) -> Result<(StoredProject, Vec<Encoded<Arri
         log,
         ensemble,
         imported_rows,
-        closer_rows,
+        closer_rows: closer_rows.into_iter().collect(),
         meanings,
-        tuning,
+        tunings: tunings.into_iter().flatten().collect(),
         model,
         sorting,
     };
@@ -91,6 +94,10 @@ async fn load_catalog_and_log(
     let (stored_arrivals, stored_log) = (series::arrivals(), series::log());
     let ((), entries) = try_join!(stored_arrivals.for_each(store, add), stored_log.all(store))?;
     let log = Ledger::from_iter(entries);
+    log.entries()
+        .iter()
+        .filter_map(Entry::placement)
+        .for_each(|placement| catalog.place(placement));
     for collection in log.reachable_layers().into_iter().map(CollectionId::Regions) {
         let add = |block| {
             catalog.add_items(collection, block);
@@ -178,8 +185,10 @@ pub fn add_files(
 /// Adds an entry of the log to a write, which then also wipes any pictures that the entry deletes.
 pub fn add_entry(batch: &mut Batch, number: u32, entry: &Entry) {
     batch.put(&series::log(), number, entry);
-    let Action::Do(step) = &entry.action else { return };
-    step.deleted().for_each(|image| batch.put(&series::previews(), image.0, &Preview::blank()));
+    for id in CollectionId::PICTURED {
+        let Action::Do(step) = id.view(entry).action else { return };
+        step.deleted().for_each(|item| batch.put(&series::pictures(id), item.0, &Preview::blank()));
+    }
 }
 
 /// The one write that stores the masks of a layer's next images, each given with its number of

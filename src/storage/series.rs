@@ -1,19 +1,21 @@
 //! Every series of a project's database: where it lies, what it holds, and in which version.
 //!
-//! Arrivals, the log, previews, masks, items and imported features are the project. The rest can be
-//! made again.
+//! Arrivals, the log, previews, crops, masks, items, imports of boxes and imported features are the
+//! project. The rest can be made again.
 
 use std::marker::PhantomData;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::box_imports::ImportPart;
 use super::features::{FeatureRow, FeatureSet};
 use super::record::with_new_last_fields;
 use super::scattered_features::ScatteredFeatures;
 use super::sorting::Sorting;
 use super::tuning::Tuning;
 use super::version_1::OldArrival;
+use super::version_5::UnorientedArrival;
 use super::{
     Batch, Encoded, Preview, Record, SeriesId, Store, StoredError, Table, Versioned, Write,
 };
@@ -39,6 +41,7 @@ versions! {
     ClassifierCard => 2,
     Ensemble => 1,
     Entry => 1,
+    ImportPart => 1,
     ItemBlock => 1,
     Meaning => 1,
     Model => 1,
@@ -57,10 +60,13 @@ versions! {
 }
 
 impl Versioned for Arrival {
-    const VERSION: u16 = 2;
+    const VERSION: u16 = 3;
 
-    fn upgrade(_version: u16, postcard: &[u8]) -> Option<Self> {
-        postcard::from_bytes::<OldArrival>(postcard).ok().map(Self::from)
+    fn upgrade(version: u16, postcard: &[u8]) -> Option<Self> {
+        match version {
+            1 => postcard::from_bytes::<OldArrival>(postcard).ok().map(Self::from),
+            _ => postcard::from_bytes::<UnorientedArrival>(postcard).ok().map(Self::from),
+        }
     }
 }
 
@@ -84,7 +90,17 @@ pub fn log() -> Series<Entry> {
 
 /// By image.
 pub fn previews() -> Series<Preview> {
-    Series::new(Table::Previews, "")
+    pictures(CollectionId::Images)
+}
+
+/// By item: the previews of whole images, or the crops of boxes.
+pub fn pictures(collection: CollectionId) -> Series<Preview> {
+    Series::new(Table::Previews, suffix(collection))
+}
+
+/// In order.
+pub fn box_import(import: u32) -> Series<ImportPart> {
+    Series::new(Table::Items, format!("box-import-{import}"))
 }
 
 /// By image.
@@ -102,9 +118,12 @@ pub fn features(set: FeatureSet) -> Series<Vec<FeatureRow>> {
     Series::new(Table::Features, set.stored_name())
 }
 
-/// SigLIP's features of whole images, in the order in which it saw them.
-pub fn closer_features() -> ScatteredFeatures {
-    Series::new(Table::Features, Network::Siglip.traits().stored_name)
+/// SigLIP's features of a collection's items, in the order in which it saw them.
+pub fn closer_features(collection: CollectionId) -> ScatteredFeatures {
+    Series::new(
+        Table::Features,
+        Network::Siglip.traits().stored_name.to_owned() + &suffix(collection),
+    )
 }
 
 /// Of the images, in blocks that are numbered as those of [`features`] are.
@@ -155,18 +174,20 @@ pub fn ensemble_predictions() -> Series<Vec<Option<Prediction>>> {
 }
 
 /// One record.
-pub fn tuning() -> Series<Tuning> {
-    Series::new(Table::Model, "tuning")
+pub fn tuning(collection: CollectionId) -> Series<Tuning> {
+    Series::new(Table::Model, format!("tuning{}", suffix(collection)))
 }
 
 /// One record, if the last tuning trained any.
-pub fn tuned_pair() -> Series<Pair> {
-    Series::new(Table::Model, "tuned-pair")
+pub fn tuned_pair(collection: CollectionId) -> Series<Pair> {
+    Series::new(Table::Model, format!("tuned-pair{}", suffix(collection)))
 }
 
-/// The features that each network of the pair has given whole images.
-pub fn tuned_features() -> [ScatteredFeatures; 2] {
-    [0, 1].map(|network| Series::new(Table::Features, format!("tuned-{network}")))
+/// The features that each network of the pair has given.
+pub fn tuned_features(collection: CollectionId) -> [ScatteredFeatures; 2] {
+    [0, 1].map(|network| {
+        Series::new(Table::Features, format!("tuned-{network}{}", suffix(collection)))
+    })
 }
 
 /// One record: the model to export.
@@ -198,6 +219,7 @@ fn suffix(collection: CollectionId) -> String {
     match collection {
         CollectionId::Images => String::new(),
         CollectionId::Regions(layer) => format!("-{}", layer.number),
+        CollectionId::Boxes => "-boxes".to_owned(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! What is kept of a project's last tuning: its two networks, their features, and whether those won.
+//! What is kept of a collection's last tuning: its two networks, their features, and whether those won.
 
 use futures::try_join;
 use ndarray::Array2;
@@ -10,6 +10,7 @@ use crate::fault::Result;
 use crate::guide::{TunedFeatures, TunedRows, TunedView};
 use crate::learn::Appraisal;
 use crate::math::Reduction;
+use crate::project::CollectionId;
 use crate::tune::{Milestone, Pair};
 
 /// The untuned features that tuned ones are compared with.
@@ -44,34 +45,34 @@ impl Tuning {
 }
 
 /// The last tuning, and how many images its networks have described.
-pub async fn load(store: &impl Store) -> Result<Option<(Tuning, usize)>> {
-    let (record, [first, second]) = (series::tuning(), series::tuned_features());
+pub async fn load(store: &impl Store, id: CollectionId) -> Result<Option<(Tuning, usize)>> {
+    let (record, [first, second]) = (series::tuning(id), series::tuned_features(id));
     let (tuning, first, second) =
         try_join!(record.get(store, 0), first.coverage(store), second.coverage(store))?;
     Ok(tuning.map(|tuning| (tuning, first + second)))
 }
 
 /// The one write that replaces the last tuning, and drops its features.
-pub fn replace(tuning: &Tuning, pair: Option<&Pair>) -> Batch {
-    let mut batch = discard();
-    batch.put(&series::tuning(), 0, tuning);
-    pair.inspect(|&pair| batch.put(&series::tuned_pair(), 0, pair));
+pub fn replace(id: CollectionId, tuning: &Tuning, pair: Option<&Pair>) -> Batch {
+    let mut batch = discard(id);
+    batch.put(&series::tuning(id), 0, tuning);
+    pair.inspect(|&pair| batch.put(&series::tuned_pair(id), 0, pair));
     batch
 }
 
 /// The write that drops all of the last tuning.
-pub(super) fn discard() -> Batch {
+pub(super) fn discard(id: CollectionId) -> Batch {
     let mut batch = Batch::default();
-    batch.clear(&series::tuning());
-    batch.clear(&series::tuned_pair());
-    series::tuned_features().iter().for_each(|features| batch.clear(features));
+    batch.clear(&series::tuning(id));
+    batch.clear(&series::tuned_pair(id));
+    series::tuned_features(id).iter().for_each(|features| batch.clear(features));
     batch
 }
 
 /// All that each network has described so far, reduced.
-pub async fn reduced(store: &impl Store) -> Result<Vec<TunedRows>> {
+pub async fn reduced(store: &impl Store, id: CollectionId) -> Result<Vec<TunedRows>> {
     let mut parts = Vec::new();
-    for features in series::tuned_features() {
+    for features in series::tuned_features(id) {
         let count = features.coverage(store).await?;
         if count == 0 {
             continue;
@@ -93,10 +94,12 @@ pub async fn reduced(store: &impl Store) -> Result<Vec<TunedRows>> {
 /// Widens an embedding by the tuned features, if any are wanted.
 pub async fn widen(
     store: &impl Store,
+    id: CollectionId,
     embedding: Array2<f32>,
     wanted: Option<TunedFeatures>,
 ) -> Result<(Array2<f32>, Option<TunedView>)> {
     let Some(features) = wanted else { return Ok((embedding, None)) };
-    let (embedding, view) = TunedView::widen(embedding.view(), &reduced(store).await?, features);
+    let (embedding, view) =
+        TunedView::widen(embedding.view(), &reduced(store, id).await?, features);
     Ok((embedding, Some(view)))
 }

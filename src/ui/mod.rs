@@ -5,11 +5,13 @@
 mod backup_note;
 mod controls;
 mod dialogs;
+mod draw;
 mod explore;
 mod export;
 mod exporting;
 mod label_view;
 mod labels;
+mod leafing;
 mod model;
 mod navigation;
 mod opening;

@@ -1,5 +1,7 @@
 //! Where in the project the person is. Any view can send them elsewhere.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 
 use super::exporting::Exporting;
@@ -19,8 +21,9 @@ pub struct Navigation {
     pub exporting: Exporting,
     /// The label files and backups that came with a drop, until the person deals with them.
     pub enclosed_tables: RwSignal<Vec<Found>, LocalStorage>,
+    pub enclosed_boxes: RwSignal<Option<Rc<[Found]>>, LocalStorage>,
     pub enclosed_backups: RwSignal<Vec<Found>, LocalStorage>,
-    /// The picture that the Paint view shows.
+    /// The picture that the Paint or Draw view shows.
     pub painted: RwSignal<Option<ImageId>>,
 }
 
@@ -37,6 +40,7 @@ pub enum Dialog {
         index: usize,
     },
     Import(LabelSource),
+    ImportBoxes(Rc<[Found]>),
     Keys,
     Originals,
     Settings,
@@ -74,6 +78,7 @@ impl Navigation {
             },
             exporting: Exporting::new(),
             enclosed_tables: RwSignal::new_local(Vec::new()),
+            enclosed_boxes: RwSignal::new_local(None),
             enclosed_backups: RwSignal::new_local(Vec::new()),
             painted: RwSignal::new(None),
         }
@@ -90,7 +95,7 @@ impl Navigation {
     /// Opens the dialog that makes items of this kind.
     pub fn make_items(self, kind: ItemKind) {
         self.open(match kind {
-            ItemKind::Image => Dialog::Add,
+            ItemKind::Image | ItemKind::Box => Dialog::Add,
             ItemKind::Region => Dialog::Cut,
         });
     }

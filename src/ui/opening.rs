@@ -170,9 +170,15 @@ impl Opener {
                 .offer(text, name, move || _ = session.send(Intent::Record(step.clone()))),
             Output::Notice(Notice { text, is_warning: true, .. }) => self.toasts.warn(text),
             Output::Notice(Notice { text, .. }) => self.toasts.tell(text),
-            Output::Enclosed { tables, backups, is_all } => {
+            Output::Enclosed { tables, boxes, backups, is_all } => {
                 navigation.enclosed_backups.write().extend(backups);
-                match is_all && !tables.is_empty() {
+                let has_boxes = !boxes.is_empty();
+                match (has_boxes, is_all) {
+                    (true, true) => navigation.open(Dialog::ImportBoxes(boxes.into())),
+                    (true, false) => navigation.enclosed_boxes.set(Some(boxes.into())),
+                    (false, _) => {}
+                }
+                match is_all && !has_boxes && !tables.is_empty() {
                     true => navigation.open(Dialog::Import(LabelSource::Files(tables))),
                     false => {
                         // The same folder may have been dropped before.

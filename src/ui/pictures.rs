@@ -6,8 +6,10 @@ use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
 
 use super::session::SessionHandle;
+use crate::host::originals::full_size_url;
 use crate::host::pictures::{cached_tile, tile};
-use crate::project::{CollectionId, ImageId, ItemId};
+use crate::project::{CollectionId, ImageId, ItemId, Rect};
+use crate::storage::PREVIEW_SIDE;
 
 /// An item's tile. Its parent names it.
 #[component]
@@ -29,6 +31,31 @@ pub fn Overlaid(image: ImageId, width: u32, height: u32, children: Children) -> 
             <image width=width height=height preserveAspectRatio="none" href=href />
             {children()}
         </svg>
+    }
+}
+
+/// Inside [`Overlaid`], covers the preview with the original, once that has been found.
+#[component]
+pub fn Original(image: ImageId) -> impl IntoView {
+    let session = SessionHandle::current();
+    let [width, height] = session.with_items(|items| items.catalog().image(image).size());
+    let url = LocalResource::new(move || async move {
+        if width.max(height) > PREVIEW_SIDE {
+            full_size_url(session.host(), image).await
+        } else {
+            None
+        }
+    });
+    move || {
+        url.get().flatten().map(|href| view! { <image width=width height=height preserveAspectRatio="none" href=href /> })
+    }
+}
+
+/// Inside [`Overlaid`], a box in the colour of the `--label` around it.
+#[component]
+pub fn Outline(#[prop(into)] rect: Signal<Rect>) -> impl IntoView {
+    view! {
+        <rect class="outline" x=move || rect.get().x y=move || rect.get().y width=move || rect.get().width height=move || rect.get().height />
     }
 }
 

@@ -4,8 +4,10 @@ use leptos::prelude::*;
 
 use super::navigation::{Dialog, Navigation};
 use super::session::SessionHandle;
-use crate::browser::incoming::Incoming;
+use crate::browser::incoming::{Found, Incoming};
+use crate::fault::Result;
 use crate::formats::FileKind;
+use crate::host::box_imports::take_box_files;
 use crate::host::imports::LabelSource;
 use crate::host::{offer_files, sorting};
 use crate::session::FilePurpose;
@@ -28,13 +30,33 @@ pub fn receive(session: SessionHandle, navigation: Navigation, incoming: Incomin
         FileKind::Image => FilePurpose::AddImages,
         FileKind::Features => FilePurpose::ImportFeatures,
         FileKind::Log => FilePurpose::ReplayLog,
-        FileKind::Labels => {
-            return navigation
-                .open(Dialog::Import(LabelSource::Files(files.into_iter().cloned().collect())));
+        FileKind::Labels | FileKind::Annotations => {
+            return session.start(preview(
+                session,
+                navigation,
+                files.into_iter().cloned().collect(),
+            ));
         }
         FileKind::Backup => return navigation.enclosed_backups.set(vec![files[0].clone()]),
     };
     offer_files(session.host(), purpose, incoming);
+}
+
+/// Opens the preview that suits what the files hold.
+async fn preview(
+    session: SessionHandle,
+    navigation: Navigation,
+    mut files: Vec<Found>,
+) -> Result<()> {
+    let mut boxes = take_box_files(session.host(), &mut files).await?;
+    // If no file has boxes, the preview says so.
+    boxes.extend(files.extract_if(.., |it| FileKind::of(&it.path) == FileKind::Annotations));
+    if boxes.is_empty() {
+        navigation.open(Dialog::Import(LabelSource::Files(files)));
+    } else {
+        navigation.open(Dialog::ImportBoxes(boxes.into()));
+    }
+    Ok(())
 }
 
 /// Adds the sorted files that would teach most. It asks for their folder if it has to.

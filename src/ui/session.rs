@@ -16,7 +16,7 @@ use crate::learn::Predictions;
 use crate::present::tally::Tally;
 use crate::present::work::Work;
 use crate::project::{
-    Change, CollectionId, Edit, Items, KindTraits, LabelError, LabelTree, Ledger,
+    Change, CollectionId, Edit, ItemId, Items, KindTraits, LabelError, LabelTree, Ledger,
 };
 use crate::session::{Collection, Guidance, Intent, PageInput, Session};
 use crate::worker::guidance::GuideWorker;
@@ -148,6 +148,16 @@ impl SessionHandle {
     /// Not tracked.
     pub fn with_situation<T>(self, read: impl FnOnce(Situation) -> T) -> T {
         read(self.host().session().collection(self.id).situation())
+    }
+
+    /// What a tile is called. A box's name changes when one before it is removed.
+    pub fn name_of(self, item: ItemId) -> String {
+        let ledger = if self.id == CollectionId::Boxes {
+            self.ledger.read()
+        } else {
+            self.ledger.read_untracked()
+        };
+        self.with_items(|items| items.name(item, ledger.labeling()))
     }
 
     /// False for a gesture that meant nothing.

@@ -43,10 +43,16 @@ impl Job for Analyse {
         let progress = |share| report_progress(REDUCTION_SHARE * share);
         let embedding = features::embedding(&store, self.features, self.count, progress).await?;
         let vocabulary = self.vocabulary.map(read_vocabulary).transpose()?;
-        let (embedding, closer_view) =
-            closer_features::widen(&store, embedding, self.closer_rows, vocabulary.as_ref())
-                .await?;
-        let (embedding, tuned_view) = tuning::widen(&store, embedding, self.tuned).await?;
+        let (embedding, closer_view) = closer_features::widen(
+            &store,
+            self.features.collection,
+            embedding,
+            self.closer_rows,
+            vocabulary.as_ref(),
+        )
+        .await?;
+        let (embedding, tuned_view) =
+            tuning::widen(&store, self.features.collection, embedding, self.tuned).await?;
         let team = SearchTeam::new(self.program, self.workers);
         let progress = |share| report_progress(REDUCTION_SHARE + (1.0 - REDUCTION_SHARE) * share);
         let atlas = Atlas::build(embedding, &team, progress).await;

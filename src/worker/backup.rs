@@ -10,6 +10,7 @@ use crate::browser::incoming::Content;
 use crate::browser::link::{Job, SharedBlob, report_progress};
 use crate::decode::archive::{self, ArchiveEntry};
 use crate::fault::Result;
+use crate::project::CollectionId;
 use crate::storage::backup::{Backup, not_a_backup, restore};
 use crate::storage::library::{ProjectId, Summary};
 
@@ -19,7 +20,7 @@ const PART_PREFIX: &str = "part-";
 #[derive(Serialize, Deserialize)]
 pub struct BackUp {
     pub summary: Summary,
-    pub closer_rows: usize,
+    pub closer_rows: Vec<(CollectionId, usize)>,
     pub meanings: usize,
 }
 

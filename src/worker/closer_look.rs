@@ -8,7 +8,7 @@ use crate::browser::database::{Database, OpenMode};
 use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
 use crate::fault::Result;
 use crate::learn::Meaning;
-use crate::project::{ItemId, ItemSet};
+use crate::project::{CollectionId, ItemId, ItemSet};
 use crate::storage::library::ProjectId;
 use crate::storage::{closer_features, series};
 use crate::vision::{Siglip, SiglipText};
@@ -29,7 +29,7 @@ impl Job for TimeSiglip {
 
 /// Gives the images that SigLIP has described.
 #[derive(Serialize, Deserialize)]
-pub struct ListDescribed(pub ProjectId);
+pub struct ListDescribed(pub ProjectId, pub CollectionId);
 
 impl Job for ListDescribed {
     const NAME: &str = "list described";
@@ -38,7 +38,7 @@ impl Job for ListDescribed {
 
     async fn run(self, (): &mut ()) -> Result<Self::Output> {
         let store = Database::of_project(self.0, OpenMode::AsItIs).await?;
-        Ok(Parcel::new(&series::closer_features().described(&store).await?))
+        Ok(Parcel::new(&series::closer_features(self.1).described(&store).await?))
     }
 }
 
@@ -73,7 +73,7 @@ impl Job for DescribePrompt {
 
 /// [`closer_features::search`], for what some words describe.
 #[derive(Serialize, Deserialize)]
-pub struct SearchByWords(pub ProjectId, pub String);
+pub struct SearchByWords(pub ProjectId, pub CollectionId, pub String);
 
 impl Job for SearchByWords {
     const NAME: &str = "search by words";
@@ -82,6 +82,6 @@ impl Job for SearchByWords {
 
     async fn run(self, tower: &mut SiglipText) -> Result<Self::Output> {
         let store = Database::of_project(self.0, OpenMode::AsItIs).await?;
-        Ok(Parcel::new(&closer_features::search(&store, &tower.describe(&self.1)).await?))
+        Ok(Parcel::new(&closer_features::search(&store, self.1, &tower.describe(&self.2)).await?))
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::box_files::LabelledBoxes;
 use super::clerk::Clerk;
 use super::masks::LabelledRegions;
 use crate::browser::blob_writer::BlobWriter;
@@ -27,11 +28,23 @@ impl Job for ExportText {
 
     async fn run(self, clerk: &mut Clerk) -> Result<SharedBlob> {
         let snapshot = &clerk.snapshot();
+        let boxes = LabelledBoxes::of(clerk);
+        let boxes = boxes.as_ref().map(LabelledBoxes::snapshot);
         let text = match self.0 {
             TextFormat::Json if let Some(regions) = LabelledRegions::of(clerk) => {
-                return regions.export_json().await;
+                return regions.export_json(boxes.as_ref()).await;
             }
-            TextFormat::Json | TextFormat::JsonOfWholeImages => formats::json::export(snapshot),
+            TextFormat::Json | TextFormat::JsonWithoutRegions => {
+                formats::json::export(snapshot, boxes.as_ref())
+            }
+            TextFormat::MegaDetector(options) => {
+                let (boxes, imports) = LabelledBoxes::with_imports(clerk).await?;
+                formats::boxes::megadetector_json(boxes.with(&imports), options)
+            }
+            TextFormat::Counts(options) => {
+                let (boxes, imports) = LabelledBoxes::with_imports(clerk).await?;
+                formats::boxes::counts(boxes.with(&imports), options)
+            }
             TextFormat::Csv(options) => formats::csv::export(snapshot, options),
             TextFormat::ChangedLabels => formats::csv::changes(snapshot),
             TextFormat::LabelStudio(options) => return label_studio_tasks(clerk, options).await,

@@ -8,7 +8,7 @@ use crate::browser::blob_writer::BlobWriter;
 use crate::browser::link::{Job, Parcel, SharedBlob, report_progress};
 use crate::fault::{Fault, Result};
 use crate::formats::masks::{MaskArchive, MaskFormat, Painting, RegionLabels};
-use crate::formats::{ExportOptions, json};
+use crate::formats::{ExportOptions, Snapshot, json};
 use crate::project::{CollectionId, ImageId, Layer, Ledger, Step};
 use crate::storage::project::carry_over;
 use crate::storage::{StoredError, series};
@@ -28,7 +28,7 @@ impl<'a> LabelledRegions<'a> {
 
     /// The JSON of the whole project. Its regions are far larger than their masks, and so are
     /// listed only as they are written.
-    pub async fn export_json(&self) -> Result<SharedBlob> {
+    pub async fn export_json(&self, boxes: Option<&Snapshot<'_>>) -> Result<SharedBlob> {
         let masks = series::masks(self.layer).list(&self.clerk.store().await?, 0, u32::MAX).await?;
         let labels = self.labels();
         let regions_of = |image: ImageId| -> Result<_> {
@@ -39,7 +39,7 @@ impl<'a> LabelledRegions<'a> {
             Ok(labels.records(image, &mask))
         };
         let mut file = BlobWriter::default();
-        json::write_with_regions(&self.clerk.snapshot(), regions_of, &mut file)?;
+        json::write_with_regions(&self.clerk.snapshot(), boxes, regions_of, &mut file)?;
         file.finish()
     }
 

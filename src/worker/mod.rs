@@ -3,10 +3,12 @@
 pub mod analysis;
 mod archive_writer;
 pub mod backup;
+pub mod box_files;
 pub mod clerk;
 pub mod closer_look;
 pub mod codec;
 pub mod copies;
+pub mod crops;
 pub mod ensemble;
 pub mod guidance;
 pub mod label_files;
@@ -50,6 +52,7 @@ macro_rules! serve {
 pub fn serve() {
     serve!(
         setups: [
+            box_files::OpenBoxes,
             clerk::LoadProject,
             ensemble::LoadEnsemble,
             guidance::OpenGuide,
@@ -64,10 +67,14 @@ pub fn serve() {
             analysis::Analyse,
             backup::BackUp,
             backup::Restore,
+            box_files::RecogniseBoxes,
+            box_files::PreviewBoxes,
+            box_files::ApplyBoxes,
             closer_look::TimeSiglip,
             closer_look::ListDescribed,
             copies::TakeFingerprints,
             copies::FindCopies,
+            crops::CropPreview,
             ensemble::CollectWindows,
             ensemble::TrainMembers,
             ensemble::Assemble,
@@ -132,7 +139,7 @@ pub fn serve() {
 
 /// The `main` of the worker that holds the extra codecs.
 pub fn serve_codecs() {
-    serve!(setups: [], jobs: [codec::Convert]);
+    serve!(setups: [], jobs: [codec::Convert, crops::CropOriginal]);
 }
 
 /// The `main` of the worker that holds the text tower, whose tokenizer is too large for the others.

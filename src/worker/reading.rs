@@ -115,7 +115,12 @@ impl Reader {
         }
         let image = |width, height, is_transparent, is_own_preview| {
             let conversion = header.conversion(is_transparent);
-            let file = Some(FileFacts { format: header.format, conversion, is_own_preview });
+            let file = Some(FileFacts {
+                format: header.format,
+                conversion,
+                is_own_preview,
+                orientation: Some(header.orientation),
+            });
             Image { hash, width, height, captured_s: header.captured_s, file }
         };
         if header.needs_codec {

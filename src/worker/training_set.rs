@@ -12,6 +12,7 @@ use serde_wasm_bindgen::preserve;
 use web_sys::Blob;
 
 use super::archive_writer::ArchiveWriter;
+use super::box_files::LabelledBoxes;
 use super::clerk::Clerk;
 use crate::browser::blob;
 use crate::browser::database::Database;
@@ -19,9 +20,12 @@ use crate::browser::folder::{self, Folder};
 use crate::browser::incoming::Content;
 use crate::browser::link::{Job, Parcel, Setup, SharedBlob};
 use crate::decode::{Format, inspect};
-use crate::fault::Result;
-use crate::formats::{Convention, ExportOptions, Forecast, Layout, Placement};
-use crate::project::{Catalog, Image, ImageId, ItemId, ItemSet};
+use crate::fault::{Fault, Result};
+use crate::formats::boxes::{BoxFormat, BoxLayout, given_splits};
+use crate::formats::{
+    Convention, ExportOptions, Forecast, GivenSplits, Layout, Placement, SetLayout,
+};
+use crate::project::{Catalog, CollectionId, Image, ImageId, ItemId, ItemSet};
 use crate::storage::{may_be_own_preview, series};
 
 const FILES_IN_FLIGHT: usize = 4;
@@ -31,7 +35,10 @@ const SMALL_IMAGE_PIXELS: u32 = 320 * 320;
 /// A clerk that has laid out a training set, and now writes its files.
 pub struct SetWriter {
     catalog: Catalog,
-    layout: Layout,
+    layout: Box<dyn SetLayout>,
+    /// Whose `items` the pictures are. See [`SetLayout::items`].
+    collection: CollectionId,
+    items: Vec<(ItemId, bool)>,
     /// None if storage has failed, which need not stop an export of originals.
     store: Option<Rc<Database>>,
     sink: Sink,
@@ -66,10 +73,19 @@ pub enum Destination {
     Folder(#[serde(with = "preserve")] Folder, String),
 }
 
+/// What a set is made of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SetKind {
+    Images(Convention),
+    /// In class folders.
+    Crops,
+    Boxes(BoxFormat),
+}
+
 /// Decides which file goes where.
 #[derive(Serialize, Deserialize)]
 pub struct LayOut {
-    pub convention: Convention,
+    pub kind: SetKind,
     pub options: ExportOptions,
     pub copies: Parcel<Vec<Vec<ItemId>>>,
     pub out_of_reach: Parcel<ItemSet>,
@@ -92,16 +108,48 @@ impl Setup for LayOut {
 
     async fn run(self, clerk: Clerk) -> Result<(SetWriter, Self::Output)> {
         let (copies, out_of_reach) = (self.copies.open(), self.out_of_reach.open());
-        let layout =
-            Layout::new(self.convention, &clerk.snapshot(), self.options, &copies, &out_of_reach);
+        let options = self.options;
+        let layout: Box<dyn SetLayout> = match self.kind {
+            SetKind::Images(convention) => {
+                let given = GivenSplits::new(clerk.catalog.whole_images());
+                Box::new(Layout::new(
+                    convention,
+                    &clerk.snapshot(),
+                    &given,
+                    options,
+                    &copies,
+                    &out_of_reach,
+                ))
+            }
+            SetKind::Crops => {
+                let (boxes, imports) = LabelledBoxes::with_imports(&clerk).await?;
+                let (convention, given) =
+                    (Convention::ClassFolders, given_splits(boxes.with(&imports)));
+                Box::new(Layout::new(
+                    convention,
+                    &boxes.snapshot(),
+                    &given,
+                    options,
+                    &copies,
+                    &ItemSet::new(),
+                ))
+            }
+            SetKind::Boxes(format) => {
+                let (boxes, imports) = LabelledBoxes::with_imports(&clerk).await?;
+                Box::new(BoxLayout::new(format, boxes.with(&imports), options, &out_of_reach))
+            }
+        };
+        let collection =
+            if self.kind == SetKind::Crops { CollectionId::Boxes } else { CollectionId::Images };
         let sink = match self.destination {
             Destination::Zip => Sink::Zip(Box::new(ArchiveWriter::new())),
             Destination::Folder(parent, name) => Sink::Inside(parent, name),
         };
         let store = clerk.store().await.ok().map(Rc::new);
-        let writer = SetWriter { catalog: clerk.catalog, layout, store, sink, has_failed: false };
-        let images =
-            (0..writer.layout.originals().len()).map(|index| writer.image(index)).collect();
+        let (catalog, items) = (clerk.catalog, layout.items());
+        let writer =
+            SetWriter { catalog, layout, collection, items, store, sink, has_failed: false };
+        let images = (0..writer.items.len()).map(|index| writer.image(index)).collect();
         let laid_out = Parcel::new(&LaidOut { images, forecast: writer.layout.forecast().clone() });
         Ok((writer, laid_out))
     }
@@ -125,7 +173,7 @@ pub struct Unconverted {
 
 impl SetWriter {
     fn image(&self, index: usize) -> ImageId {
-        self.catalog.whole_images().get(self.layout.originals()[index].item).image
+        self.catalog.items(self.collection).get(self.items[index].0).image
     }
 
     /// Writes one of the layout's files from these bytes, unless they must be converted first.
@@ -161,16 +209,17 @@ impl Job for WriteStored {
 
     async fn run(self, writer: &mut SetWriter) -> Result<Remainder> {
         let image = |index| writer.catalog.image(writer.image(index));
-        let is_preview = |index: usize| writer.layout.originals()[index].is_preview();
+        let is_preview = |index: usize| writer.items[index].1;
         let is_small =
             |it: &Image| may_be_own_preview(it) && it.width * it.height <= SMALL_IMAGE_PIXELS;
         let stored =
             Vec::from_iter(self.0.clone().filter(|&it| is_preview(it) || is_small(image(it))));
-        let numbers = Vec::from_iter(stored.iter().map(|&index| writer.image(index).0));
+        let numbers = Vec::from_iter(stored.iter().map(|&index| writer.items[index].0.0));
         let previews = match &writer.store {
-            Some(store) => {
-                series::previews().get_each(&**store, &numbers).await.unwrap_or_default()
-            }
+            Some(store) => series::pictures(writer.collection)
+                .get_each(&**store, &numbers)
+                .await
+                .unwrap_or_default(),
             None => Vec::new(),
         };
         let checked = stored.into_iter().zip(previews).map(async |(index, preview)| {
@@ -184,7 +233,13 @@ impl Job for WriteStored {
             remainder.unconverted.extend(writer.write(index, &bytes, None).await?);
             remainder.unwritten.retain(|&other| other != index);
         }
-        Ok(remainder)
+        // The whole original must never stand in for a crop.
+        match writer.collection == CollectionId::Boxes && !remainder.unwritten.is_empty() {
+            true => {
+                Err(Fault::new("Some boxes have no crop yet. Group them first, in the Label view."))
+            }
+            false => Ok(remainder),
+        }
     }
 }
 
@@ -270,7 +325,7 @@ impl Setup for FinishTrainingSet {
 
     async fn run(
         self,
-        SetWriter { layout, mut sink, .. }: SetWriter,
+        SetWriter { mut layout, mut sink, .. }: SetWriter,
     ) -> Result<((), Self::Output)> {
         for file in layout.finish() {
             sink.write(&file.path, &file.bytes, None).await?;

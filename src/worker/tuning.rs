@@ -12,7 +12,7 @@ use crate::browser::link::{Job, Parcel, Setup, SharedBlob, report_progress};
 use crate::browser::pixels;
 use crate::fault::Result;
 use crate::guide::TunedRows;
-use crate::project::{ItemId, ItemSet};
+use crate::project::{CollectionId, ItemId, ItemSet};
 use crate::storage::features::FeatureRow;
 use crate::storage::library::ProjectId;
 use crate::storage::tuning::{self, Tuning};
@@ -29,6 +29,7 @@ const PICTURES_PER_REPORT: usize = 64;
 #[derive(Serialize, Deserialize)]
 pub struct FindFlips {
     pub project: ProjectId,
+    pub collection: CollectionId,
     pub weights: SharedBlob,
     pub sample: Parcel<Vec<Example>>,
 }
@@ -42,7 +43,8 @@ impl Job for FindFlips {
         pixels::require_readable_canvas()?;
         let store = Database::of_project(self.project, OpenMode::AsItIs).await?;
         let (mut symmetry, sample) = (Symmetry::new(&untuned(&self.weights)?), self.sample.open());
-        let mut pictures = pin!(pictures(&store, sample.iter().map(|it| it.item)).enumerate());
+        let mut pictures =
+            pin!(pictures(&store, self.collection, sample.iter().map(|it| it.item)).enumerate());
         while let Some((place, picture)) = pictures.next().await {
             symmetry.add(&picture?, &sample[place]);
         }
@@ -54,6 +56,7 @@ impl Job for FindFlips {
 #[derive(Serialize, Deserialize)]
 pub struct TrainNetwork {
     pub project: ProjectId,
+    pub collection: CollectionId,
     pub weights: SharedBlob,
     pub recipe: Recipe,
     pub class_count: usize,
@@ -79,7 +82,8 @@ impl Job for TrainNetwork {
         let counts = [self.class_count, examples.len()];
         let mut trainer = Trainer::new(untuned(&self.weights)?, self.recipe, counts, self.effort);
         let looking = trainer.looking_share();
-        let mut examined = pin!(pictures(&store, examples.iter().map(|it| it.item)).enumerate());
+        let mut examined =
+            pin!(pictures(&store, self.collection, examples.iter().map(|it| it.item)).enumerate());
         while let Some((place, picture)) = examined.next().await {
             trainer.add(&picture?, &examples[place]);
             if place.is_multiple_of(PICTURES_PER_REPORT) {
@@ -88,7 +92,10 @@ impl Job for TrainNetwork {
         }
         let network = trainer.train(|done| report_progress(looking + (1.0 - looking) * done));
         let (parcel, mut sorter) = (Parcel::new(&network), Sorter::new(network));
-        let scores = pictures(&store, tested).map_ok(|it| sorter.scores(&it)).try_collect().await?;
+        let scores = pictures(&store, self.collection, tested)
+            .map_ok(|it| sorter.scores(&it))
+            .try_collect()
+            .await?;
         Ok(Trained { network: parcel, scores: Parcel::new(&scores) })
     }
 }
@@ -97,6 +104,7 @@ impl Job for TrainNetwork {
 #[derive(Serialize, Deserialize)]
 pub struct StorePair {
     pub project: ProjectId,
+    pub collection: CollectionId,
     pub tuning: Tuning,
     pub trained: [Trained; 2],
     pub learned: Parcel<[ItemSet; 2]>,
@@ -111,19 +119,20 @@ impl Job for StorePair {
         let store = Database::of_project(self.project, OpenMode::AsItIs).await?;
         let networks = self.trained.map(|it| it.network.open());
         let pair = Pair { networks, learned: self.learned.open() };
-        store.write(tuning::replace(&self.tuning, Some(&pair))).await
+        store.write(tuning::replace(self.collection, &self.tuning, Some(&pair))).await
     }
 }
 
 /// A worker that holds the stored pair.
 pub struct Describer {
     store: Database,
+    collection: CollectionId,
     runner: PairRunner,
 }
 
 /// Makes a worker a describer.
 #[derive(Serialize, Deserialize)]
-pub struct LoadPair(pub ProjectId);
+pub struct LoadPair(pub ProjectId, pub CollectionId);
 
 impl Setup for LoadPair {
     const NAME: &str = "load pair";
@@ -133,8 +142,8 @@ impl Setup for LoadPair {
 
     async fn run(self, (): ()) -> Result<(Describer, ())> {
         let store = Database::of_project(self.0, OpenMode::AsItIs).await?;
-        let runner = PairRunner::new(&series::tuned_pair().require(&store, 0).await?);
-        Ok((Describer { store, runner }, ()))
+        let runner = PairRunner::new(&series::tuned_pair(self.1).require(&store, 0).await?);
+        Ok((Describer { store, collection: self.1, runner }, ()))
     }
 }
 
@@ -147,8 +156,11 @@ impl Job for ListTuned {
     type Role = Describer;
     type Output = Parcel<(ItemSet, [ItemSet; 2])>;
 
-    async fn run(self, Describer { store, runner }: &mut Describer) -> Result<Self::Output> {
-        let [first, second] = series::tuned_features();
+    async fn run(
+        self,
+        Describer { store, collection, runner }: &mut Describer,
+    ) -> Result<Self::Output> {
+        let [first, second] = series::tuned_features(*collection);
         let described = [first.described(store).await?, second.described(store).await?];
         Ok(Parcel::new(&(runner.learned(), described)))
     }
@@ -163,9 +175,13 @@ impl Job for DescribeTuned {
     type Role = Describer;
     type Output = Parcel<[Vec<(ItemId, FeatureRow)>; 2]>;
 
-    async fn run(self, Describer { store, runner }: &mut Describer) -> Result<Self::Output> {
+    async fn run(
+        self,
+        Describer { store, collection, runner }: &mut Describer,
+    ) -> Result<Self::Output> {
         let mut rows: [Vec<_>; 2] = Default::default();
-        let mut pictures = pin!(pictures(store, self.0.iter().map(|it| it.0)).enumerate());
+        let mut pictures =
+            pin!(pictures(store, *collection, self.0.iter().map(|it| it.0)).enumerate());
         while let Some((place, picture)) = pictures.next().await {
             let (item, first_copy) = self.0[place];
             let (network, features) = runner.describe(&picture?, item, first_copy);
@@ -185,7 +201,7 @@ impl Job for ReduceTuned {
     type Output = Parcel<Vec<TunedRows>>;
 
     async fn run(self, describer: &mut Describer) -> Result<Self::Output> {
-        Ok(Parcel::new(&tuning::reduced(&describer.store).await?))
+        Ok(Parcel::new(&tuning::reduced(&describer.store, describer.collection).await?))
     }
 }
 
@@ -193,13 +209,14 @@ fn untuned(SharedBlob(file): &SharedBlob) -> Result<MobileNetWeights> {
     Ok(MobileNetWeights::read(&mut BlobReader::buffered(file)?)?)
 }
 
-/// The previews of some whole images, each decoded while the one before is in use.
+/// The stored pictures of some items, each decoded while the one before is in use.
 fn pictures(
     store: &Database,
+    collection: CollectionId,
     items: impl IntoIterator<Item = ItemId>,
 ) -> impl Stream<Item = Result<Picture>> {
-    let picture = async |item: ItemId| {
-        decode_preview(&series::previews().require(store, item.0).await?).await
+    let picture = async move |item: ItemId| {
+        decode_preview(&series::pictures(collection).require(store, item.0).await?).await
     };
     stream::iter(items).map(picture).buffered(FILES_IN_FLIGHT)
 }

@@ -53,7 +53,7 @@ fn main() -> Result<()> {
     };
     let selection = ExportOptions { split: SplitRule::ByImage(30), ..ExportOptions::EVERYTHING };
 
-    fs::write(folder.join("labels.json"), json::export(&snapshot))?;
+    fs::write(folder.join("labels.json"), json::export(&snapshot, None))?;
     fs::write(folder.join("labels.csv"), csv::export(&snapshot, selection))?;
     let mut tasks = fs::File::create(folder.join("tasks.json"))?;
     let preview =
@@ -61,7 +61,14 @@ fn main() -> Result<()> {
     block_on(label_studio::write(&snapshot, selection, preview, |it| Ok(tasks.write_all(it)?)))?;
     fs::write(folder.join("config.xml"), label_studio::config(ledger.labels()))?;
     let write = |name: &str, convention, snapshot: &Snapshot| {
-        let layout = Layout::new(convention, snapshot, selection, &[], &ItemSet::new());
+        let layout = Layout::new(
+            convention,
+            snapshot,
+            &GivenSplits::new(snapshot.images),
+            selection,
+            &[],
+            &ItemSet::new(),
+        );
         write_zip(&folder.join(name), layout, &files)
     };
     write("classes.zip", Convention::ClassFolders, &snapshot)?;

@@ -63,7 +63,7 @@ fn json_lists_every_path_in_order_and_keeps_predictions_apart() {
         "skipped": [{ "path": "t/e.jpg", "reason": "The file is empty." }],
     });
     assert_eq!(
-        serde_json::from_slice::<Value>(&json::export(&project.snapshot())).unwrap(),
+        serde_json::from_slice::<Value>(&json::export(&project.snapshot(), None)).unwrap(),
         expected
     );
 }
@@ -153,7 +153,7 @@ proptest! {
         let sources = project.sources().into_iter().map(|source| source.min(Some(Source::Imported)));
         let sources: Vec<_> = sources.collect();
 
-        let from_json = project.read("a.json", json::export(&project.snapshot()));
+        let from_json = project.read("a.json", json::export(&project.snapshot(), None));
         let from_csv = project.read("a.csv", csv::export(&project.snapshot(), ExportOptions::EVERYTHING));
         for import in [&from_json, &from_csv] {
             let copy = project.fresh_with(import);
@@ -174,7 +174,7 @@ proptest! {
     ) {
         let mut project = mixed();
         let (name, mut bytes) = match kind {
-            0 => ("a.json", json::export(&project.snapshot())),
+            0 => ("a.json", json::export(&project.snapshot(), None)),
             1 => ("a.csv", csv::export(&project.snapshot(), ExportOptions::EVERYTHING)),
             _ => ("a.txt", b"car\n  sedan\n\t- a > b\nbus".to_vec()),
         };

@@ -47,7 +47,7 @@ fn an_import_shows_what_it_will_do_and_is_one_undo() {
 fn a_mistyped_parent_in_json_is_named_and_makes_no_label() {
     let (mut theirs, mine) = (numbered(1), numbered(1));
     theirs.assign("car > sedan", Source::Seen, [0]);
-    let text = String::from_utf8(json::export(&theirs.snapshot())).unwrap();
+    let text = String::from_utf8(json::export(&theirs.snapshot(), None)).unwrap();
     let with_parent = |name| text.replace(r#""parent": "car""#, &format!(r#""parent": "{name}""#));
 
     assert_eq!(mine.fresh_with(&mine.read("a.json", with_parent("Car "))).labels(), ["car/sedan"]);
@@ -64,7 +64,7 @@ fn json_goes_by_content_and_keeps_the_numbers_that_were_never_used() {
     theirs.assign("bus", Source::Inherited, [1]);
     let mut mine = Project::new(&["renamed/x.jpg", "0.jpg"]);
     with_label(&mut mine.ledger, "gone", |id| Change::DeleteLabel { id });
-    mine.apply(&mine.read("a.json", json::export(&theirs.snapshot())), &ItemSet::new());
+    mine.apply(&mine.read("a.json", json::export(&theirs.snapshot(), None)), &ItemSet::new());
 
     assert_eq!(mine.labels(), ["car/sedan", "bus"]);
     assert_eq!(mine.sources(), [Some(Source::Imported), Some(Source::Inherited)]);
@@ -141,7 +141,7 @@ proptest! {
         let theirs = Project { ledger: theirs, ..numbered(10) };
         let mut mine = Project { ledger: mine, ..numbered(10) };
         let before = mine.ledger.labeling().clone();
-        let import = mine.read("a.json", json::export(&theirs.snapshot()));
+        let import = mine.read("a.json", json::export(&theirs.snapshot(), None));
         let preview = import.preview(&mine.ledger);
         prop_assert_eq!(changes_anything(&preview), !import.step(&mine.ledger, &ItemSet::new()).unwrap().changes.is_empty());
         mine.apply(&import, &if take { items(0..10) } else { ItemSet::new() });

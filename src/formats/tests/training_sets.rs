@@ -17,7 +17,14 @@ fn gif() -> Header {
 }
 
 fn lay_out(convention: Convention, project: &Project, options: ExportOptions) -> Layout {
-    Layout::new(convention, &project.snapshot(), options, &[], &ItemSet::new())
+    Layout::new(
+        convention,
+        &project.snapshot(),
+        &GivenSplits::new(project.snapshot().images),
+        options,
+        &[],
+        &ItemSet::new(),
+    )
 }
 
 fn paths(layout: &mut Layout) -> Vec<String> {
@@ -92,7 +99,14 @@ fn the_plan_and_the_manifest_say_what_is_converted_and_what_is_a_preview() {
     project.assign("cat", Source::Seen, 0..2);
     project.assign("cat", Source::Inherited, [2]);
     let plan = |options| {
-        Layout::new(Convention::HuggingFace, &project.snapshot(), options, &[], &items([1]))
+        Layout::new(
+            Convention::HuggingFace,
+            &project.snapshot(),
+            &GivenSplits::new(project.snapshot().images),
+            options,
+            &[],
+            &items([1]),
+        )
     };
     assert_eq!(plan(ExportOptions::default()).forecast().missing, 1);
     let mut untouched = plan(ExportOptions { keeps_bytes: true, ..ExportOptions::default() });
@@ -196,7 +210,7 @@ proptest! {
         let mut project = timed(&images);
         project.ledger.record(0, Action::Do(Change::Unlabel { items: items(0..unchecked) }.into()));
         project.assign("guess", Source::Accepted, 0..unchecked);
-        let mut layout = Layout::new(Convention::ClassFolders, &project.snapshot(), FIFTH, &near, &ItemSet::new());
+        let mut layout = Layout::new(Convention::ClassFolders, &project.snapshot(), &GivenSplits::new(project.snapshot().images), FIFTH, &near, &ItemSet::new());
         let Forecast { labelled, unchecked: held_back, too_small_files, .. } = *layout.forecast();
         prop_assert_eq!((labelled, labelled + held_back + too_small_files), (layout.originals().len(), images.len()));
         let is_split = counts(&layout).iter().any(|count| count[1] > 0);

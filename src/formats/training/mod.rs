@@ -1,8 +1,8 @@
 //! Training sets that hold the images themselves: class folders and Hugging Face's imagefolder.
 //!
 //! A [`Layout`] is the one plan behind both what the Export view says and what is written. Only a
-//! file's bytes tell its ending for sure, so it is written in two moves: [`Layout::place`] for each
-//! original in turn, then [`Layout::finish`] for the files that list them.
+//! file's bytes tell its ending for sure, so it is written in two moves: [`SetLayout::place`] for each
+//! original in turn, then [`SetLayout::finish`] for the files that list them.
 
 mod listing;
 mod sides;
@@ -17,9 +17,21 @@ pub use self::split::SplitRule;
 use super::file_names::FileNames;
 use super::matcher::without_image_ending;
 use super::snapshot::Row;
-use super::{ExportOptions, Forecast, Snapshot, Split};
+use super::{ExportOptions, Forecast, GivenSplits, Snapshot, Split};
 use crate::decode::{Format, Header};
 use crate::project::{FileFacts, ItemId, ItemSet, LabelId};
+
+/// The plan of an export that holds pictures.
+pub trait SetLayout {
+    /// What will be written.
+    fn forecast(&self) -> &Forecast;
+    /// The item of each picture to write, and whether its stored picture is written for its original.
+    fn items(&self) -> Vec<(ItemId, bool)>;
+    /// Settles the path of the picture at that `index`, given the header of its file.
+    fn place(&mut self, index: usize, header: &Header) -> Placement;
+    /// The files that go with the pictures that were placed.
+    fn finish(&mut self) -> Vec<ExportFile>;
+}
 
 /// Where each file of a training set goes.
 #[derive(Debug, Clone)]
@@ -50,6 +62,8 @@ pub struct Original {
     pub split: Split,
     content: Content,
     facts: Option<FileFacts>,
+    /// A box's place among those of its image.
+    place: Option<usize>,
     /// Its path within its split, without the ending.
     stem: String,
     /// Known once it has been placed.
@@ -68,6 +82,7 @@ enum Content {
     Original,
     Converted,
     Preview,
+    Crop,
     Nothing(LeftOut),
 }
 
@@ -92,11 +107,12 @@ impl Layout {
     pub fn new(
         convention: Convention,
         snapshot: &Snapshot,
+        given: &GivenSplits,
         options: ExportOptions,
         copies: &[Vec<ItemId>],
         out_of_reach: &ItemSet,
     ) -> Self {
-        let sides = Sides::new(convention, snapshot, options, copies);
+        let sides = Sides::new(convention, snapshot, given, options, copies);
         // By label number, so that a class keeps its folder whatever is selected.
         let mut names = FileNames::default();
         let labels = snapshot.labeling.labels().iter();
@@ -111,9 +127,10 @@ impl Layout {
             forecast: sides.forecast(),
         };
 
-        let mut names = FileNames::default();
+        let (mut names, places) = (FileNames::default(), box_places(snapshot));
         for (row, side) in sides.files {
             let Some(mut original) = Original::new(snapshot, &row) else { continue };
+            original.place = places.get(&row.item).copied();
             match side {
                 Ok(split) => {
                     (original.split, original.stem) = (split, layout.stem(&original, &mut names));
@@ -130,50 +147,15 @@ impl Layout {
         layout
     }
 
-    /// What will be written.
-    pub fn forecast(&self) -> &Forecast {
-        &self.forecast
-    }
-
     /// The images to write.
     pub fn originals(&self) -> &[Original] {
         &self.originals
     }
 
-    /// Settles the path of `originals()[index]`, given the header of its file or its preview.
-    pub fn place(&mut self, index: usize, header: &Header) -> Placement {
-        let original = &mut self.originals[index];
-        let conversion = match original.facts {
-            _ if self.keeps_bytes => None,
-            _ if original.is_preview() => header.conversion(false),
-            Some(facts) => facts.conversion,
-            None => header.conversion(header.has_alpha),
-        };
-        if conversion.is_some() && !original.is_preview() {
-            original.content = Content::Converted;
-        }
-        original.format = Some(conversion.unwrap_or(header.format));
-        Placement { path: original.file().unwrap_or_default(), conversion }
-    }
-
-    /// The manifest and the other files that go with the originals that were placed.
-    pub fn finish(self) -> Vec<ExportFile> {
-        let placed = Vec::from_iter(self.originals.iter().filter(|it| it.format.is_some()));
-        let note = |(split, label): &(Split, LabelId)| ExportFile {
-            path: format!("{}/{}/empty.txt", split.folder(), self.folders[label]),
-            bytes: listing::EMPTY_FOLDER_NOTE.into(),
-        };
-        let mut files = match self.convention {
-            Convention::ClassFolders => self.forecast.empty_folders.iter().map(note).collect(),
-            Convention::HuggingFace => listing::imagefolder(&placed),
-        };
-        files.push(listing::manifest(placed.into_iter().chain(&self.left_out)));
-        files
-    }
-
     fn stem(&self, original: &Original, names: &mut FileNames) -> String {
         let file_name = original.path.rsplit('/').next().unwrap_or_default();
         let stem = without_image_ending(file_name).unwrap_or(file_name);
+        let stem = &*original.place.map_or(stem.to_owned(), |place| format!("{stem}_{place}"));
         match self.convention {
             Convention::ClassFolders => names.claim(&self.folders[&original.label], stem),
             // It is flat, or its loader would take a class called "test" for a split. That loader
@@ -185,6 +167,9 @@ impl Layout {
     fn add(&mut self, mut original: Original, is_out_of_reach: bool, previews_will_do: bool) {
         let forecast = &mut self.forecast;
         *forecast.files.entry(original.split).or_default() += 1;
+        if original.content == Content::Crop {
+            return self.originals.push(original);
+        }
         if is_out_of_reach && previews_will_do {
             original.content = Content::Preview;
             forecast.previews += 1;
@@ -211,10 +196,59 @@ impl Layout {
     }
 }
 
+impl SetLayout for Layout {
+    fn forecast(&self) -> &Forecast {
+        &self.forecast
+    }
+
+    fn place(&mut self, index: usize, header: &Header) -> Placement {
+        let original = &mut self.originals[index];
+        let conversion = match original.facts {
+            _ if self.keeps_bytes => None,
+            _ if original.is_preview() => header.conversion(false),
+            Some(facts) => facts.conversion,
+            None => header.conversion(header.has_alpha),
+        };
+        if conversion.is_some() && !original.is_preview() {
+            original.content = Content::Converted;
+        }
+        original.format = Some(conversion.unwrap_or(header.format));
+        Placement { path: original.file().unwrap_or_default(), conversion }
+    }
+
+    fn finish(&mut self) -> Vec<ExportFile> {
+        let placed = Vec::from_iter(self.originals.iter().filter(|it| it.format.is_some()));
+        let note = |(split, label): &(Split, LabelId)| ExportFile {
+            path: format!("{}/{}/empty.txt", split.folder(), self.folders[label]),
+            bytes: listing::EMPTY_FOLDER_NOTE.into(),
+        };
+        let mut files = match self.convention {
+            Convention::ClassFolders => self.forecast.empty_folders.iter().map(note).collect(),
+            Convention::HuggingFace => listing::imagefolder(&placed),
+        };
+        files.push(listing::manifest(placed.into_iter().chain(&self.left_out)));
+        files
+    }
+
+    fn items(&self) -> Vec<(ItemId, bool)> {
+        self.originals.iter().map(|it| (it.item, it.is_preview())).collect()
+    }
+}
+
+/// Nothing for whole images.
+fn box_places(Snapshot { images: items, labeling, .. }: &Snapshot) -> BTreeMap<ItemId, usize> {
+    let boxes = items.ids().filter(|&item| items.rect(item).is_some());
+    let images = BTreeSet::from_iter(boxes.map(|item| items.get(item).image));
+    images
+        .into_iter()
+        .flat_map(|image| items.present_in(image, labeling).into_iter().zip(0..))
+        .collect()
+}
+
 impl Original {
-    /// Whether its stored preview is to be written in its place.
+    /// Whether its stored picture is to be written in its place.
     pub fn is_preview(&self) -> bool {
-        self.content == Content::Preview
+        matches!(self.content, Content::Preview | Content::Crop)
     }
 
     fn new(snapshot: &Snapshot, row: &Row) -> Option<Self> {
@@ -223,8 +257,13 @@ impl Original {
             item: row.item,
             label,
             split: Split::Train,
-            content: Content::Original,
+            content: if snapshot.images.rect(row.item).is_some() {
+                Content::Crop
+            } else {
+                Content::Original
+            },
             facts: snapshot.images.image(row.item).file,
+            place: None,
             stem: String::new(),
             format: None,
             path: row.place.path.clone(),
@@ -251,6 +290,7 @@ impl Content {
             Self::Original => "original",
             Self::Converted => "converted",
             Self::Preview => "preview",
+            Self::Crop => "crop",
             Self::Nothing(LeftOut::Unchecked) => "left out: held out but not checked by a person",
             Self::Nothing(LeftOut::ClassTooSmall) => "left out: class too small to split",
         }

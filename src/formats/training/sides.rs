@@ -24,10 +24,10 @@ impl<'a> Sides<'a> {
     pub fn new(
         convention: Convention,
         snapshot: &Snapshot<'a>,
+        given: &GivenSplits,
         options: ExportOptions,
         copies: &[Vec<ItemId>],
     ) -> Self {
-        let given = GivenSplits::new(snapshot.images);
         let given =
             |row: &Row| given.of(&row.place.path).filter(|_| options.split != SplitRule::None);
         let mut rows = snapshot.rows(options);

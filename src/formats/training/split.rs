@@ -63,6 +63,9 @@ pub fn validation_side(
         SplitRule::ByImage(percent) => (percent, Vec::new()),
         SplitRule::ByFolder(percent) => (percent, by_folder(snapshot, rows)),
     };
+    // The boxes of one picture share its light and its background.
+    let parts = snapshot.images.catalog().ids().map(|image| snapshot.images.in_image(image));
+    kin.extend(parts.filter(|parts| parts.len() > 1).map(<[ItemId]>::to_vec));
     kin.extend(copies.iter().cloned().chain(bursts(snapshot.images)));
     let mut splitter =
         Splitter::new(families(snapshot.images, rows, &kin), f32::from(percent) / 100.0);

@@ -16,7 +16,7 @@ use self::spot_check::SpotChecking;
 use super::{CollectionReport, CollectionTask, Effect, PageInput, Validation};
 use crate::fault::Fault;
 use crate::guide::{Question, Strategy};
-use crate::interact::{Page, Queue, Reaction, Situation};
+use crate::interact::{Command, Page, Queue, Reaction, Situation};
 use crate::learn::Predictions;
 use crate::learn::classifiers::{Classifier, TrainedClassifier};
 use crate::present::tally::Tally;
@@ -43,7 +43,7 @@ pub(super) struct Settings {
     pub features: FeatureSet,
 }
 
-/// The state of one collection. Whole images and regions differ in nothing here.
+/// The state of one collection. Its kinds differ in nothing here.
 pub struct Collection {
     id: CollectionId,
     ledger: Ledger,
@@ -132,6 +132,11 @@ impl Collection {
         let is_on_screen = |page: &&mut Page| self.pictures.are_loaded(page.question());
         let Some(page) = self.queue.page_mut().filter(is_on_screen) else { return Ok(None) };
         match input {
+            PageInput::Command { command: Command::Delete, .. }
+                if self.id.kind().traits().refusal_name.is_some() =>
+            {
+                return Ok(Some(page.refuse(now)));
+            }
             PageInput::Command { command, columns } => return page.obey(command, columns, now),
             PageInput::Click { tile, extend } => return Ok(Some(page.click(tile, extend, now))),
             PageInput::Mark { tile, extend } => page.mark(tile, extend),

@@ -81,8 +81,8 @@ fn is_write(effect: &Effect) -> bool {
             | WriteUnreported(_)
             | RunStage(_)
             | Group(_)
-            | Tune(_)
-            | Closer(CloserTask::DescribeImages)
+            | Tune(..)
+            | Closer(CloserTask::DescribeImages(_))
     )
 }
 
@@ -187,14 +187,14 @@ impl TestHost {
             Effect::Prompt(prompt) => self.prompts.push(prompt),
             Effect::StopStage => self.is_stopping = true,
             Effect::StopGrouping => self.pending.retain(|it| !matches!(it, Effect::Group(_))),
-            Effect::StopDescribingImages => {
-                self.pending.retain(|it| !matches!(it, Effect::Closer(CloserTask::DescribeImages)))
-            }
+            Effect::StopDescribingImages => self
+                .pending
+                .retain(|it| !matches!(it, Effect::Closer(CloserTask::DescribeImages(_)))),
             Effect::Group(_) => {
                 assert!(!self.pending.iter().any(|it| matches!(it, Effect::Group(_))));
                 self.pending.push(effect);
             }
-            Effect::StopTuning => self.pending.retain(|it| !matches!(it, Effect::Tune(_))),
+            Effect::StopTuning => self.pending.retain(|it| !matches!(it, Effect::Tune(..))),
             Effect::StopModel => self.pending.retain(|it| !matches!(it, Effect::TrainModel)),
             Effect::StopSorting => self.pending.retain(|it| !matches!(it, Effect::Sort(..))),
             Effect::StopTraining => self.pending.retain(|it| !matches!(it, Effect::Train(_))),
@@ -242,8 +242,8 @@ impl TestHost {
             }
             Effect::Collection(id, task) => Report::Collection(id, self.consult(id, task)),
             Effect::Closer(task) => Report::Closer(self.look_closer(task).await),
-            Effect::Tune(task) => Report::Tuning(
-                self.tune(task).await.unwrap_or_else(|it| TuningReport::Ended(Err(it))),
+            Effect::Tune(id, task) => Report::Tuning(
+                self.tune(id, task).await.unwrap_or_else(|it| TuningReport::Ended(Err(it))),
             ),
             Effect::Train(task) => Report::Training(self.train(task)),
             _ => return None,
@@ -294,7 +294,7 @@ impl TestHost {
                 let (set, items) = (FeatureSet::of(id, network), catalog.items(id));
                 let first = series::features(set).coverage(store).await?;
                 let describe = |item: ItemId| match items.get(item).part {
-                    Part::Whole => row(item.0, item.0 % CLASSES),
+                    Part::Whole | Part::Box { .. } => row(item.0, item.0 % CLASSES),
                     Part::Region(region) => row(item.0, region % CLASSES),
                 };
                 store
@@ -329,10 +329,9 @@ impl TestHost {
                 CloserReport::PromptsDescribed(Ok(prompts.into_iter().map(meaning).collect()))
             }
             _ if !self.is_online => CloserReport::Ended(Err(Fault::new("Offline."))),
-            CloserTask::DescribeImages => {
-                let done = series::closer_features().described(store).await.unwrap();
-                let items =
-                    self.session.catalog().whole_images().ids().filter(|&it| !done.contains(it));
+            CloserTask::DescribeImages(id) => {
+                let done = series::closer_features(id).described(store).await.unwrap();
+                let items = self.session.catalog().items(id).ids().filter(|&it| !done.contains(it));
                 let rows = items.take(IMAGES_PER_WRITE).map(|it| (it, row(!it.0, it.0 % CLASSES)));
                 let rows = Vec::from_iter(rows);
                 let stored = done.len() + rows.len();
@@ -341,7 +340,7 @@ impl TestHost {
                 }
                 self.closer_passes += rows.len();
                 if let Err(fault) =
-                    store.write(series::closer_features().append(done.len(), rows)).await
+                    store.write(series::closer_features(id).append(done.len(), rows)).await
                 {
                     return CloserReport::Ended(Err(fault));
                 }
@@ -355,8 +354,10 @@ impl TestHost {
         let Grouping { features, count, closer_rows, tuned, .. } = grouping;
         let embedding = features::embedding(&self.disk.0, features, count, |_| {}).await?;
         let (embedding, view) =
-            closer_features::widen(&self.disk.0, embedding, closer_rows, None).await?;
-        let (embedding, tuned_view) = tuning::widen(&self.disk.0, embedding, tuned).await?;
+            closer_features::widen(&self.disk.0, features.collection, embedding, closer_rows, None)
+                .await?;
+        let (embedding, tuned_view) =
+            tuning::widen(&self.disk.0, features.collection, embedding, tuned).await?;
         let atlas = Atlas::build(embedding, &LocalSearcher, |_| {})
             .await
             .with_closer_view(view)

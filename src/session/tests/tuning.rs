@@ -15,33 +15,41 @@ const CLASSES: u32 = 6;
 
 impl TestHost {
     /// Each call takes one step of the task.
-    pub(super) async fn tune(&mut self, task: TuningTask) -> Result<TuningReport> {
+    pub(super) async fn tune(
+        &mut self,
+        id: CollectionId,
+        task: TuningTask,
+    ) -> Result<TuningReport> {
         let store = self.disk.0.clone();
-        let last = tuning::load(&store).await?;
+        let last = tuning::load(&store, id).await?;
         let batch = match (task, last) {
             (TuningTask::Learn(milestone, _), last) => {
                 self.tunings += 1;
                 self.send(Report::Tuning(TuningReport::Replacing));
                 let number = last.map_or(0, |last| last.0.number + 1);
                 tuning::replace(
+                    id,
                     &Tuning { number, milestone, has_networks: true, verdict: None },
                     None,
                 )
             }
-            (_, Some((_, rows))) if rows < self.session.catalog().len() => {
-                let items = (rows as u32..self.session.catalog().len() as u32).take(100);
+            (_, Some((_, rows))) if rows < self.session.subject_size() => {
+                let items = (rows as u32..self.session.subject_size() as u32).take(100);
                 let block = items.map(|it| (ItemId(it), row(!it, it % CLASSES))).collect();
-                series::tuned_features()[0].append(rows, block)
+                series::tuned_features(id)[0].append(rows, block)
             }
             (TuningTask::Describe(rivals), last) => {
-                let guide = &self.guides[&CollectionId::Images];
-                let appraisal = guide.appraise(&tuning::reduced(&store).await?, self.session.log());
+                let guide = &self.guides[&id];
+                let appraisal = guide.appraise(
+                    &tuning::reduced(&store, id).await?,
+                    self.session.collection(id).ledger(),
+                );
                 let judged = Tuning { verdict: Some((rivals, appraisal)), ..last.unwrap().0 };
-                Batch::putting(&series::tuning(), 0, &judged)
+                Batch::putting(&series::tuning(id), 0, &judged)
             }
         };
         self.disk.0.write(batch).await?;
-        let (tuning, rows) = tuning::load(&self.disk.0).await?.unwrap();
+        let (tuning, rows) = tuning::load(&self.disk.0, id).await?.unwrap();
         self.send(Report::Tuning(TuningReport::Stored(tuning, rows)));
         Ok(TuningReport::Ended(Ok(())))
     }
@@ -61,7 +69,7 @@ impl TestHost {
     }
 
     fn is_tuning(&self) -> bool {
-        self.pending.iter().any(|it| matches!(it, Effect::Tune(_)))
+        self.pending.iter().any(|it| matches!(it, Effect::Tune(..)))
     }
 }
 

@@ -50,6 +50,8 @@ struct StageRun {
     stage: Stage,
     /// The length of the log when it began.
     entries: usize,
+    /// How many boxes there were then.
+    boxes: usize,
     /// From when it first told how much there is to do.
     pace: Option<super::pace::Pace>,
     remaining: usize,
@@ -84,8 +86,7 @@ impl Session {
 
     /// Whether some images have not reached the collection's guide.
     pub fn is_behind(&self, id: CollectionId) -> bool {
-        let items = self.catalog.items(id);
-        self.collection(id).grouped() < items.len() || items.images_covered() < self.catalog.len()
+        self.collection(id).grouped() < self.catalog.items(id).len() || self.catalog.uncut(id) > 0
     }
 
     /// Whether the collection has questions to come.
@@ -122,7 +123,7 @@ impl Session {
 
     /// What an export of the collection would lack, if anything.
     pub fn export_gap(&self, id: CollectionId) -> Option<String> {
-        let uncut = self.catalog.len() - self.catalog.items(id).images_covered();
+        let uncut = self.catalog.uncut(id);
         match self.summary.reading {
             _ if self.is_adding_items() => Some(
                 "Images are still being added. Training sets, masks and backups wait for them."

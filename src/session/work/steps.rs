@@ -58,7 +58,7 @@ impl Session {
             JobStep::CatchUp(id) if self.is_open(id) => {
                 self.do_next([JobStep::GroupIfNeeded(id)]);
                 if let CollectionId::Regions(layer) = id
-                    && self.catalog.items(id).images_covered() < self.catalog.len()
+                    && self.catalog.uncut(id) > 0
                 {
                     self.run(Stage::Cut(layer));
                 }
@@ -152,6 +152,7 @@ impl Session {
         self.work.running = Some(Running::Stage(StageRun {
             stage,
             entries: self.log().entries().len(),
+            boxes: self.catalog.items(CollectionId::Boxes).len(),
             pace: None,
             remaining: 0,
             is_stopping: false,
@@ -191,6 +192,13 @@ impl Session {
             StageOutcome::LogRead(copy) => self.replay_log(&copy)?,
             // The person went on labeling meanwhile, and no answer must be left behind.
             StageOutcome::CarriedOver(_) if run.entries != self.log().entries().len() => {
+                self.run(run.stage)
+            }
+            // A box that was drawn meanwhile needs its features before the grouping.
+            StageOutcome::Done
+                if matches!(run.stage, Stage::Describe(CollectionId::Boxes, _))
+                    && run.boxes != self.catalog.items(CollectionId::Boxes).len() =>
+            {
                 self.run(run.stage)
             }
             StageOutcome::CarriedOver(step) => self.record(Action::Do(step)),

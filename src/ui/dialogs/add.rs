@@ -43,6 +43,15 @@ pub fn Add() -> impl IntoView {
                 </div>
             </section>
             <section>
+                <h3>"Boxes"</h3>
+                <p class="small">"From COCO, YOLO, Pascal VOC or MegaDetector, to name the objects by groups."</p>
+                <div class="row">
+                    <Picker pick=Pick::Files(".json,.txt,.xml,.yaml,.yml,.names") on_pick>
+                        "Import files of boxes"
+                    </Picker>
+                </div>
+            </section>
+            <section>
                 <h3>
                     <label for="names">"Class names"</label>
                 </h3>

@@ -11,12 +11,12 @@ use crate::learn::classifiers::Classifier;
 use crate::present::listing::ReviewOrder;
 use crate::present::review::Standing;
 use crate::present::text::number;
-use crate::project::ItemId;
+use crate::project::{CollectionId, ItemId};
 use crate::storage::PREVIEW_SIDE;
 use crate::ui::labels::Chip;
 use crate::ui::navigation::Dialog;
 use crate::ui::navigation::Navigation;
-use crate::ui::pictures::Thumbnail;
+use crate::ui::pictures::{Original, Outline, Overlaid, Thumbnail};
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::{Icon, IconButton, afresh};
 
@@ -35,11 +35,8 @@ pub fn Enlarge(items: Vec<ItemId>, index: usize) -> impl IntoView {
         _ => {}
     });
     on_cleanup(move || keys.remove());
-    let title = Signal::derive(move || {
-        item.get()
-            .map(|item| session.with_items(|items| items.path(item).to_owned()))
-            .unwrap_or_default()
-    });
+    let title =
+        Signal::derive(move || item.get().map(|item| session.name_of(item)).unwrap_or_default());
     view! {
         <Frame title class="lightbox">
             {afresh(
@@ -75,7 +72,8 @@ fn Picture(item: ItemId) -> impl IntoView {
         navigation.view.set(View::Paint);
         navigation.close();
     };
-    let is_reduced = !session.kind.is_part && width.max(height) > PREVIEW_SIDE;
+    let rect = catalog.items(session.id).rect(item);
+    let is_reduced = session.id == CollectionId::Images && width.max(height) > PREVIEW_SIDE;
     let original = LocalResource::new(move || async move {
         if is_reduced { full_size_url(session.host(), image).await } else { None }
     });
@@ -95,7 +93,13 @@ fn Picture(item: ItemId) -> impl IntoView {
                     }
                 })
         }}
-        <figure class:actual-size=actual_size hidden=explained>
+        <figure class:actual-size=actual_size class:beside=rect.is_some() hidden=explained>
+            {rect.map(|rect| view! {
+                <Overlaid image width height>
+                    <Original image />
+                    <g class="selected"><Outline rect /></g>
+                </Overlaid>
+            })}
             <Thumbnail item />
             {move || {
                 original
@@ -126,8 +130,8 @@ fn Picture(item: ItemId) -> impl IntoView {
             >
                 "Why this label?"
             </button>
-            <button hidden=!session.kind.is_painted on:click=paint>
-                "Show the whole picture"
+            <button hidden=session.kind.picture_tab.is_none() on:click=paint>
+                {if rect.is_some() { "Change the boxes" } else { "Show the whole picture" }}
             </button>
             <button
                 hidden=move || !is_missing()

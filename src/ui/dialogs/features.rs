@@ -4,6 +4,7 @@ use crate::browser::tab;
 use crate::gpu::Task;
 use crate::host::{expected_seconds, known_gpu_seconds};
 use crate::present::text::duration;
+use crate::project::CollectionId;
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::Radio;
 use crate::vision::{Network, NetworkTraits};
@@ -16,7 +17,11 @@ pub fn FeatureChoice(
     #[prop(into)] on_choose: Callback<()>,
 ) -> impl IntoView {
     let NetworkTraits { title, about, seconds_per_image, .. } = *network.traits();
-    let images = SessionHandle::current().read().catalog().len();
+    let images = {
+        let session = SessionHandle::current();
+        let pictured = if session.kind.is_pooled { CollectionId::Images } else { session.id };
+        session.read().catalog().items(pictured).len()
+    };
     let seconds = expected_seconds(network, seconds_per_image, tab::worker_count());
     let may_be_less = Task { network, is_for_regions: false }.suits_a_gpu()
         && known_gpu_seconds(network).is_none();

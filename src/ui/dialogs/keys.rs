@@ -4,7 +4,7 @@ use super::frame::Frame;
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 
-const SECTIONS: [Section; 5] = [
+const SECTIONS: [Section; 6] = [
     (
         "Answer a group",
         &[
@@ -48,6 +48,14 @@ const SECTIONS: [Section; 5] = [
             ("/", "Switch between regions and the brush"),
             ("+ -", "Zoom"),
             ("Enter", "Confirm the picture and go on"),
+        ],
+    ),
+    (
+        "Boxes",
+        &[
+            ("Delete", "Not an object: remove the tiles that a name would go to"),
+            ("↑ ↓", "In Draw, choose a box. Space makes a new one"),
+            ("Shift ← →", "Move it, then Enter. / switches to resizing"),
         ],
     ),
     (

@@ -9,6 +9,7 @@ mod enlarge;
 mod features;
 mod frame;
 mod import;
+mod import_boxes;
 mod keys;
 mod originals;
 mod settings;
@@ -34,6 +35,7 @@ pub fn Dialogs() -> impl IntoView {
         Dialog::EditLabel(label) => view! { <edit_label::EditLabel label /> }.into_any(),
         Dialog::Enlarge { items, index } => view! { <enlarge::Enlarge items index /> }.into_any(),
         Dialog::Import(source) => view! { <import::ImportLabels source /> }.into_any(),
+        Dialog::ImportBoxes(files) => view! { <import_boxes::ImportBoxes files /> }.into_any(),
         Dialog::Keys => view! { <keys::Keys /> }.into_any(),
         Dialog::Originals => view! { <originals::Originals /> }.into_any(),
         Dialog::Settings => view! { <settings::Settings /> }.into_any(),

@@ -52,7 +52,7 @@ pub fn Settings() -> impl IntoView {
         }
     };
     let has_imported = Memo::new(move |_| session.read().has_imported_features(session.id));
-    let offers_closer_look = !session.kind.is_part && rough_prospect(session.host()).is_some();
+    let offers_closer_look = !session.kind.is_pooled && rough_prospect(session.host()).is_some();
     let looks_closer = move || {
         let state = session.read();
         state.is_looking_closer()

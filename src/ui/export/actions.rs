@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::browser::folder::{self, Access};
+use crate::formats::boxes::BoxFormat;
 use crate::formats::{ExportOptions, TextFormat};
 use crate::host::training_set::{self, Written};
 use crate::host::{exports, model};
@@ -12,6 +13,7 @@ use crate::ui::backup_note::BackupNote;
 use crate::ui::navigation::{Dialog, Navigation};
 use crate::ui::session::SessionHandle;
 use crate::ui::widgets::Icon;
+use crate::worker::training_set::SetKind;
 
 #[component]
 pub(super) fn Actions(
@@ -22,21 +24,15 @@ pub(super) fn Actions(
     let exporting = navigation.exporting;
 
     let text = move |text| exporting.run(session, exports::text(session.host(), text));
-    let images = move |convention, into_folder: bool| {
+    let images = move |kind, into_folder: bool| {
         let options = selection.get_untracked();
         exporting.run(session, async move {
             let chosen = if into_folder { folder::choose(Access::Write).await } else { None };
             if into_folder && chosen.is_none() {
                 return Ok(());
             }
-            match training_set::write(
-                session.host(),
-                convention,
-                options,
-                chosen,
-                exporting.progress(),
-            )
-            .await?
+            match training_set::write(session.host(), kind, options, chosen, exporting.progress())
+                .await?
             {
                 Written::All { files } => {
                     session.toasts.tell(format!("Wrote {}.", count(files, "image")))
@@ -47,7 +43,13 @@ pub(super) fn Actions(
         });
     };
     let download = move |_| match target.get_untracked() {
-        Target::Images(convention) => images(convention, false),
+        Target::Images(convention) => images(SetKind::Images(convention), false),
+        Target::Boxes(BoxFormat::MegaDetector) => {
+            text(TextFormat::MegaDetector(selection.get_untracked()))
+        }
+        Target::Boxes(format) => images(SetKind::Boxes(format), false),
+        Target::Crops => images(SetKind::Crops, false),
+        Target::Counts => text(TextFormat::Counts(selection.get_untracked())),
         Target::Masks(format) => exporting.run(
             session,
             exports::masks(session.host(), format, selection.get_untracked(), exporting.progress()),
@@ -65,7 +67,9 @@ pub(super) fn Actions(
         }
     };
     let second = move |_| match target.get_untracked() {
-        Target::Images(convention) => images(convention, true),
+        Target::Images(convention) => images(SetKind::Images(convention), true),
+        Target::Boxes(format) => images(SetKind::Boxes(format), true),
+        Target::Crops => images(SetKind::Crops, true),
         Target::LabelStudio => text(TextFormat::LabelStudioConfig),
         _ => text(TextFormat::FeaturePaths),
     };

@@ -3,14 +3,17 @@
 use leptos::prelude::*;
 
 use crate::fault::Result;
+use crate::formats::boxes::BoxFormat;
 use crate::formats::{ExportOptions, Forecast, SplitRule, TextFormat};
 use crate::host::{copies, exports, training_set};
 use crate::present::duplicates::Duplicates;
 use crate::present::export::{ContentRow, Target};
 use crate::present::forecast::{Remark, of_contents, remarks, summary};
 use crate::present::listing::ReviewOrder;
+use crate::project::CollectionId;
 use crate::ui::navigation::{Dialog, Navigation};
 use crate::ui::session::SessionHandle;
+use crate::worker::training_set::SetKind;
 
 #[component]
 pub fn Plan(
@@ -61,13 +64,14 @@ pub fn Plan(
             .into_any()
         }
     };
-    let last = move || planned.get().filter(|_| matches!(target.get(), Target::Images(_)))?.1.ok();
+    let last =
+        move || planned.get().filter(|_| target.get().has_originals(selection.get()))?.1.ok();
     let lacks_originals = move || last().is_some_and(|it| it.missing + it.previews > 0);
     view! {
         <div class="plan" aria-live="polite">{said}</div>
         <div class="row" hidden=move || !lacks_originals()>
             <button on:click=move |_| navigation.open(Dialog::Originals)>"Find the originals…"</button>
-            <label class="row">
+            <label class="row" hidden=move || target.get().is_box_set()>
                 <input
                     type="checkbox"
                     prop:checked=move || selection.get().previews_will_do
@@ -84,11 +88,13 @@ async fn forecast(
     session: SessionHandle,
     (target, options): (Target, ExportOptions),
 ) -> Result<Option<Forecast>> {
+    let set = async |kind| training_set::forecast(session.host(), kind, options).await.map(Some);
     let format = match target {
-        _ if session.kind.is_part => return Ok(None),
-        Target::Images(it) => {
-            return training_set::forecast(session.host(), it, options).await.map(Some);
-        }
+        Target::Images(it) => return set(SetKind::Images(it)).await,
+        Target::Crops => return set(SetKind::Crops).await,
+        Target::Boxes(it) => return set(SetKind::Boxes(it)).await,
+        Target::Counts => return set(SetKind::Boxes(BoxFormat::MegaDetector)).await,
+        _ if session.id != CollectionId::Images => return Ok(None),
         Target::Csv => TextFormat::Csv(options),
         Target::LabelStudio => TextFormat::LabelStudio(options),
         _ => TextFormat::Json,

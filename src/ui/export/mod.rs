@@ -81,7 +81,7 @@ pub fn Export() -> impl IntoView {
                 <Show when=move || target.get() == Target::Changes>
                     <p>{move || format!("{} changed.", count(changed(), "label"))}</p>
                 </Show>
-                <div class="row" hidden=move || !has_images()>
+                <div class="row" hidden=move || !has_images() && target.get() != Target::Crops>
                     <b>"Validation split"</b>
                     <Select
                         name="Validation split"
@@ -104,7 +104,15 @@ pub fn Export() -> impl IntoView {
                     />
                     <span class="small">"A deeper label is written as its ancestor."</span>
                 </div>
-                <label class="row" hidden=move || !has_images()>
+                <label class="row" hidden=move || !target.get().is_box_set()>
+                    <input
+                        type="checkbox"
+                        prop:checked=move || !selection.get().leaves_out_images
+                        on:change=move |event| selection.write().leaves_out_images = !event_target_checked(&event)
+                    />
+                    "Include the images"
+                </label>
+                <label class="row" hidden=move || !target.get().has_originals(selection.get())>
                     <input
                         type="checkbox"
                         prop:checked=move || selection.get().keeps_bytes

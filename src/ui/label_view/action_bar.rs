@@ -104,6 +104,7 @@ pub fn ActionBar(drawn: Drawn) -> impl IntoView {
             {move || suspect.get().map(keep)}
             {move || suggestion.get().map(suggest)}
             <LabelInput placeholder />
+            {session.kind.refusal_name.map(|name| reply(Command::Delete, name, "Del", "Remove the marked tiles, or else all that are selected"))}
             {reply(Command::Mixed, "Mixed", ",", "No name fits most of these")}
             {reply(Command::Skip, "Skip", ".", "Come back to these later")}
         </div>

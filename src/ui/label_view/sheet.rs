@@ -33,11 +33,9 @@ pub fn ContactSheet(drawn: Drawn) -> impl IntoView {
     let heading_px = move || if has_runs.get() { HEADING_PX } else { 0.0 };
     let layout = Memo::new(move |_| {
         let items = items.read();
-        let aspect = session.with_items(|all| match session.kind.is_part {
+        let aspect = session.with_items(|all| match session.kind.is_pooled {
             true => 1.0,
-            false => tile_aspect(
-                items.iter().map(|&item| all.image(item)).map(|it| (it.width, it.height)),
-            ),
+            false => tile_aspect(items.iter().map(|&item| all.picture_size(item))),
         });
         let layout = fit(items.len(), aspect, room.get(), GAP_PX, heading_px());
         drawn.columns.set_value(layout.columns);
@@ -93,8 +91,7 @@ fn SheetTile(
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let tile = Memo::new(move |_| drawn.tiles.read().get(index).copied());
     let item = Memo::new(move |_| Some(tile.get()?.item));
-    let path =
-        move || item.get().map(|item| session.with_items(|items| items.path(item).to_owned()));
+    let path = move || item.get().map(|item| session.name_of(item));
     let is = move |state| tile.get().is_some_and(|tile| tile.state == state);
     let tags = Memo::new(move |_| tile.get().and_then(|tile| Some((tile.tag?, tile.replaces))));
     let heading = Memo::new(move |_| *headings.read().get(index)?);

@@ -58,7 +58,13 @@ fn Row(
 ) -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
     let name = move || session.labels.read().name(label).to_owned();
-    let count = Memo::new(move |_| session.tally.read().by_label.get(&label).copied().unwrap_or(0));
+    let count = Memo::new(move |_| {
+        let tally = session.tally.read();
+        [&tally.by_label, &tally.by_broad_label]
+            .iter()
+            .filter_map(|it| it.get(&label))
+            .sum::<usize>()
+    });
     let key =
         session.labels.read_untracked().get(label).and_then(|label| label_key(label.key_slot));
     let start_drag = move |event: DragEvent| {

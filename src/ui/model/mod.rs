@@ -18,6 +18,7 @@ use super::session::SessionHandle;
 use super::widgets::{Empty, Icon};
 use crate::learn::classifiers::{Classifier, TestResult};
 use crate::present::text::{count, percent, percent_range};
+use crate::project::CollectionId;
 use crate::session::{Guidance, Intent};
 use crate::vision::Network;
 
@@ -108,6 +109,7 @@ pub fn ModelView() -> impl IntoView {
                     }}
                 </p>
                 {can_train.then(|| view! { <Trainer /> })}
+                {(session.id == CollectionId::Boxes).then(|| view! { <tuning::Tuning /> })}
                 <MostConfused assessment=shown />
             </div>
             <div class="matrix-frame">

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::overlay::Overlay;
@@ -12,8 +11,9 @@ use crate::host::pictures::mask_and_outlines;
 use crate::present::review::{Standing, shown_labels};
 use crate::project::ImageId;
 use crate::ui::labels::Chip;
+use crate::ui::leafing::Zoomed;
 use crate::ui::session::SessionHandle;
-use crate::ui::widgets::{Empty, Icon, IconButton, afresh, focus_view};
+use crate::ui::widgets::{Empty, Icon, afresh};
 
 #[component]
 pub fn Easel(state: PaintState, is_early: Signal<bool>) -> impl IntoView {
@@ -37,27 +37,7 @@ pub fn Easel(state: PaintState, is_early: Signal<bool>) -> impl IntoView {
         }
         Some((image, Ok(cut))) => view! { <Overlay state image cut /> }.into_any(),
     };
-    let (easel, canvas) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
-    easel.on_load(|_| _ = focus_view());
-    // The middle of the easel stays on the same point of the picture.
-    Effect::new(move |earlier: Option<f64>| {
-        let zoom = state.zoom.get();
-        if let Some((easel, canvas)) = easel.get().zip(canvas.get()) {
-            let growth = zoom / earlier.unwrap_or(1.0);
-            let middle = |scroll: i32, room: i32| {
-                ((f64::from(scroll) + f64::from(room) / 2.0) * growth - f64::from(room) / 2.0)
-                    as i32
-            };
-            let (left, top) = (
-                middle(easel.scroll_left(), easel.client_width()),
-                middle(easel.scroll_top(), easel.client_height()),
-            );
-            let _ = web_sys::HtmlElement::style(&canvas).set_property("--zoom", &zoom.to_string());
-            easel.set_scroll_left(left);
-            easel.set_scroll_top(top);
-        }
-        zoom
-    });
+
     let legend = move || {
         let regions = state.picture.get().map(|picture| picture.regions).unwrap_or_default();
         let shown =
@@ -81,24 +61,9 @@ pub fn Easel(state: PaintState, is_early: Signal<bool>) -> impl IntoView {
         )
     };
     view! {
-        <div class="map-frame">
-            <div
-                class="easel"
-                node_ref=easel
-                tabindex="0"
-                data-home
-                role="application"
-                aria-label="The picture. Up and down choose a region, and Space paints it."
-                aria-busy=move || is_early.get().to_string()
-                style=("--opacity", move || format!("{}%", state.opacity.get()))
-            >
-                <div class="canvas" node_ref=canvas>{afresh(shown, content)}</div>
-            </div>
-            <div class="zoom">
-                <IconButton icon=Icon::Plus name="Zoom in" repeats=true on:click=move |_| state.zoom_by(1) />
-                <IconButton icon=Icon::Minus name="Zoom out" repeats=true on:click=move |_| state.zoom_by(-1) />
-            </div>
-        </div>
+        <Zoomed leafing=state.leafing name="The picture. Up and down choose a region, and Space paints it." is_busy=is_early>
+            <div style=("--opacity", move || format!("{}%", state.opacity.get()))>{afresh(shown, content)}</div>
+        </Zoomed>
         <div class="heading legend">
             {legend}
             <span class="effect" aria-live="polite">{pointed}</span>

@@ -5,18 +5,13 @@ use leptos::prelude::*;
 use crate::interact::{Command, CutImage, Painter, Showing, ShownPredictions};
 use crate::present::review::images_by_path;
 use crate::project::ImageId;
+use crate::ui::leafing::Leafing;
 use crate::ui::session::SessionHandle;
-
-const ZOOM_STEP: f64 = 1.5;
-const MOST_ZOOM_STEPS: i32 = 5;
 
 #[derive(Clone, Copy)]
 pub struct PaintState {
     session: SessionHandle,
-    chosen: RwSignal<Option<ImageId>>,
-    /// The images that have been cut, by path, so that frames follow each other.
-    pub images: Memo<Vec<ImageId>>,
-    pub place: Memo<usize>,
+    pub leafing: Leafing,
     pub picture: Memo<Option<CutImage>>,
     /// The image whose regions have been drawn.
     pub drawn: RwSignal<Option<ImageId>>,
@@ -25,12 +20,10 @@ pub struct PaintState {
     /// The brush's width, in four-hundredths of the image's.
     pub brush: RwSignal<u32>,
     pub opacity: RwSignal<u32>,
-    /// How many times larger the picture is than the easel.
-    pub zoom: RwSignal<f64>,
 }
 
 impl PaintState {
-    pub fn new(session: SessionHandle, chosen: RwSignal<Option<ImageId>>) -> Self {
+    pub fn new(session: SessionHandle) -> Self {
         let item_count = Memo::new(move |_| session.read().catalog().items(session.id).len());
         let images = Memo::new(move |_| {
             item_count.get();
@@ -38,11 +31,14 @@ impl PaintState {
                 images_by_path(items, session.host().session().log().labeling())
             })
         });
-        let place = Memo::new(move |_| {
-            images.read().iter().position(|&image| Some(image) == chosen.get()).unwrap_or(0)
-        });
+        let (leafing, painter) = (Leafing::new(images), RwSignal::<Painter>::default());
+        Effect::watch(
+            move || leafing.image(),
+            move |_, _, _| painter.update(Painter::leave_picture),
+            false,
+        );
         let picture = Memo::new(move |_| {
-            let image = *images.read().get(place.get())?;
+            let image = leafing.image()?;
             Some(CutImage {
                 image,
                 regions: session.with_items(|items| items.in_image(image).to_vec()),
@@ -54,26 +50,23 @@ impl PaintState {
             let (earlier, picture) = (earlier.cloned().unwrap_or_default(), picture.read());
             session.with_situation(|now| earlier.next(picture.as_ref(), now))
         });
-        let (drawn, zoom) = (RwSignal::new(None), RwSignal::new(1.0));
+        let drawn = RwSignal::new(None);
         let showing = Memo::new(move |_| {
             let guesses = guesses.read();
             (drawn.get()? == guesses.image?).then(|| Showing {
-                version: 2 * guesses.version + u64::from(zoom.get() > 1.0),
+                version: 2 * guesses.version + u64::from(leafing.zoom.get() > 1.0),
                 ..Showing::default()
             })
         });
         Self {
             session,
-            chosen,
-            images,
-            place,
+            leafing,
             picture,
             drawn,
             showing,
-            painter: RwSignal::default(),
+            painter,
             brush: RwSignal::new(8),
             opacity: RwSignal::new(55),
-            zoom,
         }
     }
 
@@ -86,32 +79,13 @@ impl PaintState {
         self.brush.get() as f32 / 800.0
     }
 
-    pub fn show(self, image: ImageId) {
-        self.chosen.set(Some(image));
-        self.zoom.set(1.0);
-        self.painter.update(Painter::leave_picture);
-    }
-
-    pub fn turn(self, by: isize) {
-        let place = self.place.get_untracked().saturating_add_signed(by);
-        let image = self.images.read_untracked().get(place).copied();
-        image.into_iter().for_each(|image| self.show(image));
-    }
-
-    pub fn zoom_by(self, steps: i32) {
-        self.zoom.update(|zoom| {
-            *zoom = ZOOM_STEP
-                .powi((zoom.log(ZOOM_STEP).round() as i32 + steps).clamp(0, MOST_ZOOM_STEPS))
-        });
-    }
-
     pub fn obey(self, command: Command) -> bool {
         match command {
-            Command::Move { columns, .. } if columns != 0 => self.turn(columns),
+            Command::Move { columns, .. } if columns != 0 => self.leafing.turn(columns),
             // Only a picture that is wholly on screen can be confirmed.
-            Command::Main if self.zoom.get_untracked() > 1.0 => self.zoom.set(1.0),
-            Command::Closer => self.zoom_by(1),
-            Command::Farther => self.zoom_by(-1),
+            Command::Main if self.leafing.zoom.get_untracked() > 1.0 => self.leafing.zoom.set(1.0),
+            Command::Closer => self.leafing.zoom_by(1),
+            Command::Farther => self.leafing.zoom_by(-1),
             command => {
                 let (Some(picture), goes_on) =
                     (self.picture.get_untracked(), command == Command::Main)
@@ -121,7 +95,7 @@ impl PaintState {
                 let is_obeyed =
                     self.session.react(|now| self.painter.write().obey(command, &picture, now));
                 if is_obeyed && goes_on {
-                    self.turn(1);
+                    self.leafing.turn(1);
                 }
                 return is_obeyed;
             }

@@ -142,8 +142,8 @@ fn GridTile(
     total: Memo<usize>,
 ) -> impl IntoView {
     let (session, navigation) = (SessionHandle::current(), Navigation::current());
-    let (path, copies) =
-        session.with_items(|items| (items.path(item).to_owned(), items.paths(item).len()));
+    let path = Memo::new(move |_| session.name_of(item));
+    let copies = session.with_items(|items| items.paths(item).len());
     let state = Memo::new(move |_| {
         let (ledger, predictions) = (session.ledger.read(), session.predictions.read());
         (

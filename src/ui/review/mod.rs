@@ -20,8 +20,8 @@ use crate::host::closer_look::rough_prospect;
 use crate::interact::{Command, Selection, Showing, View};
 use crate::present::listing::ReviewOrder;
 use crate::present::review::{Standing, shown_labels};
-use crate::present::text::number;
-use crate::project::LabelId;
+use crate::present::text::{number, plural};
+use crate::project::{CollectionId, LabelId};
 
 #[component]
 pub fn Review() -> impl IntoView {
@@ -43,14 +43,14 @@ pub fn Review() -> impl IntoView {
             Command::Main | Command::Name(_) | Command::Delete | Command::Mark
                 if picking.selection.read().items().is_empty() =>
             {
-                session.toasts.tell(format!("Select some {}s first.", session.kind.noun));
+                session.toasts.tell(format!("Select some {} first.", plural(session.kind.noun)));
                 false
             }
             command => picking.react(|selection, listed, now| selection.obey(command, listed, now)),
         }
     });
 
-    let is_searchable = !session.kind.is_part && rough_prospect(session.host()).is_some();
+    let is_searchable = !session.kind.is_pooled && rough_prospect(session.host()).is_some();
     let shown_label =
         Signal::derive(move || session.labels.read().current(query.filter.read().label?));
     let show_label = move |label| {
@@ -109,7 +109,7 @@ fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
         None => "Confirm".into_any(),
     };
     let placeholder = Signal::derive(move || match count.get() {
-        0 => format!("Select {}s, then name them", session.kind.noun),
+        0 => format!("Select {}, then name them", plural(session.kind.noun)),
         count => format!("Name the {} selected", number(count)),
     });
     let more_like_this = move |_| {
@@ -150,9 +150,9 @@ fn ActionBar(listing: Listing, picking: Picking) -> impl IntoView {
                 "More like this"
             </button>
             <button disabled=is_empty title="Removed images are in no question or export" on:click=remove>
-                {move || if shows_removed() { "Bring back" } else { "Remove" }}
+                {move || if shows_removed() { "Bring back" } else { session.kind.refusal_name.unwrap_or("Remove") }}
             </button>
-            <button hidden=move || !shows_removed() || session.kind.is_part disabled=is_empty on:click=delete>
+            <button hidden=move || !shows_removed() || session.id != CollectionId::Images disabled=is_empty on:click=delete>
                 "Delete for good…"
             </button>
         </div>

@@ -5,7 +5,7 @@ use leptos::task::spawn_local;
 
 use super::offers::Offers;
 use crate::host::resume_reading;
-use crate::present::text::count;
+use crate::present::text::{count, plural};
 
 use crate::session::Intent;
 use crate::ui::navigation::{Dialog, Navigation};
@@ -49,7 +49,7 @@ pub fn Banners() -> impl IntoView {
             session.work.read().is_none() && session.collection().grouped() != 0 && session.read().is_behind(session.id)
         }>
             <p class="banner">
-                "Some images are in no group yet."
+                {format!("Some {} are in no group yet.", plural(session.kind.noun))}
                 <button on:click=move |_| _ = session.send(Intent::Regroup)>"Group them"</button>
             </p>
         </Show>

@@ -14,6 +14,7 @@ use leptos::task::spawn_local;
 
 use super::controls::Controls;
 use super::dialogs::Dialogs;
+use super::draw::Draw;
 use super::explore::Explore;
 use super::export::Export;
 use super::label_view::LabelView;
@@ -27,13 +28,14 @@ use super::widgets::{WorkBar, afresh, on_drop};
 use crate::browser::tab;
 use crate::interact::{Command, View};
 use crate::present::work::Work;
+use crate::project::CollectionId;
 use crate::session::Intent;
 
 #[component]
 pub fn Shell(session: SessionHandle, navigation: Navigation) -> impl IntoView {
     provide_context(session);
     provide_context(navigation);
-    history::follow(navigation.view, session.kind.is_painted);
+    history::follow(navigation.view, session.kind.picture_tab.is_some());
     let hovering = on_drop(move |incoming| receive(session, navigation, incoming));
     provide_context(Controls::new(session, move |command| match command {
         Command::Undo => session.send(Intent::Undo),
@@ -84,6 +86,7 @@ pub fn Shell(session: SessionHandle, navigation: Navigation) -> impl IntoView {
                 move |view| match view {
                     None => ().into_any(),
                     Some(View::Label) => view! { <LabelView /> }.into_any(),
+                    Some(View::Paint) if session.id == CollectionId::Boxes => view! { <Draw /> }.into_any(),
                     Some(View::Paint) => view! { <Paint /> }.into_any(),
                     Some(View::Explore) => view! { <Explore /> }.into_any(),
                     Some(View::Review) => view! { <Review /> }.into_any(),

@@ -36,7 +36,19 @@ pub fn Offers() -> impl IntoView {
             session.start(leave_for_backup(backup));
         }
     };
+    let boxes = navigation.enclosed_boxes;
+    let import_boxes = move |_| {
+        let files = boxes.write().take();
+        files.into_iter().for_each(|files| navigation.open(Dialog::ImportBoxes(files)));
+    };
     view! {
+        <Show when=move || boxes.read().is_some()>
+            <p class="banner">
+                "These images came with boxes."
+                <button on:click=import_boxes>"Import boxes…"</button>
+                <IconButton icon=Icon::Close name="Dismiss" on:click=move |_| boxes.set(None) />
+            </p>
+        </Show>
         <Show when=move || !tables.read().is_empty()>
             <p class="banner">
                 {found}
@@ -62,6 +74,7 @@ fn FolderLabels() -> impl IntoView {
     let is_fresh = Memo::new(move |_| {
         session.work.read().is_none()
             && session.collection().grouped() > 0
+            && navigation.enclosed_boxes.read().is_none()
             && session.ledger.read().entries().is_empty()
     });
     let offered = RwSignal::new(false);

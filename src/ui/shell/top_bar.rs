@@ -32,10 +32,11 @@ pub fn TopBar(name: Memo<String>) -> impl IntoView {
             event.prevent_default();
             navigation.view.set(view);
         };
+        let name = if view == View::Paint { session.kind.picture_tab } else { Some(name) };
         view! {
             <a
                 href="#"
-                hidden=view == View::Paint && !session.kind.is_painted
+                hidden=name.is_none()
                 aria-current=current
                 on:click=go
             >
@@ -44,10 +45,15 @@ pub fn TopBar(name: Memo<String>) -> impl IntoView {
         }
     };
     let controls = Controls::current();
+    let has_boxes = Memo::new(move |_| {
+        session.read().collections().iter().any(|it| it.id().kind() == ItemKind::Box)
+    });
     let switch = move |kind: ItemKind| {
         view! {
             <button
-                class="quiet switch"
+                class="switch"
+                hidden=move || kind == ItemKind::Box && !has_boxes.get()
+                aria-pressed=(kind == session.id.kind()).to_string()
                 disabled=move || session.read().catalog().is_empty()
                 on:click=move |_| _ = session.send(Intent::Switch(kind))
             >
@@ -55,7 +61,6 @@ pub fn TopBar(name: Memo<String>) -> impl IntoView {
             </button>
         }
     };
-    let other_kinds = ItemKind::ALL.into_iter().filter(|&kind| kind != session.id.kind());
     let failed = move || session.read().storage_fault().is_some();
     let status = move || match () {
         () if failed() => "Cannot save",
@@ -74,7 +79,7 @@ pub fn TopBar(name: Memo<String>) -> impl IntoView {
             </button>
             <h1>{name}</h1>
             <nav aria-label="Views">{TABS.map(tab).collect_view()}</nav>
-            {other_kinds.map(switch).collect_view()}
+            <span class="segmented" role="group" aria-label="What the tiles are">{ItemKind::ALL.map(switch).collect_view()}</span>
             <span role="status" class="saved" class:failed=failed>
                 {status}
             </span>
