@@ -160,7 +160,7 @@ impl<'a> Run<'a> {
     fn cut(&self) -> Result<()> {
         self.page.click("Label regions")?;
         self.page.click("MobileNetV4")?;
-        let is_done = "watch.find('.switch').innerText === 'Whole images' \
+        let is_done = "watch.find('.switch[aria-pressed=true]').innerText === 'Label regions' \
             && !watch.find('[aria-label^=Reading]') && watch.showsGroup()";
         let ms = self.page.time(|| self.page.click("Cut "), is_done)?;
         self.add(Figure::time("Cut to hierarchy", ms));

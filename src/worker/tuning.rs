@@ -215,7 +215,7 @@ fn pictures(
     collection: CollectionId,
     items: impl IntoIterator<Item = ItemId>,
 ) -> impl Stream<Item = Result<Picture>> {
-    let picture = async move |item: ItemId| {
+    let picture = move |item: ItemId| async move {
         decode_preview(&series::pictures(collection).require(store, item.0).await?).await
     };
     stream::iter(items).map(picture).buffered(FILES_IN_FLIGHT)

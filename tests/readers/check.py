@@ -24,6 +24,7 @@ from pycocotools import mask as run_lengths
 from pycocotools.coco import COCO
 from torchvision.datasets import ImageFolder
 
+from check_boxes import check_boxes
 from check_kinds import check_kinds
 from check_model import check_model
 
@@ -166,6 +167,7 @@ def main(folder: Path) -> None:
         check_datasets(unpacked["dated"], [f"2024-05-0{it}" for it in range(1, 10)], len(images))
         check_masks(unpacked["masks"], unpacked["coco"], names, images)
         check_datumaro(unpacked["masks"], unpacked["coco"], names, images)
+        check_boxes(unpacked["boxes-coco"], unpacked["boxes-voc"], unpacked["boxes-yolo"], names)
         expected = json.loads((folder / "kinds.json").read_bytes())
         check_kinds(unpacked["kinds-classes"], unpacked["kinds-imagefolder"], expected)
     print(f"Every reader loaded {len(images)} images in {len(names)} classes.")

@@ -2,6 +2,7 @@
 //!
 //! Usage: `cargo run --example readers FOLDER`
 
+mod boxes;
 mod model;
 
 use std::error::Error;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use coppice::decode::{self, inspect};
 use coppice::formats::masks::{MaskArchive, MaskFormat, Painting};
-use coppice::formats::{Convention, SplitRule};
+use coppice::formats::{Convention, GivenSplits, SetLayout, SplitRule};
 use coppice::formats::{ExportOptions, Layout, Snapshot, ZipStream, csv, json, label_studio, npy};
 use coppice::learn::{Prediction, Predictions};
 use coppice::project::{
@@ -44,7 +45,9 @@ fn main() -> Result<()> {
     let folder = PathBuf::from(std::env::args().nth(1).ok_or("name a folder to write to")?);
     fs::create_dir_all(&folder)?;
     let files: Vec<Vec<u8>> = (0..CLASSES.len() * NAMES.len()).map(draw).collect::<Result<_>>()?;
-    let catalog = catalog(&files);
+    let path =
+        |index: usize| format!("trip/day {}/{}", index / NAMES.len(), NAMES[index % NAMES.len()]);
+    let catalog = catalog(&files, [SIDE; 2], path);
     let (ledger, predictions) = label(CLASSES.map(str::to_owned))?;
     let snapshot = Snapshot {
         images: catalog.whole_images(),
@@ -56,8 +59,9 @@ fn main() -> Result<()> {
     fs::write(folder.join("labels.json"), json::export(&snapshot, None))?;
     fs::write(folder.join("labels.csv"), csv::export(&snapshot, selection))?;
     let mut tasks = fs::File::create(folder.join("tasks.json"))?;
-    let preview =
-        async |image: ImageId| as_png(&colour(image.index()).repeat((SIDE * SIDE) as usize));
+    let preview = async |image: ImageId| {
+        as_png([SIDE; 2], &colour(image.index()).repeat((SIDE * SIDE) as usize))
+    };
     block_on(label_studio::write(&snapshot, selection, preview, |it| Ok(tasks.write_all(it)?)))?;
     fs::write(folder.join("config.xml"), label_studio::config(ledger.labels()))?;
     let write = |name: &str, convention, snapshot: &Snapshot| {
@@ -84,6 +88,7 @@ fn main() -> Result<()> {
     write_masks(&folder.join("masks.zip"), MaskFormat::Png, &snapshot)?;
     write_masks(&folder.join("coco.zip"), MaskFormat::Coco, &snapshot)?;
 
+    boxes::write(&folder)?;
     model::write(&folder.join("model"), &ledger, files.len())?;
 
     let items: Vec<ItemId> = catalog.whole_images().ids().collect();
@@ -104,33 +109,31 @@ fn colour(index: usize) -> [u8; 3] {
 fn draw(index: usize) -> Result<Vec<u8>> {
     let pixels = colour(index).repeat((SIDE * SIDE) as usize);
     if !index.is_multiple_of(3) {
-        return as_png(&pixels);
+        return as_png([SIDE; 2], &pixels);
     }
     let mut file = Cursor::new(Vec::new());
     TiffEncoder::new(&mut file)?.write_image::<colortype::RGB8>(SIDE, SIDE, &pixels)?;
     Ok(file.into_inner())
 }
 
-fn as_png(pixels: &[u8]) -> Result<Vec<u8>> {
+fn as_png([width, height]: [u32; 2], pixels: &[u8]) -> Result<Vec<u8>> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, SIDE, SIDE);
+    let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header()?.write_image_data(pixels)?;
     Ok(file)
 }
 
-fn catalog(files: &[Vec<u8>]) -> Catalog {
+fn catalog(
+    files: &[Vec<u8>],
+    [width, height]: [u32; 2],
+    path: impl Fn(usize) -> String,
+) -> Catalog {
     let arrived = |(index, bytes)| {
         let hash = ContentHash(Sha256::digest(bytes).into());
         ArrivedFile {
-            path: format!("trip/day {}/{}", index / NAMES.len(), NAMES[index % NAMES.len()]),
-            outcome: Outcome::Read(Image {
-                hash,
-                width: SIDE,
-                height: SIDE,
-                captured_s: None,
-                file: None,
-            }),
+            path: path(index),
+            outcome: Outcome::Read(Image { hash, width, height, captured_s: None, file: None }),
         }
     };
     Catalog::from_iter([Arrival {
@@ -153,13 +156,13 @@ fn label(names: impl IntoIterator<Item = String>) -> Result<(Ledger, Predictions
     Ok((ledger, predictions))
 }
 
-fn write_zip(path: &Path, mut layout: Layout, files: &[Vec<u8>]) -> Result<()> {
+fn write_zip(path: &Path, mut layout: impl SetLayout, files: &[Vec<u8>]) -> Result<()> {
     let (mut stream, mut archive) = (ZipStream::new(1_700_000_000), Vec::new());
-    for index in 0..layout.originals().len() {
-        let bytes = &files[layout.originals()[index].item.index()];
+    for (index, (item, _)) in layout.items().into_iter().enumerate() {
+        let bytes = &files[item.index()];
         let placement = layout.place(index, &inspect(bytes)?);
         let bytes = match placement.conversion {
-            Some(_) => &as_png(decode::decode(bytes, SIDE)?.picture.rgb())?,
+            Some(_) => &as_png([SIDE; 2], decode::decode(bytes, SIDE)?.picture.rgb())?,
             None => bytes,
         };
         archive.extend(stream.add(&placement.path, bytes));

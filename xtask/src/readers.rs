@@ -40,9 +40,10 @@ impl Readers {
     pub fn check(&self, sh: &Shell) -> Result<()> {
         let Self { python, exports } = self;
         cmd!(sh, "cargo run --example readers {exports}").run()?;
-        // Nothing is fetched from the Hugging Face hub, or reported to it.
+        // Nothing is fetched from Hugging Face or Ultralytics, or reported to them.
         Ok(cmd!(sh, "{python} -B tests/readers/check.py {exports}")
             .env("HF_HUB_OFFLINE", "1")
+            .env("YOLO_OFFLINE", "true")
             .env("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
             .run()?)
     }

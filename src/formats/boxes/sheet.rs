@@ -63,6 +63,9 @@ pub struct SheetBox<'a> {
     pub is_in_place: bool,
 }
 
+/// The label that a box is written with, where that came from, and its confidence if predicted.
+type Written = (LabelId, &'static str, Option<f32>);
+
 /// One import's record of an image or a box.
 type Said<'a, T> = (&'a Provenance, &'a T);
 
@@ -90,12 +93,7 @@ impl<'a> BoxSnapshot<'a> {
         examined
     }
 
-    /// The label that a box is written with, where that came from, and its confidence if predicted.
-    pub(super) fn class(
-        &self,
-        item: ItemId,
-        options: ExportOptions,
-    ) -> Option<(LabelId, &'static str, Option<f32>)> {
+    pub(super) fn class(&self, item: ItemId, options: ExportOptions) -> Option<Written> {
         let (label, prediction) = self.boxes.selected(item, options);
         let broad = self
             .boxes
@@ -145,23 +143,22 @@ impl<'a> Sheet<'a> {
                     BoxFormat::MegaDetector => listed.unwrap_or(path).to_owned(),
                     _ => file_name(format, split, listed, path, facts, conversion, &mut names),
                 };
-                let sheet_box =
-                    |(&item, class): (&ItemId, &Option<(LabelId, &'static str, Option<f32>)>)| {
-                        let record = records.get(&boxes.origin(item));
-                        let own = record.filter(|it| it.0.format == format);
-                        SheetBox {
-                            rect: boxes.rect(item).expect("it is a box"),
-                            class: classes.place(class.map(|it| it.0)),
-                            source: class.map_or("", |it| it.1),
-                            confidence: class.and_then(|it| it.2),
-                            detector_confidence: record.and_then(|it| it.1.confidence),
-                            text: own.map(|it| &*it.1.text),
-                            imported_name: own.map(|(import, it)| &import.classes[it.class].0.name),
-                            is_in_place: own.is_some_and(|(import, it)| {
-                                it.item == item && import.images[it.mention].frame == frame
-                            }),
-                        }
-                    };
+                let sheet_box = |(&item, class): (&ItemId, &Option<Written>)| {
+                    let record = records.get(&boxes.origin(item));
+                    let own = record.filter(|it| it.0.format == format);
+                    SheetBox {
+                        rect: boxes.rect(item).expect("it is a box"),
+                        class: classes.place(class.map(|it| it.0)),
+                        source: class.map_or("", |it| it.1),
+                        confidence: class.and_then(|it| it.2),
+                        detector_confidence: record.and_then(|it| it.1.confidence),
+                        text: own.map(|it| &*it.1.text),
+                        imported_name: own.map(|(import, it)| &import.classes[it.class].0.name),
+                        is_in_place: own.is_some_and(|(import, it)| {
+                            it.item == item && import.images[it.mention].frame == frame
+                        }),
+                    }
+                };
                 images.push(SheetImage {
                     image,
                     facts,

@@ -1,5 +1,6 @@
 //! Sessions on a store in memory, with a host whose tasks end in any order.
 
+mod boxes;
 mod closer_look;
 mod host;
 mod interleaving;

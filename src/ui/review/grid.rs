@@ -171,7 +171,6 @@ fn GridTile(
         let text = listing.duplicates.read().badge(item, copies)?;
         Some(view! { <span class="badge">{text}</span> })
     };
-    let title = path.clone();
     let is_selected = Memo::new(move |_| picking.selection.read().items().contains(item));
     let press = move |event: MouseEvent| {
         if event.button() == 0 {
@@ -195,7 +194,7 @@ fn GridTile(
     view! {
         <div
             class="cell"
-            title=title
+            title=path
             class:selected=is_selected
             class:cursor=move || picking.cursor.get() == Some(index)
             style=("--column", move || (index % columns.get()).to_string())

@@ -90,7 +90,9 @@ async fn put_in_order(session: SessionHandle, order: ReviewOrder) -> Result<Opti
         ReviewOrder::Similar(item) => {
             Ordered::around(item, session.consult(FindSimilar(item)).await?.open())
         }
-        ReviewOrder::Words(words) => closer_look::search(session.host(), words).await?.into(),
+        ReviewOrder::Words(words) => {
+            closer_look::search(session.host(), session.id, words).await?.into()
+        }
         ReviewOrder::Unusual => {
             let scores = session.consult(RateUnusualness).await?.open();
             session.with_items(|items| Ordered::by_score(items, &scores))

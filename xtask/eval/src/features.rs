@@ -75,7 +75,7 @@ impl Features {
         Ok(Extractor::new(self.network(), &mut &packed[..])?)
     }
 
-    fn network(self) -> Network {
+    pub fn network(self) -> Network {
         match self {
             Self::Gist => Network::Gist,
             Self::Mobilenet => Network::MobileNet,

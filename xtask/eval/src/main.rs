@@ -1,5 +1,6 @@
 //! Measures labeling effort on a folder with one subfolder a class. See `docs/results.md`.
 
+mod boxes;
 mod classes;
 mod confidence;
 mod copies;
@@ -87,6 +88,9 @@ enum Command {
         #[arg(long, default_value_t = coppice::vision::DEFAULT_REGIONS)]
         regions: u32,
     },
+    /// The cost of naming boxes, and how many planted mistakes are found. The folder holds images and
+    /// their boxes, in any format that the page imports.
+    Boxes(Options),
     /// Compares ontological bagging with flat classifiers.
     Ontology {
         #[command(flatten)]
@@ -215,6 +219,10 @@ fn main() -> Result<()> {
             let (_, images): (Vec<_>, Vec<_>) =
                 folder.cut(options.features, regions)?.into_iter().unzip();
             options.print(&regions::evaluate(&images, folder.class_count, options.trials))
+        }
+        Command::Boxes(options) => {
+            ensure!(options.limit.is_none() && !options.names, "Boxes take no --limit or --names.");
+            options.print(&boxes::evaluate(&options.folder, options.features, options.trials)?)
         }
         Command::Ontology { options, tree } => {
             let folder = options.folder()?;

@@ -6,6 +6,7 @@
 mod files;
 mod pages;
 
+mod boxes;
 mod browsing;
 mod by_name;
 mod exports;

@@ -115,8 +115,7 @@ fn regions_keep_apart_from_whole_images_and_later_frames_are_painted_upright() -
 
     let page = Page::new()?;
     page.tab.drop_paths(&[disk.write(&backup.name, backup.bytes)?])?;
-    page.click_button("Label regions")?;
-    page.wait_for_text("Whole images")?;
+    page.switch_to("Label regions")?;
     page.wait_until_idle()?;
     let held = |labels: &crate::files::Labels| -> Vec<Value> {
         labels.images().flat_map(regions).map(|region| region["label"].clone()).collect()
@@ -155,14 +154,12 @@ fn a_removed_image_takes_its_regions_along_and_brings_them_back() -> Result<()> 
     for (source, button, left) in
         [("Any source", "Remove", count), ("removed", "Bring back", total)]
     {
-        page.click_button("Whole images")?;
-        page.wait_for_text("Label regions")?;
+        page.switch_to("Whole images")?;
         let review = page.review()?;
         page.choose("Filter by source", source)?;
         review.select(&["drive/0.png"])?;
         page.click_button(button)?;
-        page.click_button("Label regions")?;
-        page.wait_for_text("Whole images")?;
+        page.switch_to("Label regions")?;
         page.go_to("Review")?;
         page.wait_for_text(&format!("{left} regions"))?;
     }
@@ -173,8 +170,7 @@ fn a_removed_image_takes_its_regions_along_and_brings_them_back() -> Result<()> 
 fn the_labels_of_whole_images_come_out_when_the_masks_are_lost() -> Result<()> {
     let disk = Disk::new()?;
     let page = project_of_frames(&disk, "MobileNetV4")?;
-    page.click_button("Whole images")?;
-    page.wait_for_text("Label regions")?;
+    page.switch_to("Whole images")?;
     let named = page.tiles()?.len();
     page.label("road")?;
     page.wait_saved()?;
@@ -211,8 +207,7 @@ fn a_new_cut_says_what_it_will_lose_and_undo_brings_it_back_even_after_a_reload(
     page.wait_for_text("Took back the cut into 6 regions an image")?;
     page.wait_for_text("1\nseen")?;
     assert_eq!(labelled()?, 1);
-    page.click_button("Whole images")?;
-    page.wait_for_text("Label regions")?;
+    page.switch_to("Whole images")?;
     page.undo()?;
     page.wait_for_text("Took back “sky” for 1 region")?;
     page.all_projects()?;

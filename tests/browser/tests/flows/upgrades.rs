@@ -104,8 +104,7 @@ impl Recording {
             masks(unzip(&self.read("masks-after-redo.zip")?)?)
         );
 
-        page.click_button("Whole images")?;
-        page.wait_for_text("Label regions")?;
+        page.switch_to("Whole images")?;
         page.wait_until_idle()?;
         assert!(page.export("Features")?.text("Download paths")?.lines().count() == 11);
         let features = page.export("Features")?.download("Download .npy")?.bytes;

@@ -22,15 +22,20 @@ pub struct CleaningTally {
     pages: Figure,
 }
 
+/// Each item's class, with a few changed at random.
+pub fn with_mistakes(collection: &Collection) -> Vec<usize> {
+    let (truth, mut random) = (&collection.truth, Pcg32::seed_from_u64(collection.seed));
+    let class_count = truth.iter().max().map_or(0, |last| last + 1);
+    let plant = |&class: &usize| match random.random_bool(MISTAKE_RATE) {
+        true => (class + random.random_range(1..class_count)) % class_count,
+        false => class,
+    };
+    truth.iter().map(plant).collect()
+}
+
 impl CleaningTally {
     pub fn add(&mut self, collection: &Collection) {
-        let (truth, mut random) = (&collection.truth, Pcg32::seed_from_u64(collection.seed));
-        let class_count = truth.iter().max().map_or(0, |last| last + 1);
-        let plant = |&class: &usize| match random.random_bool(MISTAKE_RATE) {
-            true => (class + random.random_range(1..class_count)) % class_count,
-            false => class,
-        };
-        let claims = Vec::from_iter(truth.iter().map(plant));
+        let (truth, claims) = (&collection.truth, with_mistakes(collection));
         let start = Annotator::imported((0..).map(ItemId).zip(claims.iter().copied()));
         let mut session = Simulation::resume(
             start,

@@ -1,7 +1,7 @@
 //! Every estimate that the page shows, beside the truth. See `docs/estimates.md`.
 
 mod accuracy;
-mod cleaning;
+pub mod cleaning;
 mod finish_line;
 mod proposals;
 pub mod recut;

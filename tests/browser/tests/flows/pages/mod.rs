@@ -238,6 +238,18 @@ impl Page {
         self.paths("main [role=option][aria-label][aria-selected=true]")
     }
 
+    /// Turns to a kind of items that the project has.
+    pub fn switch_to(&self, kind: &str) -> Result<()> {
+        self.click_button(kind)?;
+        self.wait_until_shown(kind)
+    }
+
+    pub fn wait_until_shown(&self, kind: &str) -> Result<()> {
+        self.tab.wait_until(&format!(
+            "document.querySelector('.switch[aria-pressed=true]')?.textContent === '{kind}'"
+        ))
+    }
+
     pub fn go_to(&self, view: &str) -> Result<()> {
         self.tab.find("link", view)?.click()
     }

@@ -24,8 +24,8 @@ impl Page {
     pub fn drag_on_picture(&self, from: [f64; 2], to: [f64; 2]) -> Result<()> {
         let frame = self
             .tab
-            .select(".easel .paint")?
-            .eval("element.previousElementSibling.getBoundingClientRect().toJSON()")?;
+            .select(".easel .paint, .board")?
+            .eval("(element.querySelector('.surface') ?? element.previousElementSibling).getBoundingClientRect().toJSON()")?;
         let along = |start: &str, length: &str, share: f64| {
             frame[start].as_f64().unwrap_or(0.0) + share * frame[length].as_f64().unwrap_or(0.0)
         };
