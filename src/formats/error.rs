@@ -55,7 +55,9 @@ pub enum ImportError {
     InFile { path: String, cause: String },
     #[error("The class “{name}” cannot be a label. {error}")]
     BadClass { name: String, error: LabelError },
-    #[error("That would make {0} boxes, and a project holds at most {MAX_ITEMS}.")]
+    #[error(
+        "That would make {0} boxes with any that were undone or moved, and a project holds at most {MAX_ITEMS}."
+    )]
     TooManyBoxes(usize),
     #[error(transparent)]
     Label(#[from] LabelError),

@@ -19,6 +19,8 @@ pub struct Forecast {
     /// Boxes that are written with only their broad label, and with none.
     pub broad: usize,
     pub unlabelled: usize,
+    /// Images that have no box, and that no file of boxes has listed.
+    pub unlisted: usize,
     /// An image that came under two paths is two files.
     pub files: BTreeMap<Split, usize>,
     pub converted: usize,

@@ -29,7 +29,7 @@ pub async fn take_box_files(host: &Host, files: &mut Vec<Found>) -> Result<Vec<F
         return Ok(Vec::new());
     }
     let found = host.start_worker().await?.call(RecogniseBoxes(examined)).await?;
-    let found = Vec::from_iter(found.iter().map(|(path, format)| (path.as_str(), *format)));
+
     Ok(files.extract_if(.., |file| belonging(&file.path, &found)).collect())
 }
 

@@ -237,6 +237,8 @@ impl Gestures {
                     return Response { is_consumed: press.is_repeat, ..Response::default() };
                 }
                 _ if self.is_typing(press) => return self.type_name(press, now_ms, labels),
+                // One too many in mending a name must not refuse the page.
+                _ if press.key == "Backspace" && self.view == View::Label => None,
                 command => command,
             },
         };

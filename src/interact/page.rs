@@ -126,7 +126,9 @@ impl Page {
 
     /// Tells this page from others, so that a gesture counts only for the one that was seen.
     pub fn showing(&self) -> Showing {
-        Showing { question: self.serial, version: 0, is_familiar: self.is_familiar }
+        // A page that has lost tiles needs a new look.
+        let version = self.question.tiles.len() as u64;
+        Showing { question: self.serial, version, is_familiar: self.is_familiar }
     }
 
     /// From now on the page is never swapped for a better one.

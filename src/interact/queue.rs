@@ -126,7 +126,9 @@ impl Queue {
 
     fn ask_again(&mut self, answer: &Answer, ledger: &Ledger) {
         let mut checked = self.spot_check.iter().flat_map(SpotCheck::questions);
-        let checked = checked.find(|question| answers(answer, question));
+        let mut checked =
+            checked.find(|it| answer.is_about(it.shown(), ledger.labeling().removed()));
+        checked.iter_mut().for_each(|it| it.tiles.retain(|tile| answer.shown.contains(&tile.item)));
         self.is_checking |= checked.is_some();
         let mut page =
             self.new_page(checked.unwrap_or_else(|| Question::from_answer(answer)), ledger);

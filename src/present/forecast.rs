@@ -144,6 +144,9 @@ pub fn remarks(forecast: &Forecast, target: Target, labels: &LabelTree) -> Vec<R
     say(only_train.into(), true, &|_| {
         "There is no split, so data.yaml validates on the training images.".to_owned()
     });
+    say(forecast.unlisted * usize::from(target != Target::Counts), false, &|_| {
+        format!("Left out: {} that no file of boxes has listed.", count(forecast.unlisted, "image"))
+    });
     for (boxes, fate) in [
         (forecast.broad, "only the broad class that they came with"),
         (forecast.unlabelled, "the class “unlabelled”"),

@@ -125,7 +125,10 @@ fn counted_in_each(
 ) -> impl Iterator<Item = (usize, &'static str)> {
     ledger.collections().map(move |id| {
         let view = id.view_all(ledger);
-        let passing = view.labeling().labelled().filter(|(_, held)| test(held.label));
+        let said = view.labeling();
+        let broad = said.broadly_labelled().filter_map(|item| said.broad(item));
+        let passing =
+            said.labelled().map(|(_, held)| held.label).chain(broad).filter(|&it| test(it));
         (passing.count(), id.kind().traits().noun)
     })
 }

@@ -31,6 +31,12 @@ pub enum Verdict {
 }
 
 impl Answer {
+    /// Whether it was given on a page of these tiles, less any that were `removed` from it.
+    pub fn is_about(&self, tiles: impl Iterator<Item = ItemId>, removed: &ItemSet) -> bool {
+        let stayed = tiles.filter(|&it| !removed.contains(it) || self.shown.contains(&it));
+        stayed.eq(self.shown.iter().copied())
+    }
+
     /// How many items the question stood for.
     pub fn size(&self) -> usize {
         self.shown.len() + self.unseen.len()

@@ -3,6 +3,8 @@
 //! The address names the project, so that each tab reloads into its own. With no name the page
 //! returns to the last one.
 
+use std::collections::HashSet;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
@@ -175,7 +177,14 @@ impl Opener {
                 let has_boxes = !boxes.is_empty();
                 match (has_boxes, is_all) {
                     (true, true) => navigation.open(Dialog::ImportBoxes(boxes.into())),
-                    (true, false) => navigation.enclosed_boxes.set(Some(boxes.into())),
+                    (true, false) => navigation.enclosed_boxes.update(|offered| {
+                        let paths = HashSet::<&str>::from_iter(boxes.iter().map(|it| &*it.path));
+                        let earlier = offered
+                            .iter()
+                            .flat_map(|it| it.iter())
+                            .filter(|it| !paths.contains(&*it.path));
+                        *offered = Some(earlier.chain(&boxes).cloned().collect());
+                    }),
                     (false, _) => {}
                 }
                 match is_all && !has_boxes && !tables.is_empty() {

@@ -49,20 +49,20 @@ impl<'a> LabelledBoxes<'a> {
     }
 }
 
-/// Tells which of these files hold boxes.
+/// Gives the format of each of these files that holds boxes.
 #[derive(Serialize, Deserialize)]
 pub struct RecogniseBoxes(pub Vec<(String, Content)>);
 
 impl Job for RecogniseBoxes {
     const NAME: &str = "recognise boxes";
     type Role = ();
-    type Output = Vec<(String, BoxFormat)>;
+    type Output = Vec<BoxFormat>;
 
     async fn run(self, (): &mut ()) -> Result<Self::Output> {
         let mut found = Vec::new();
         for (path, content) in self.0 {
             let format = read_text_file(&content).await.ok().and_then(|it| recognise(&path, &it));
-            found.extend(format.map(|format| (path, format)));
+            found.extend(format);
         }
         Ok(found)
     }

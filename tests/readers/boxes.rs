@@ -1,6 +1,5 @@
 //! Imports boxes into a few drawn pictures, and exports them in each format that has a reader.
 
-use std::fs;
 use std::path::Path;
 
 use coppice::formats::boxes::{BoxChoices, BoxFormat, BoxImport, BoxLayout, BoxSnapshot};
@@ -14,7 +13,10 @@ use crate::{CLASSES, Result, as_png, catalog, write_zip};
 /// Not square, so that a swap of the axes shows.
 const SIZE: [u32; 2] = [64, 40];
 
-/// Picture `n` is black but for its one box, whose red is its class's number and whose blue is full.
+/// A picture's number, its class and its box.
+type Drawn = (u32, u32, [u32; 4]);
+
+/// Each picture is black but for its one box, whose red is its class's number and whose blue is full.
 pub fn write(folder: &Path) -> Result<()> {
     let (mut files, mut lists) = (Vec::new(), [Vec::new(), Vec::new()]);
     for number in 0..2 * CLASSES.len() as u32 {
@@ -30,7 +32,7 @@ pub fn write(folder: &Path) -> Result<()> {
     }
     let path = |number: usize| format!("day {}/[1] 50% a.png", number);
     let mut catalog = catalog(&files, SIZE, path);
-    let coco = |(split, list): (&str, Vec<(u32, u32, [u32; 4])>)| {
+    let coco = |(split, list): (&str, Vec<Drawn>)| {
         let file = json!({
             "categories": Vec::from_iter((1..).zip(CLASSES).map(|(id, name): (u32, _)| json!({ "id": id, "name": name }))),
             "images": Vec::from_iter(list.iter().map(|it| json!({ "id": it.0, "file_name": path(it.0 as usize) }))),

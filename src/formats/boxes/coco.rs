@@ -45,13 +45,31 @@ pub fn read(file @ (path, text): TextFile, listing: &mut Listing) -> Result<(), 
     // A detector's results are a bare list of annotations.
     let is_bare = text.trim_start().starts_with('[');
     let mut members: Members = if is_bare { Members::new() } else { parse(file, text)? };
-    let annotations =
+    let annotations: Vec<&RawValue> =
         if is_bare { parse(file, text)? } else { take_list(file, &mut members, "annotations")? };
 
-    let mut classes = HashMap::new();
-    for raw in take_list(file, &mut members, "categories")? {
-        let Category { id, name } = parse(file, raw.get())?;
-        classes.insert(id_text(id), listing.class(&name, id_text(id).parse().ok(), raw.get()));
+    let annotations = annotations.into_iter().map(|raw| Ok((parse(file, raw.get())?, raw)));
+    let annotations: Vec<(Annotation, &RawValue)> =
+        annotations.collect::<Result<_, ImportError>>()?;
+    let used = HashSet::<&str>::from_iter(
+        annotations.iter().filter_map(|it| it.0.category_id.map(id_text)),
+    );
+    let categories = take_list(file, &mut members, "categories")?
+        .into_iter()
+        .map(|raw| Ok((parse(file, raw.get())?, raw)));
+    let categories: Vec<(Category, &RawValue)> = categories.collect::<Result<_, ImportError>>()?;
+    let names = HashSet::<_>::from_iter(
+        categories.iter().filter(|it| used.contains(id_text(it.0.id))).map(|it| &it.0.name),
+    );
+    let (mut classes, mut idle) = (HashMap::new(), Vec::new());
+    for (Category { id, name }, raw) in &categories {
+        let id = id_text(id);
+        // Roboflow lists a category that no box has, often under the name of a real one.
+        if !used.contains(id) && names.contains(name) {
+            idle.push(raw);
+        } else {
+            classes.insert(id, listing.class(name, id.parse().ok(), raw.get()));
+        }
     }
     let (folder, own_name) = folder_and_name(without_ending(path));
     let (document, split) = (listing.documents.len(), Split::in_path(without_ending(path)));
@@ -68,8 +86,7 @@ pub fn read(file @ (path, text): TextFile, listing: &mut Listing) -> Result<(), 
         let size = width.zip(height).map(<[f64; 2]>::from);
         listing.images.push(ListedImage { size, text: raw.get().to_owned(), ..listed(file_name) });
     }
-    for raw in annotations {
-        let Annotation { image_id, category_id, bbox, score, file_name } = parse(file, raw.get())?;
+    for (Annotation { image_id, category_id, bbox, score, file_name }, raw) in annotations {
         let place = *places.entry(id_text(image_id)).or_insert_with(|| {
             let name = file_name.unwrap_or_else(|| id_text(image_id).to_owned());
             // An id that the file's own list lacks is no file's name.
@@ -96,7 +113,10 @@ pub fn read(file @ (path, text): TextFile, listing: &mut Listing) -> Result<(), 
             text: raw.get().to_owned(),
         });
     }
-    listing.documents.push(serde_json::to_string(&members).expect("it is plain data"));
+    let mut document =
+        JsonObject::from_text(&serde_json::to_string(&members).expect("it is plain data"));
+    document.set("categories", idle);
+    listing.documents.push(document.to_text());
     Ok(())
 }
 
@@ -122,7 +142,9 @@ pub fn write(sheet: &Sheet) -> Vec<ExportFile> {
         // pycocotools needs the first of these to evaluate.
         document.set_if_missing("info", JsonObject::default());
         document.set_if_missing("licenses", [(); 0]);
-        document.set("categories", &categories);
+        let mut idle: Vec<JsonObject> = document.get("categories").unwrap_or_default();
+        idle.retain(|it| sheet.classes.iter().all(|class| class.number != it.get("id")));
+        document.set("categories", Vec::from_iter(idle.iter().chain(&categories)));
         document.set("images", listed);
         document.set("annotations", annotations);
         let path = format!("annotations/instances_{}.json", images[0].split.folder());

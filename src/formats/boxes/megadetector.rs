@@ -13,6 +13,8 @@ use super::listing::{ListedBox, ListedImage, Listing, TextFile, folder_and_name}
 use super::sheet::{Sheet, SheetBox, SheetImage};
 use crate::formats::ImportError;
 
+pub const USUAL_CATEGORIES: [(&str, &str); 3] =
+    [("1", "animal"), ("2", "person"), ("3", "vehicle")];
 const CATEGORIES: &str = "detection_categories";
 const CLASSES: &str = "classification_categories";
 /// A classification below this is more likely wrong than right, so the category stands.
@@ -37,10 +39,9 @@ struct Detection<'a> {
 
 /// A file that names no categories has MegaDetector's own.
 fn categories(document: &JsonObject) -> Names {
-    let usual = [("1", "animal"), ("2", "person"), ("3", "vehicle")];
     document
         .get(CATEGORIES)
-        .unwrap_or_else(|| usual.map(|(id, name)| (id.into(), name.into())).into())
+        .unwrap_or_else(|| USUAL_CATEGORIES.map(|(id, name)| (id.into(), name.into())).into())
 }
 
 pub fn read(file @ (path, text): TextFile, listing: &mut Listing) -> Result<(), ImportError> {
@@ -91,6 +92,8 @@ struct Writer<'a> {
     sheet: &'a Sheet<'a>,
     /// The one whose numbers the file has.
     document: Option<&'a str>,
+    /// The categories that it came with.
+    given: Names,
     categories: Names,
     classes: Names,
 }
@@ -98,10 +101,11 @@ struct Writer<'a> {
 pub fn write(sheet: &Sheet) -> Vec<u8> {
     let text = sheet.images.iter().find_map(|it| it.document);
     let mut document = JsonObject::from_text(text.unwrap_or_default());
-    let categories = text.map(|_| categories(&document)).unwrap_or_default();
+    let categories: Names = text.map(|_| categories(&document)).unwrap_or_default();
     let mut writer = Writer {
         sheet,
         document: text,
+        given: categories.clone(),
         categories,
         classes: document.get(CLASSES).unwrap_or_default(),
     };
@@ -135,7 +139,11 @@ impl Writer<'_> {
         if it.imported_name == Some(name) && image.document == self.document {
             return detection;
         }
-        if self.categories.values().any(|category| category == name) || !detection.has("category") {
+        // A box that was drawn is an animal like the rest, in a file that has those.
+        if let Some((id, _)) = self.given.iter().find(|it| it.1 == "animal") {
+            detection.set_if_missing("category", id);
+        }
+        if self.given.values().any(|category| category == name) || !detection.has("category") {
             detection.set("category", id_of(name, &mut self.categories));
             detection.remove("classifications");
         } else {

@@ -6,6 +6,7 @@
 mod classes;
 mod coco;
 mod frame;
+mod image_names;
 mod import;
 mod json_object;
 mod layout;

@@ -44,11 +44,11 @@ fn is_yolo_line(line: &str) -> bool {
     words.len() >= 5 && words.iter().all(is_number)
 }
 
-/// Whether the file goes with those that were `found`, each given with its format.
-pub fn belonging(path: &str, found: &[(&str, BoxFormat)]) -> bool {
-    let has = |format| found.iter().any(|it| it.1 == format);
+/// Whether the file goes with files of the formats that were `found`.
+pub fn belonging(path: &str, found: &[BoxFormat]) -> bool {
+    let has = |format| found.contains(&format);
     match ending(path).as_str() {
-        "json" => found.iter().any(|it| it.0 == path),
+        "json" => has(BoxFormat::Coco) || has(BoxFormat::MegaDetector),
         "xml" => has(BoxFormat::Voc),
         "txt" => has(BoxFormat::Yolo) || (has(BoxFormat::Voc) && path.contains("ImageSets/")),
         "yaml" | "yml" | "names" => has(BoxFormat::Yolo),

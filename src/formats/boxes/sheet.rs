@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::classes::Classes;
 use super::frame::Frame;
-use super::listing::{Class, folder_and_name, without_ending};
+use super::image_names::ImageNames;
+use super::listing::Class;
+use super::megadetector::USUAL_CATEGORIES;
 use super::provenance::ImageRecord;
 use super::{BoxFormat, BoxRecord, Provenance};
 use crate::decode::{Format, Orientation};
-use crate::formats::file_names::FileNames;
-use crate::formats::matcher::without_image_ending;
+
 use crate::formats::snapshot::PREDICTED;
 use crate::formats::{ExportOptions, Forecast, GivenSplits, Snapshot, Split};
 use crate::project::{Image, ImageId, ItemId, LabelId, Labeling, Rect, Source};
@@ -44,7 +45,7 @@ pub struct SheetImage<'a> {
     pub frame: Frame,
     pub document: Option<&'a str>,
     pub text: Option<&'a str>,
-    pub faint: &'a [String],
+    pub faint: Vec<&'a str>,
     pub boxes: Vec<SheetBox<'a>>,
 }
 
@@ -95,11 +96,12 @@ impl<'a> BoxSnapshot<'a> {
 
     pub(super) fn class(&self, item: ItemId, options: ExportOptions) -> Option<Written> {
         let (label, prediction) = self.boxes.selected(item, options);
-        let broad = self
-            .boxes
-            .labeling
-            .came_as(item)
-            .map(|it| options.cut(it, self.boxes.labeling.labels()));
+        let came_as = self.boxes.labeling.came_as(item);
+        // The detector has told "animal" from "person", and a guess does not overrule it.
+        let is_category = |label| USUAL_CATEGORIES.iter().any(|it| it.1 == self.boxes.name(label));
+        let prediction =
+            prediction.filter(|it| !(came_as.is_some_and(is_category) && is_category(it.label)));
+        let broad = came_as.map(|it| options.cut(it, self.boxes.labeling.labels()));
         (label.map(|(label, source)| (label, source.name(), None)))
             .or(prediction.map(|it| (it.label, PREDICTED, Some(it.confidence))))
             .or(broad.map(|label| (label, BROAD, None)))
@@ -115,15 +117,22 @@ impl<'a> Sheet<'a> {
             .iter()
             .flat_map(|it| it.records.iter().map(move |record| (record.item, (it, record))))
             .collect();
-        let (folders, mut names) =
-            (GivenSplits::new(boxes.catalog().whole_images()), FileNames::default());
+        let folders = GivenSplits::new(boxes.catalog().whole_images());
+        let mut names = ImageNames::new(format, boxes.catalog(), &folders);
         let (mut images, mut forecast) = (Vec::new(), Forecast::default());
         let mut examined = Vec::from_iter(snapshot.examined(Some(format)));
         examined.sort_by_key(|(image, _)| &boxes.catalog().paths(*image)[0].path);
+        forecast.unlisted =
+            boxes.catalog().len() - snapshot.whole_images.removed().len() - examined.len();
 
         for (image, said) in examined {
             let (facts, paths) = (boxes.catalog().image(image), boxes.catalog().paths(image));
             let items = boxes.present_in(image, labeling);
+            // A later import may have had a lower threshold.
+            let is_still_faint = |text: &&str| {
+                let mut said = boxes.in_image(image).iter().filter_map(|item| records.get(item));
+                said.all(|it| it.1.text != *text)
+            };
             let written = Vec::from_iter(items.iter().map(|&item| snapshot.class(item, options)));
             written.iter().for_each(|class| count(class.map(|it| it.1), &mut forecast));
             // Under each name that its file had for it, or else under each of its paths.
@@ -139,10 +148,7 @@ impl<'a> Sheet<'a> {
                     || frame.orientation != Orientation::UPRIGHT;
                 let conversion = facts.file.and_then(|it| it.conversion).filter(|_| !is_copied);
                 let listed = own.map(|it| &*it.1.name);
-                let file = match format {
-                    BoxFormat::MegaDetector => listed.unwrap_or(path).to_owned(),
-                    _ => file_name(format, split, listed, path, facts, conversion, &mut names),
-                };
+                let file = names.claim(split, listed, path, facts, conversion);
                 let sheet_box = |(&item, class): (&ItemId, &Option<Written>)| {
                     let record = records.get(&boxes.origin(item));
                     let own = record.filter(|it| it.0.format == format);
@@ -170,7 +176,12 @@ impl<'a> Sheet<'a> {
                         .and_then(|(import, it)| import.documents.get(it.document))
                         .map(String::as_str),
                     text: own.map(|it| &*it.1.text),
-                    faint: own.map_or(&[], |it| &it.1.faint),
+                    faint: own
+                        .iter()
+                        .flat_map(|it| &it.1.faint)
+                        .map(String::as_str)
+                        .filter(is_still_faint)
+                        .collect(),
                     boxes: items.iter().zip(&written).map(sheet_box).collect(),
                 });
             }
@@ -203,33 +214,4 @@ fn usual_frame(format: BoxFormat, image: &Image) -> Frame {
             Frame::displayed(image.size().map(f64::from), format == BoxFormat::Voc)
         }
     }
-}
-
-/// As close to the name that a COCO file had, or else to the image's own, as is safe and distinct.
-fn file_name(
-    format: BoxFormat,
-    split: Split,
-    listed: Option<&str>,
-    path: &str,
-    image: &Image,
-    conversion: Option<Format>,
-    names: &mut FileNames,
-) -> String {
-    let own = folder_and_name(path).1;
-    let wanted = listed
-        .filter(|it| format == BoxFormat::Coco && without_image_ending(it).is_some())
-        .unwrap_or(own);
-    let real = conversion.or(image.file.map(|it| it.format));
-    let (stem, ending) = match without_image_ending(wanted) {
-        Some(stem)
-            if conversion.is_none_or(|it| Some(it) == image.file.map(|file| file.format)) =>
-        {
-            (stem, &wanted[stem.len() + 1..])
-        }
-        stem => (stem.unwrap_or(without_ending(wanted)), real.map_or("jpg", Format::ending)),
-    };
-    // VOC has all its images in one folder.
-    let top = if format == BoxFormat::Voc { "" } else { split.folder() };
-    let claimed = names.claim_nested(top, stem);
-    format!("{}.{ending}", claimed[top.len()..].trim_start_matches('/'))
 }

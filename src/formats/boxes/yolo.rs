@@ -1,6 +1,7 @@
 //! YOLO: a text file for each image, with a line for each box. That is the number of its class and
 //! then its centre, width and height in shares of the upright picture, or else a polygon.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use yaml_rust2::yaml::Hash;
@@ -22,12 +23,29 @@ const LARGEST_SHARE: f64 = 2.0;
 const OWN_KEYS: [&str; 7] = ["path", "train", "val", "test", "nc", "names", "download"];
 const KEYPOINTS: &str = "kpt_shape";
 
+/// The names of the classes by number, with whatever else a `data.yaml` says.
+#[derive(Default)]
+struct ClassList<'a> {
+    folder: &'a str,
+    names: BTreeMap<u64, String>,
+    settings: Hash,
+}
+
 pub fn read(files: &[TextFile], listing: &mut Listing) -> Result<(), ImportError> {
-    let (names, settings) = class_names(files)?;
-    let has_keypoints = settings.contains_key(&Yaml::from_str(KEYPOINTS));
-    listing.documents.push(to_text(settings));
-    names.iter().for_each(|(&number, name)| _ = listing.class(name, Some(number), ""));
+    let lists = class_lists(files)?;
+    for list in &lists {
+        listing.documents.push(to_text(list.settings.clone()));
+        list.names.iter().for_each(|(&number, name)| _ = listing.class(name, Some(number), ""));
+    }
     for &(path, text) in files.iter().filter(|&&file| holds_boxes(file)) {
+        // Some tools write a list for each folder, each in an order of its own.
+        let shared = |list: &ClassList| {
+            list.folder.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count()
+        };
+        let nearest = lists.iter().enumerate().min_by_key(|it| Reverse(shared(it.1)));
+        let (document, ClassList { names, settings, .. }) =
+            nearest.expect("the last is always there");
+        let has_keypoints = settings.contains_key(&Yaml::from_str(KEYPOINTS));
         let mut boxes = Vec::new();
         for (number, line) in (1..).zip(text.lines()).filter(|it| !it.1.trim().is_empty()) {
             let (class, mut listed) = read_line(line, has_keypoints)
@@ -39,7 +57,9 @@ pub fn read(files: &[TextFile], listing: &mut Listing) -> Result<(), ImportError
         listing.images.push(ListedImage {
             name: path.to_owned(),
             guesses: guesses_beside(path, "labels", "images"),
-            split: Split::in_path(folder_and_name(path).0),
+            // CVAT names its folders like `obj_train_data`.
+            split: Split::in_path(&folder_and_name(path).0.replace("obj_", "")),
+            document,
             boxes,
             ..ListedImage::default()
         });
@@ -61,8 +81,9 @@ fn holds_boxes((path, text): TextFile) -> bool {
     ending(path) == "txt" && !is_class_list(path) && looks_like_it
 }
 
-/// By number, with whatever else `data.yaml` says.
-fn class_names(files: &[TextFile]) -> Result<(BTreeMap<u64, String>, Hash), ImportError> {
+/// Every `data.yaml`, then every plain list, and last an empty one.
+fn class_lists<'a>(files: &[TextFile<'a>]) -> Result<Vec<ClassList<'a>>, ImportError> {
+    let mut lists = Vec::new();
     let scalar = |name: &Yaml| match name {
         Yaml::String(text) | Yaml::Real(text) => text.clone(),
         Yaml::Integer(number) => number.to_string(),
@@ -82,11 +103,20 @@ fn class_names(files: &[TextFile]) -> Result<(BTreeMap<u64, String>, Hash), Impo
             _ => continue,
         };
         OWN_KEYS.iter().for_each(|key| _ = settings.remove(&Yaml::from_str(key)));
-        return Ok((names, settings));
+        lists.push(ClassList { folder: folder_and_name(path).0, names, settings });
     }
-    let lines = files.iter().find(|it| is_class_list(it.0)).into_iter().flat_map(|it| it.1.lines());
-    let names = (0..).zip(lines.map(|line| line.trim().to_owned())).filter(|it| !it.1.is_empty());
-    Ok((names.collect(), Hash::new()))
+    for &(path, text) in files.iter().filter(|it| is_class_list(it.0)) {
+        let names = (0..)
+            .zip(text.lines().map(|line| line.trim().to_owned()))
+            .filter(|it| !it.1.is_empty());
+        lists.push(ClassList {
+            folder: folder_and_name(path).0,
+            names: names.collect(),
+            ..ClassList::default()
+        });
+    }
+    lists.push(ClassList::default());
+    Ok(lists)
 }
 
 /// The number of its class, and the box.
@@ -103,6 +133,10 @@ fn read_line(line: &str, has_keypoints: bool) -> Result<(u64, ListedBox), String
     if class.fract() != 0.0 || !(0.0..MOST_CLASSES).contains(&class) {
         return Err(format!("“{}” is not the number of a class", words[0]));
     }
+    // A tracker puts the object's number after the confidence.
+    let is_tracked =
+        |last: &mut f64| last.fract() == 0.0 && *last >= 1.0 && words.len() == 7 && !has_keypoints;
+    numbers.pop_if(is_tracked);
     let has_confidence = numbers.len() % 2 == 1 && numbers.len() > 4 && !has_keypoints;
     let confidence = numbers.pop_if(|_| has_confidence).map(|it| it as f32);
     let edges = match numbers[..] {
@@ -134,11 +168,11 @@ pub fn write(sheet: &Sheet) -> Vec<ExportFile> {
     let keypoints = settings.get(&Yaml::from_str(KEYPOINTS)).and_then(Yaml::as_vec);
     let keypoint_values =
         keypoints.map(|shape| shape.iter().filter_map(Yaml::as_i64).product::<i64>() as usize);
+    // Ultralytics drops every polygon of a set that also has plain boxes.
+    let is_polygon = |text: &str| keypoint_values.is_none() && text.split(' ').count() > 4;
+    let has_polygons =
+        sheet.images.iter().flat_map(|it| &it.boxes).any(|it| it.text.is_some_and(is_polygon));
     let labels = |image: &SheetImage| {
-        // One polygon has every line of its file read as one.
-        let is_polygon = |text: &str| keypoint_values.is_none() && text.split(' ').count() > 4;
-        let has_polygons =
-            image.boxes.iter().any(|it| it.text.filter(|_| it.is_in_place).is_some_and(is_polygon));
         let line = |it: &SheetBox| {
             let numbers = match it.text.filter(|_| it.is_in_place) {
                 Some(text) => text.to_owned(),

@@ -4,7 +4,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::decode::{Format, Header, inspect};
-use crate::formats::{Convention, ExportOptions, Forecast, Layout, Split, SplitRule};
+use crate::formats::{
+    Convention, ExportOptions, Forecast, GivenSplits, Layout, SetLayout, Split, SplitRule,
+};
 use crate::project::{ItemId, Outcome};
 use crate::storage::Preview;
 
@@ -32,7 +34,7 @@ fn paths(layout: &mut Layout) -> Vec<String> {
 }
 
 /// The other files of a set whose images are placed, as text.
-fn listings(layout: Layout) -> BTreeMap<String, String> {
+fn listings(mut layout: Layout) -> BTreeMap<String, String> {
     layout.finish().into_iter().map(|it| (it.path, String::from_utf8(it.bytes).unwrap())).collect()
 }
 

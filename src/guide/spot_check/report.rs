@@ -175,8 +175,9 @@ impl SpotCheck {
     fn checked(&self, ledger: &Ledger) -> ItemSet {
         let answers = Vec::from_iter(ledger.answers());
         let is_judged = |page: &&[(ItemId, LabelId)]| {
-            let is_its =
-                |answer: &&&Answer| answer.shown.iter().eq(page.iter().map(|drawn| &drawn.0));
+            let is_its = |answer: &&&Answer| {
+                answer.is_about(page.iter().map(|drawn| drawn.0), ledger.labeling().removed())
+            };
             answers
                 .iter()
                 .rfind(is_its)

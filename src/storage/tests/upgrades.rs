@@ -147,7 +147,7 @@ fn a_backup_holds_the_whole_project() {
         arrivals: &arrivals,
         catalog: &catalog,
         log: &log,
-        closer_rows: 0,
+        closer_rows: Vec::new(),
         meanings: 0,
     };
     let keep = |part: &[u8], _| {

@@ -65,6 +65,7 @@ pub(super) fn Board(state: DrawState, image: ImageId) -> impl IntoView {
             let ledger = session.ledger.read();
             let (standing, label) =
                 Standing::of(item, ledger.labeling(), &session.predictions.read());
+            let label = label.filter(|_| standing != Standing::Unknown);
             (matches!(standing, Standing::Labelled(_)), label.or(ledger.labeling().broad(item)))
         });
         let is_selected = move || selected.get() == Some(item);

@@ -11,11 +11,14 @@ pub mod pack;
 mod processor;
 mod step;
 
-pub use activation::{GELU_SLOPE, LAYER_NORM_EPSILON};
-pub use block::{Block, HEAD_WIDTH, describe_encoder};
-pub use layers::{LinearWeights, Matrix, Norm, Precision};
+pub use block::{Block, describe_encoder};
+pub use layers::{LinearWeights, Norm, Precision};
 pub use processor::Transformer;
 pub use step::{Description, Ending, Patching, Sink, Slot, Step, Wanted};
+#[cfg(any(target_arch = "wasm32", feature = "native-gpu"))]
+pub use {
+    activation::GELU_SLOPE, activation::LAYER_NORM_EPSILON, block::HEAD_WIDTH, layers::Matrix,
+};
 
 /// Every network here has this many.
 pub const BLOCKS: usize = 12;

@@ -76,9 +76,7 @@ fn import(folder: &Path) -> Result<(Catalog, Ledger)> {
             others.push((path, bytes));
         }
     }
-    let found = Vec::from_iter(
-        others.iter().filter_map(|(path, bytes)| Some((&**path, recognise(path, bytes)?))),
-    );
+    let found = Vec::from_iter(others.iter().filter_map(|(path, bytes)| recognise(path, bytes)));
     let files = Vec::from_iter(others.iter().filter(|it| belonging(&it.0, &found)).cloned());
     let mut catalog = Catalog::from_iter([Arrival { drop: DropId(0), files: images }]);
     let mut log = Ledger::default();

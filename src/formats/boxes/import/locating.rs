@@ -1,5 +1,7 @@
 //! Which image a file means, and in which frame its boxes are.
 
+use std::collections::HashMap;
+
 use super::Unusable;
 use crate::decode::Orientation;
 use crate::formats::Split;
@@ -12,9 +14,13 @@ use crate::project::{Catalog, Image, ImageId};
 /// How far two shapes may differ and still be one picture at two sizes, with its sides rounded.
 const SHAPE_TOLERANCE: f64 = 0.02;
 
+/// How well a listed image fits: whether its split does, and in how many folders its path does.
+type Fit = (bool, usize);
+
 pub fn images(listing: &Listing, catalog: &Catalog) -> Vec<Result<ImageId, Unusable>> {
     let (images, matcher) = (catalog.whole_images(), Matcher::new(catalog.whole_images()));
     let split_of = |path: &str| Split::in_path(folder_and_name(path).0);
+    let has_own_files = matches!(listing.format, BoxFormat::Voc | BoxFormat::Yolo);
     let locate = |listed: &ListedImage| {
         let mut why = Unusable::NoImage;
         for (rank, guess) in listed.guesses.iter().enumerate() {
@@ -35,16 +41,28 @@ pub fn images(listing: &Listing, catalog: &Catalog) -> Vec<Result<ImageId, Unusa
             };
             let Match::One(item) = found else { continue };
             // A shortened path must not lead from one split's labels to another's image.
-            let is_elsewhere = |path: &str| {
-                split_of(path).zip(split_of(&listed.name)).is_some_and(|(a, b)| a != b)
+            let lies_outside = |split: Option<Split>| {
+                let differs = |path: &str| split_of(path).zip(split).is_some_and(|(a, b)| a != b);
+                images.paths(item).iter().all(|it| differs(&it.path))
             };
-            if rank == 0 || !images.paths(item).iter().all(|it| is_elsewhere(&it.path)) {
-                return Ok(images.get(item).image);
+            if rank == 0 || !lies_outside(split_of(&listed.name)) {
+                let folders = if has_own_files { guess.matches('/').count() } else { 0 };
+                return Ok((images.get(item).image, (!lies_outside(listed.split), folders)));
             }
         }
         Err(why)
     };
-    listing.images.iter().map(locate).collect()
+    let claims = Vec::from_iter(listing.images.iter().map(locate));
+    let mut best: HashMap<ImageId, Fit> = HashMap::new();
+    for &(image, fit) in claims.iter().flatten() {
+        let best = best.entry(image).or_default();
+        *best = fit.max(*best);
+    }
+    // A file whose own image is missing must not take another folder's of the same name.
+    let holds =
+        |&(image, fit): &(ImageId, Fit)| fit == best[&image] || catalog.paths(image).len() > 1;
+    let settle = |claim| Some(claim).filter(holds).map(|it| it.0).ok_or(Unusable::NoImage);
+    claims.into_iter().map(|claim| claim.and_then(settle)).collect()
 }
 
 /// How an image's frame was settled.

@@ -23,7 +23,7 @@ fn a_coco_file_comes_out_as_it_went_in_but_for_what_was_changed() {
             { "id": 90, "file_name": "a.jpg", "width": 200, "height": 100, "site": "north" },
             { "id": 12, "file_name": "b.jpg", "width": 200, "height": 100 },
         ],
-        "categories": [{ "id": 7, "name": "fox", "supercategory": "dog" }, { "id": 3, "name": "owl" }, { "id": 9, "name": "yak" }],
+        "categories": [{ "id": 0, "name": "fox" }, { "id": 7, "name": "fox", "supercategory": "dog" }, { "id": 3, "name": "owl" }, { "id": 9, "name": "yak" }],
         "annotations": [
             { "id": 900_100_448_263_u64, "image_id": 90, "category_id": 7, "bbox": [1.123_456_789, 2, 30, 40], "segmentation": [[1, 2, 3, 4, 5, 9]] },
             { "id": 4, "image_id": 90, "category_id": 3, "bbox": [190, 2, 30, 40], "iscrowd": 1 },
@@ -102,6 +102,33 @@ fn megadetector_keeps_faint_boxes_and_failures_and_gains_classifications() {
     file["classification_categories"] = json!({ "1": "fox" });
     file["images"][0]["detections"][0]["classifications"] = json!([["1", 1.0]]);
     assert_eq!(parsed(&project.export(BoxFormat::MegaDetector), "md.json"), file);
+
+    let choices = BoxChoices { threshold: Some(0.0), ..BoxChoices::default() };
+    project.try_import(&files([("md.json", &file.to_string())]), &choices).unwrap();
+    let rect = Rect::between([0.0; 2], [100.0, 50.0]);
+    project.record(BOXES.wrap(Placement::one(
+        project.catalog.items(BOXES),
+        ImageId(0),
+        rect,
+        None,
+    )));
+    project.name(2, "fox");
+    let drawn = json!({ "category": "1", "conf": 1.0, "bbox": [0.0, 0.0, 0.5, 0.5], "classifications": [["1", 1.0]] });
+    file["images"][0]["detections"].as_array_mut().unwrap().push(drawn);
+    assert_eq!(parsed(&project.export(BoxFormat::MegaDetector), "md.json"), file);
+}
+
+#[test]
+fn images_of_one_name_keep_their_folders() {
+    let mut project = Project::new(&["north/a.jpg", "south/a.jpg", "south/b.jpg"]);
+    project.import(&files([
+        ("north/a.txt", "0 .5 .5 .5 .5"),
+        ("south/a.txt", ""),
+        ("south/b.txt", ""),
+    ]));
+    let exported = project.export(BoxFormat::Yolo);
+    let labels = Vec::from_iter(exported.keys().filter_map(|it| it.strip_prefix("labels/train/")));
+    assert_eq!(labels, ["b.txt", "north/a.txt", "south/a.txt"]);
 }
 
 #[test]

@@ -171,3 +171,34 @@ fn a_lower_threshold_adds_only_the_fainter_boxes() {
     let preview = project.try_import(&set, &choices).unwrap();
     assert_eq!((preview.new_boxes, preview.known, project.boxes().len()), (1, 1, 2));
 }
+
+#[test]
+fn a_file_whose_image_is_missing_does_not_take_its_namesake() {
+    let mut project = Project::new(&["north/images/a.jpg"]);
+    project.import(&files([
+        ("north/labels/a.txt", "0 .5 .5 .5 .5"),
+        ("south/labels/a.txt", "0 .2 .2 .2 .2"),
+    ]));
+    assert_eq!(project.boxes(), ["north/images/a.jpg class 0? 50 25 100 50"]);
+
+    let file = |rect| coco([200, 100], &[(1, rect)]).pop_first().unwrap().1;
+    let mut project = Project::new(&["train/a.jpg"]);
+    project.import(&files([("train.json", &file([9.0; 4])), ("val.json", &file([30.0; 4]))]));
+    assert_eq!(project.boxes(), ["train/a.jpg fox? 9 9 9 9"]);
+}
+
+#[test]
+fn each_folder_has_its_own_list_of_classes() {
+    let mut project = Project::new(&["set/north/a.jpg", "set/south/b.jpg"]);
+    project.import(&files([
+        ("set/north/a.txt", "0 .5 .5 .5 .5"),
+        ("set/north/classes.txt", "fox\nowl"),
+        // As a tracker writes it.
+        ("set/south/b.txt", "0 .5 .5 .5 .5 .9 2"),
+        ("set/south/classes.txt", "owl\nfox"),
+    ]));
+    assert_eq!(
+        project.boxes(),
+        ["set/north/a.jpg fox 50 25 100 50", "set/south/b.jpg owl 50 25 100 50"]
+    );
+}

@@ -99,7 +99,7 @@ fn boxes_are_drawn_moved_and_refused_and_come_back_from_a_backup() -> Result<()>
     page.tiles()?;
     assert_eq!(boxes(&page, "a.jpg")?, edited);
     page.export("COCO")?;
-    page.tick("Leave out the images")?;
+    page.tick("Include the images")?;
     let files = page.export("COCO")?.zip()?;
     assert!(String::from_utf8_lossy(&files["annotations/instances_train.json"]).contains("kept"));
     page.undo()?;
