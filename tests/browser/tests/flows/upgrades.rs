@@ -42,6 +42,19 @@ impl Recording {
         page.review()?.select(&paths[1..2])?;
         page.click_button("Remove")?;
 
+        let boxes = disk.write("boxes.json", boxes_in(&paths[0]).to_string())?;
+        page.offer(boxes)?.says("2 new boxes")?.close_with("Import")?;
+        page.wait_until_shown("Label boxes")?;
+        page.wait_until_idle()?;
+        page.go_to("Draw")?;
+        page.drag_on_picture([0.6, 0.6], [0.9, 0.9])?;
+        page.label("rings")?;
+        page.drag_on_picture([0.75, 0.75], [0.75, 0.4])?;
+        page.wait_until_idle()?;
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("boxes.json"), page.export("MegaDetector")?.text("Download JSON")?)?;
+        page.go_to("Label")?;
+
         page.click_button("Label regions")?;
         page.set_region_count(6)?;
         page.cut("MobileNetV4", "12 images")?;
@@ -53,7 +66,6 @@ impl Recording {
         page.drag_on_picture([0.2, 0.6], [0.8, 0.6])?;
         page.label("smudge")?;
         page.drag_on_picture([0.5, 0.1], [0.5, 0.9])?;
-        fs::create_dir_all(&folder)?;
         fs::write(
             folder.join("masks-after-redo.zip"),
             page.export("Masks")?.download("Download ZIP")?.bytes,
@@ -104,6 +116,15 @@ impl Recording {
             masks(unzip(&self.read("masks-after-redo.zip")?)?)
         );
 
+        // Earlier releases had no boxes.
+        if let Ok(boxes) = self.read("boxes.json") {
+            page.switch_to("Label boxes")?;
+            assert_eq!(
+                page.export("MegaDetector")?.text("Download JSON")?,
+                String::from_utf8(boxes)?
+            );
+        }
+
         page.switch_to("Whole images")?;
         page.wait_until_idle()?;
         assert!(page.export("Features")?.text("Download paths")?.lines().count() == 11);
@@ -122,6 +143,13 @@ impl Recording {
         page.press("Escape")?;
         page.finish()
     }
+}
+
+/// A detector's file, with a box that is too faint to be imported.
+fn boxes_in(path: &str) -> Value {
+    let detection = |(conf, left): (f64, f64)| json!({ "category": "1", "conf": conf, "bbox": [left, 0.1, 0.2, 0.2] });
+    let detections = [(0.9, 0.1), (0.8, 0.3), (0.05, 0.5)].map(detection);
+    json!({ "images": [{ "file": path, "detections": detections }] })
 }
 
 /// Predictions are made anew on each visit, and better by each release.
@@ -165,7 +193,7 @@ fn a_backup_of_version_1_opens_whole() -> Result<()> {
 
 #[test]
 fn projects_of_later_versions_and_their_backups_open_whole() -> Result<()> {
-    for recording in [2, 3, 4, 5].map(Recording::of_version) {
+    for recording in [2, 3, 4, 5, 6].map(Recording::of_version) {
         recording.check(&recording.restore()?)?;
         let (page, _) = recording.install()?;
         recording.check(&page.restart(Browser::quit)?)?;
