@@ -3,7 +3,7 @@
 use leptos::ev::{self, PointerEvent};
 use leptos::prelude::*;
 
-use super::DrawState;
+use super::state::DrawState;
 use crate::interact::BoxedImage;
 use crate::present::review::Standing;
 use crate::project::{ImageId, ItemId, Rect};

@@ -1,61 +1,19 @@
 //! The Draw view: one picture's boxes, to draw, move, resize, name and remove.
 
 mod board;
+mod state;
 
 use leptos::prelude::*;
 
 use self::board::Board;
+use self::state::DrawState;
 use super::controls::Controls;
 use super::labels::{Chosen, LabelInput, LabelPanel, MainButton};
 use super::leafing::{Leafing, Pager, Strip, Zoomed};
 use super::session::SessionHandle;
 use super::widgets::{Empty, afresh};
-use crate::interact::{BoxEditor, BoxedImage, Choice, Command, Reaction, Showing, Situation, View};
+use crate::interact::{BoxEditor, Choice, Command, Showing, View};
 use crate::present::review::images_by_path;
-use crate::project::LabelError;
-
-#[derive(Clone, Copy)]
-struct DrawState {
-    session: SessionHandle,
-    leafing: Leafing,
-    editor: RwSignal<BoxEditor>,
-}
-
-impl DrawState {
-    /// Sends whatever comes of a gesture on the picture. False if nothing did.
-    fn act(
-        self,
-        gesture: impl FnOnce(
-            &mut BoxEditor,
-            BoxedImage,
-            Situation,
-        ) -> Result<Option<Reaction>, LabelError>,
-    ) -> bool {
-        let (Some(image), mut editor) =
-            (untrack(|| self.leafing.image()), self.editor.get_untracked())
-        else {
-            return false;
-        };
-        let is_obeyed = self.session.react(|now| {
-            self.session.with_items(|boxes| gesture(&mut editor, BoxedImage { image, boxes }, now))
-        });
-        self.editor.set(editor);
-        is_obeyed
-    }
-
-    fn obey(self, command: Command) -> bool {
-        match command {
-            Command::Move { columns, extend: false, .. } if columns != 0 => {
-                self.leafing.turn(columns)
-            }
-            Command::Main if self.editor.read_untracked().draft.is_none() => self.leafing.turn(1),
-            Command::Closer => self.leafing.zoom_by(1),
-            Command::Farther => self.leafing.zoom_by(-1),
-            command => return self.act(|editor, picture, now| editor.obey(command, picture, now)),
-        }
-        true
-    }
-}
 
 #[component]
 pub fn Draw() -> impl IntoView {

@@ -59,8 +59,6 @@ fn a_detectors_boxes_are_cut_upright_named_and_written_back() -> Result<()> {
 
     page.offer(disk.path("trap/boxes.json"))?.says("There is no new box")?.escape()?;
     page.offer(disk.write("a.txt", "0 .5 .5 .1 .1\n0 .5 .5")?)?.says("Line 2")?.escape()?;
-    page.wait_saved()?;
-    page.reload()?;
     let files = page.export("COCO")?.zip()?;
     let coco: Value = serde_json::from_slice(&files["annotations/instances_train.json"])?;
     assert_eq!(coco["categories"][1], json!({ "id": 2, "name": "fox" }));
