@@ -64,7 +64,11 @@ impl Listing {
     pub fn read(files: &[(String, Vec<u8>)]) -> Result<Self, ImportError> {
         let mut texts = Vec::new();
         for (path, bytes) in files {
-            let text = text_of(bytes, Charset::of_text(bytes)).map_err(|it| fault(path, it))?;
+            let mut text = text_of(bytes, Charset::of_text(bytes)).map_err(|it| fault(path, it))?;
+            // Some programs on the Mac end each line in a bare carriage return.
+            if !text.contains('\n') && text.contains('\r') {
+                text = text.replace('\r', "\n").into();
+            }
             texts.push((path.as_str(), recognise_text(path, &text), text));
         }
         texts.sort_by_key(|text| text.0);

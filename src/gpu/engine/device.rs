@@ -177,6 +177,9 @@ impl Gpu {
     /// Outside a browser, callbacks run only in here. A browser runs them by itself.
     fn poll(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
         let until = wgpu::PollType::Wait { submission_index, timeout: None };
-        self.device.poll(until).map(drop).map_err(|_| GpuError::Lost)
+        match self.device.poll(until) {
+            Ok(_) | Err(wgpu::PollError::CantWait) => Ok(()),
+            Err(_) => Err(GpuError::Lost),
+        }
     }
 }

@@ -33,10 +33,10 @@ fn each_format_is_read_by_its_own_rules_however_it_was_saved() {
         ]),
     ];
     for set in sets {
-        let from_windows = |(path, text): (&String, &String)| {
-            (path.clone(), format!("\u{feff}{}", text.replace('\n', "\r\n")))
-        };
-        for set in [set.iter().map(from_windows).collect(), set] {
+        for (mark, line_end) in [("", "\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
+            let mut set = set.clone();
+            set.values_mut()
+                .for_each(|text| *text = mark.to_owned() + &text.replace('\n', line_end));
             let mut project = Project::new(&["set/a.jpg", "set/b.jpg"]);
             assert_eq!(project.import(&set).new_boxes, 2, "{set:?}");
             assert_eq!(

@@ -176,7 +176,7 @@ fn the_labels_of_whole_images_come_out_when_the_masks_are_lost() -> Result<()> {
     page.wait_saved()?;
     page.lose_storage()?;
     assert_eq!(page.labels()?.seen_as("road").len(), named);
-    page.wait_for_text("whole images only")?;
+    page.wait_for_text("has no regions")?;
     page.finish()
 }
 
