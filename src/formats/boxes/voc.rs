@@ -116,7 +116,8 @@ pub fn write(sheet: &Sheet) -> Vec<ExportFile> {
         }
     };
     // Datumaro would otherwise expect the twenty classes of the challenge.
-    let labels = json!({ "labels": Vec::from_iter(sheet.classes.iter().map(|it| &it.name)) });
+    let labels =
+        json!({ "labels": Vec::from_iter(sheet.classes.iter().map(|it| printable(&it.name))) });
     let labels =
         ExportFile { path: "dataset_meta.json".to_owned(), bytes: labels.to_string().into() };
     sheet.images.iter().map(annotation).chain(sheet.by_split().map(list)).chain([labels]).collect()
